@@ -1,0 +1,1 @@
+"""The `teddy` command: the one place that may import other services."""

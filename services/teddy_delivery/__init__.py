@@ -1,0 +1,1 @@
+"""Sends a handoff at most once, and finds out whether it arrived."""

@@ -1,0 +1,1 @@
+"""Verifies open batches, and publishes the scenes that they have earned."""

@@ -1,0 +1,1 @@
+"""Reads conversations from where they are kept, one module a source."""

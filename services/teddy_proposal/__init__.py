@@ -1,0 +1,1 @@
+"""Starts runs as model slots come free, and stores what the model answered."""

@@ -1,0 +1,1 @@
+"""Turns the passing of time into ledger rows and nudges, and ends what is overdue."""

@@ -1,0 +1,1 @@
+"""Projects the ledger, receipts and artifacts into a history that holds no text."""

@@ -1,0 +1,1 @@
+"""What every service shares: contracts, rules, the store, queues and settings."""

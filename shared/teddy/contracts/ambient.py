@@ -1,0 +1,52 @@
+"""Ambient's contract with a proposer: a packet goes in, a proposal comes out."""
+
+from typing import Annotated
+
+from pydantic import Field, StringConstraints
+
+from teddy.contracts.scene import Scene
+from teddy.contracts.values import Contract, Instant, canonical
+
+SIDE_LENGTH = 2_000
+LORE_LENGTH = 280
+LORE_ENTRIES = 3
+
+
+class Source(Contract):
+    """One finished exchange. It never changes."""
+
+    id: str
+    completed_at: Instant
+    user: str
+    assistant: str
+
+
+class Packet(Contract):
+    """The claimed sources, oldest first."""
+
+    execution_id: str
+    sources: Annotated[tuple[Source, ...], Field(min_length=1)]
+
+    @property
+    def source_ids(self) -> tuple[str, ...]:
+        return tuple(source.id for source in self.sources)
+
+    def canonical(self) -> str:
+        return canonical(self.model_dump(mode="json"))
+
+
+class LoreEntry(Contract):
+    text: Annotated[
+        str,
+        StringConstraints(
+            strip_whitespace=True, min_length=1, max_length=LORE_LENGTH, pattern=r"^[^\x00]*$"
+        ),
+    ]
+    source_ids: Annotated[tuple[str, ...], Field(min_length=1)]
+
+
+class Proposal(Contract):
+    execution_id: str
+    source_ids: tuple[str, ...]
+    scene: Scene
+    lore: Annotated[tuple[LoreEntry, ...], Field(max_length=LORE_ENTRIES)] = ()

@@ -1,0 +1,1 @@
+"""The database, which owns claims, leases, receipts and the clock they are judged by."""
