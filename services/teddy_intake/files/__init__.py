@@ -1,0 +1,83 @@
+"""Conversations from a file, a folder or a zip, in a format that is recognised by content."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from datetime import datetime
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, Protocol
+
+from teddy.contracts.messages import Message
+from teddy.errors import TeddyError
+from teddy_intake.files import chatgpt, claude, openai_chat, teddy_messages
+from teddy_intake.files.members import Member, find_members
+from teddy_intake.files.records import Record
+from teddy_intake.reading import Reading, Skip, Skipped
+
+__all__ = ["read"]
+
+
+class Format(Protocol):
+    """What a format's module provides."""
+
+    NAME: str
+
+    def recognises(self, value: Any) -> bool: ...
+
+    def messages(
+        self, records: Iterable[Record | Skipped], now: datetime
+    ) -> Iterator[Message | Skipped]: ...
+
+
+# The earliest that fits wins: an export may hold attachments that look like a later format.
+FORMATS: tuple[Format, ...] = (chatgpt, claude, teddy_messages, openai_chat)
+
+_RECORDS_TO_RECOGNISE = 100
+_EXPECTED = "expected a ChatGPT or Claude.ai export, OpenAI chat JSONL or Teddy's messages"
+
+
+@contextmanager
+def read(path: Path, now: datetime) -> Iterator[Reading]:
+    """Stream the messages at `path`. Those that have no time are dated `now`."""
+    with ExitStack() as stack:
+        found = {member: _recognise(member) for member in find_members(path, stack)}
+        chosen = next((each for each in FORMATS if each in found.values()), None)
+        if chosen is None:
+            raise TeddyError(f"{path}: {_why_nothing(found)}")
+        members = [member for member, finding in found.items() if finding is chosen]
+        records = chain.from_iterable(stack.enter_context(each.open()) for each in members)
+        yield Reading(
+            format=chosen.NAME,
+            size=sum(member.size for member in members),
+            position=lambda: sum(member.position for member in members),
+            records=chain(chosen.messages(records, now), _unread(found, chosen)),
+        )
+
+
+def _recognise(member: Member) -> Format | str:
+    """The file's format, or else why it has none."""
+    problem = None
+    with member.open() as records:
+        for record in islice(records, _RECORDS_TO_RECOGNISE):
+            if isinstance(record, Skipped):
+                problem = problem or f"{record.where}: {record.detail}"
+            elif known := next((each for each in FORMATS if each.recognises(record.value)), None):
+                return known
+            else:
+                problem = problem or f"{record.where} is in no known format; {_EXPECTED}"
+    return problem or f"{member.name or 'the file'} is empty"
+
+
+def _why_nothing(found: dict[Member, Format | str]) -> str:
+    problems = (str(finding) for member, finding in found.items() if member.expected)
+    return next(problems, f"it holds no conversations; {_EXPECTED}")
+
+
+def _unread(found: dict[Member, Format | str], chosen: Format) -> Iterator[Skipped]:
+    for member, finding in found.items():
+        if isinstance(finding, str):
+            if member.expected:
+                yield Skipped(Skip.UNREAD_FILE, member.name, finding)
+        elif finding is not chosen:
+            detail = f"its format is {finding.NAME}; import it on its own"
+            yield Skipped(Skip.UNREAD_FILE, member.name, detail)

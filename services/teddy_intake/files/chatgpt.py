@@ -1,0 +1,167 @@
+"""ChatGPT's export: each conversation is a tree of nodes, under `mapping`."""
+
+import re
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+from typing import Any
+
+from pydantic import AliasChoices, BaseModel, Field, ValidationError
+
+from teddy.contracts.messages import Key, Message, Role
+from teddy.contracts.values import Instant
+from teddy_intake.files.branches import branch
+from teddy_intake.files.records import Record
+from teddy_intake.files.turns import Lost, invalid, whole_turns
+from teddy_intake.reading import Skip, Skipped
+
+NAME = "chatgpt"
+
+_CITATION = re.compile(" ?(?:\ue200(?:file)?cite\ue202[^\ue200\ue201]*\ue201|【[0-9:]+†[^【】]*】)")
+
+
+class _Node(BaseModel):
+    parent: str | None = None
+    message: Any = None
+
+
+class _Conversation(BaseModel):
+    id: Key = Field(validation_alias=AliasChoices("conversation_id", "id"))
+    mapping: dict[str, _Node | None] = {}
+    current_node: str | None = None
+    create_time: Instant | None = None
+    is_do_not_remember: bool = False
+
+
+class _Author(BaseModel):
+    role: str
+
+
+class _Content(BaseModel):
+    content_type: str = "text"
+    parts: list[Any] | None = None
+
+
+class _Metadata(BaseModel):
+    is_visually_hidden_from_conversation: bool | None = None
+    is_user_system_message: bool | None = None
+    is_thinking_preamble_message: bool | None = None
+    finish_details: dict[str, Any] | None = None
+
+
+class _Entry(BaseModel):
+    author: _Author
+    content: _Content | None = None
+    metadata: _Metadata | None = None
+    create_time: Instant | None = None
+    recipient: str | None = None
+    channel: str | None = None
+    status: str | None = None
+    end_turn: bool | None = None
+
+    @property
+    def is_conversation(self) -> bool:
+        metadata = self.metadata or _Metadata()
+        return (
+            self.author.role in ("user", "assistant")
+            and (self.content or _Content()).content_type in ("text", "multimodal_text")
+            and self.recipient in (None, "all")
+            and self.channel in (None, "final")
+            and not metadata.is_visually_hidden_from_conversation
+            and not metadata.is_user_system_message
+            and not metadata.is_thinking_preamble_message
+        )
+
+    @property
+    def is_unfinished_reply(self) -> bool:
+        finish = (self.metadata or _Metadata()).finish_details or {}
+        return self.author.role == "assistant" and (
+            self.status not in (None, "finished_successfully")
+            or self.end_turn is False
+            or finish.get("type") == "interrupted"
+        )
+
+    @property
+    def text(self) -> str:
+        texts = []
+        for part in (self.content or _Content()).parts or []:
+            match part:
+                case str(text) | {"content_type": "audio_transcription", "text": str(text)} if text:
+                    texts.append(text)
+        return _CITATION.sub("", "\n".join(texts))
+
+
+def recognises(value: Any) -> bool:
+    match value:
+        case {"mapping": _, "current_node": _}:
+            return True
+        case {"mapping": dict(nodes)}:
+            return any(isinstance(node, dict) and "message" in node for node in nodes.values())
+    return False
+
+
+def messages(records: Iterable[Record | Skipped], now: datetime) -> Iterator[Message | Skipped]:
+    for record in records:
+        if isinstance(record, Skipped):
+            yield record
+        else:
+            yield from whole_turns(_conversation(record, now), record.where)
+
+
+def _conversation(record: Record, now: datetime) -> Iterator[Message | Skipped | Lost]:
+    try:
+        conversation = _Conversation.model_validate(_without_nulls(record.value))
+    except ValidationError as error:
+        yield invalid(Skip.INVALID_CONVERSATION, record.where, error)
+        return
+    nodes = {key: node for key, node in conversation.mapping.items() if node}
+    if conversation.is_do_not_remember or not nodes:
+        yield Skipped(Skip.DO_NOT_REMEMBER if nodes else Skip.NO_TEXT, record.where)
+        return
+    leaf = conversation.current_node if conversation.current_node in nodes else _last_leaf(nodes)
+    keys = branch({key: node.parent for key, node in nodes.items()}, leaf)
+    others = [key for key in nodes.keys() - keys if nodes[key].message]
+    yield from [Skipped(Skip.OTHER_BRANCH, record.where)] * len(others)
+    at = conversation.create_time or now
+    for number, key in enumerate((key for key in keys if nodes[key].message is not None), 1):
+        where = f"{record.where}, message {number}"
+        read = _message(nodes[key].message, key, f"{NAME}:{conversation.id}", where, at)
+        at = read.at if isinstance(read, Message) else at
+        yield read
+
+
+def _without_nulls(value: Any) -> Any:
+    return {k: v for k, v in value.items() if v is not None} if isinstance(value, dict) else value
+
+
+def _last_leaf(nodes: dict[str, _Node]) -> str | None:
+    """Where an export names no current node, the branch that was written last stands in."""
+
+    def written(key: str) -> float:
+        match nodes[key].message:
+            case {"create_time": int(time) | float(time)}:
+                return time
+        return 0
+
+    parents = {node.parent for node in nodes.values()}
+    return max((key for key in reversed(nodes) if key not in parents), key=written, default=None)
+
+
+def _message(
+    value: Any, key: str, session: str, where: str, at: datetime
+) -> Message | Skipped | Lost:
+    try:
+        entry = _Entry.model_validate(value)
+        if not entry.is_conversation:
+            return Skipped(Skip.NOT_CONVERSATION, where)
+        if entry.is_unfinished_reply:
+            return Skipped(Skip.UNFINISHED_REPLY, where)
+        if not (text := entry.text).strip():
+            return Skipped(Skip.NO_TEXT, where)
+        role = Role(entry.author.role)
+        return Message(id=key, session=session, role=role, text=text, at=entry.create_time or at)
+    except ValidationError as error:
+        skipped = invalid(Skip.INVALID_MESSAGE, where, error)
+    match value:
+        case {"author": {"role": "user"}}:
+            return Lost(skipped, by_user=True)
+    return Lost(skipped)

@@ -1,0 +1,137 @@
+"""A stream of JSON, cut into records that are parsed one at a time.
+
+The cut comes before the parse so that one bad record costs only itself: a streaming parser
+stops for good at its first fault.
+"""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from itertools import count
+from typing import IO, Any
+
+from teddy_intake.reading import Skip, Skipped
+
+MAX_RECORD_BYTES = 32 * 2**20
+MAX_DEPTH = 100
+
+_CHUNK = 2**16
+_TOO_DEEP = f"it is nested deeper than the limit of {MAX_DEPTH} levels"
+_SPANS_LINES = re.compile(
+    r"""\s*+ (?: \[ \s*+ (?: [\[\]{] | null | \Z )    # an array
+               | \{ .*? (?: [\[{,] \s*? \n [ \t"]     # an object that goes on in the next line
+                          | \} , \s*? \n ) )          # objects with commas between them
+    """,
+    re.VERBOSE,
+)
+_UP_TO_A_BRACKET = re.compile(
+    rb"""(?: [^"\[\]{}]++ | " (?: [^"\\]++ | \\. )*+ " )*+
+         (?: (?P<opens> [\[{] ) | (?P<closes> [\]}] )
+           | (?P<quote> " ) (?: [^"\\]++ | \\. )*+ (?P<escape> \\? )
+           | \Z )
+    """,
+    re.VERBOSE | re.DOTALL,
+)
+
+
+@dataclass(frozen=True)
+class Record:
+    where: str
+    value: Any
+
+
+def split(stream: IO[bytes], prefix: str) -> Iterator[Record | Skipped]:
+    """The lines of JSON Lines, the items of an array, or a run of pretty-printed objects."""
+    head = stream.read(_CHUNK).decode("utf-8-sig", errors="replace")
+    stream.seek(0)
+    return _items(stream, prefix) if _SPANS_LINES.match(head) else _lines(stream, prefix)
+
+
+def _lines(stream: IO[bytes], prefix: str) -> Iterator[Record | Skipped]:
+    for number, line in enumerate(iter(partial(stream.readline, MAX_RECORD_BYTES + 1), b""), 1):
+        where = f"{prefix}line {number}"
+        if len(line) > MAX_RECORD_BYTES:
+            yield _parse(line, where)
+            while line and not line.endswith(b"\n"):
+                line = stream.readline(_CHUNK)
+        elif not _is_filler(line):
+            record = _parse(line, where)
+            ends_midway = not line.endswith(b"\n") and sum(s for _, s in _pieces(iter([line]))) > 0
+            yield _cut_off(where) if isinstance(record, Skipped) and ends_midway else record
+
+
+def _items(stream: IO[bytes], prefix: str) -> Iterator[Record | Skipped]:
+    places = (f"{prefix}record {number}" for number in count(1))
+    item, depth, in_array = bytearray(), 0, False
+    for piece, step in _pieces(iter(partial(stream.read, _CHUNK), b"")):
+        if len(item) <= MAX_RECORD_BYTES:
+            item += piece
+        if depth:
+            depth += step
+            if depth > MAX_DEPTH:
+                yield Skipped(Skip.TOO_DEEP, next(places), f"{_TOO_DEEP}; the rest was not read")
+                return
+            if not depth:
+                yield _parse(item, next(places))
+                item.clear()
+        elif step:
+            if not _is_filler(item[:-1]):
+                yield _parse(item[:-1].strip(b", \t\r\n"), next(places))
+            item.clear()
+            if step < 0 or (piece.endswith(b"[") and not in_array):
+                in_array = step > 0
+            else:
+                item, depth = bytearray(piece[-1:]), 1
+    if depth or in_array:
+        yield _cut_off(next(places))
+    elif not _is_filler(item):
+        yield _parse(item, next(places))
+
+
+def _pieces(chunks: Iterator[bytes]) -> Iterator[tuple[bytes, int]]:
+    """All the bytes, cut after each bracket outside a string, with the change in depth."""
+    open_string = b""
+    for chunk in chunks:
+        data, start, open_string = open_string + chunk, len(open_string), b""
+        for found in _UP_TO_A_BRACKET.finditer(data):
+            yield data[start : found.end()], 1 if found["opens"] else -1 if found["closes"] else 0
+            start = found.end()
+            if found["quote"]:
+                open_string = found["quote"] + found["escape"]
+
+
+def _parse(raw: bytes | bytearray, where: str) -> Record | Skipped:
+    if len(raw) > MAX_RECORD_BYTES:
+        detail = f"it is larger than the limit of {MAX_RECORD_BYTES >> 20} MiB"
+        return Skipped(Skip.TOO_LARGE, where, detail)
+    try:
+        value = json.loads(raw.decode("utf-8-sig"), strict=False)
+    except UnicodeDecodeError:
+        return Skipped(Skip.NOT_UTF8, where, "it is not UTF-8 text; save the file as UTF-8")
+    except json.JSONDecodeError as error:
+        return Skipped(Skip.NOT_JSON, where, f"it is not JSON ({error.msg}: char {error.pos + 1})")
+    except ValueError:
+        return Skipped(Skip.NOT_JSON, where, "it holds a number that is too long")
+    except RecursionError:
+        return Skipped(Skip.TOO_DEEP, where, _TOO_DEEP)
+    return Skipped(Skip.TOO_DEEP, where, _TOO_DEEP) if _is_too_deep(value) else Record(where, value)
+
+
+def _is_too_deep(value: Any) -> bool:
+    level = [value]
+    for _ in range(MAX_DEPTH + 1):
+        containers = [each for each in level if isinstance(each, (dict, list))]
+        if not containers:
+            return False
+        level = [x for c in containers for x in (c.values() if isinstance(c, dict) else c)]
+    return True
+
+
+def _is_filler(raw: bytes | bytearray) -> bool:
+    return len(raw) < _CHUNK and not raw.decode("utf-8-sig", "replace").replace(",", "").strip()
+
+
+def _cut_off(where: str) -> Skipped:
+    return Skipped(Skip.CUT_OFF, where, "the file is cut off here")

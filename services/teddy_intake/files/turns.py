@@ -1,0 +1,81 @@
+"""Keeps a damaged record from pairing its neighbours wrongly.
+
+Consecutive user messages join. So if the reply between two of them is lost, the earlier one would
+be stored as part of a question that it never belonged to.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from pydantic import ValidationError
+
+from teddy.contracts.messages import Message, Role
+from teddy.errors import describe
+from teddy_intake.reading import Skip, Skipped
+
+
+@dataclass(frozen=True)
+class Lost:
+    """A damaged record that may have been a message."""
+
+    skipped: Skipped
+    by_user: bool = False
+
+
+@dataclass
+class Turn:
+    """One session's user messages, held back until it is clear what became of their reply."""
+
+    waiting: list[Message] = field(default_factory=list)
+    lost_reply: Skipped | None = None
+
+    def take(self, record: Message | Lost) -> Iterator[Message | Skipped]:
+        match record:
+            case Lost(skipped, by_user=True):
+                yield skipped
+                yield from self._drop_if_answered()
+            case Lost(skipped):
+                yield skipped
+                self.lost_reply = skipped
+            case Message(role=Role.USER):
+                yield from self._drop_if_answered()
+                self.waiting.append(record)
+            case Message():
+                yield from self.waiting
+                yield record
+                self.waiting, self.lost_reply = [], None
+
+    def _drop_if_answered(self) -> Iterator[Skipped]:
+        if self.lost_reply:
+            detail = "the user's message before it is left out too"
+            yield from [Skipped(Skip.REPLY_LOST, self.lost_reply.where, detail)] * len(self.waiting)
+            self.waiting, self.lost_reply = [], None
+
+
+def whole_turns(
+    conversation: Iterable[Message | Skipped | Lost], where: str
+) -> Iterator[Message | Skipped]:
+    """A conversation up to its last reply. A later export may hold an edit of what follows."""
+    turn = Turn()
+    for record in conversation:
+        if isinstance(record, Skipped):
+            yield record
+        else:
+            yield from turn.take(record)
+    yield from [Skipped(Skip.UNANSWERED, where)] * len(turn.waiting)
+
+
+def invalid(reason: Skip, where: str, error: ValidationError) -> Skipped:
+    """Pydantic's findings without the keys of unknown fields, unless they are plain names."""
+    problems = [
+        {
+            "loc": [step if _is_plain(step) else "?" for step in problem["loc"]],
+            "msg": "expected an object" if problem["type"] == "model_type" else problem["msg"],
+        }
+        for problem in error.errors(include_input=False)
+    ]
+    return Skipped(reason, where, describe(problems))
+
+
+def _is_plain(step: int | str) -> bool:
+    return isinstance(step, int) or (step.isascii() and step.isidentifier() and len(step) <= 32)
