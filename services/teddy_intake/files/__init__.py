@@ -45,6 +45,8 @@ def read(path: Path, now: datetime) -> Iterator[Reading]:
         if chosen is None:
             raise TeddyError(f"{path}: {_why_nothing(found)}")
         members = [member for member, finding in found.items() if finding is chosen]
+        for member in members:
+            member.position = 0
         records = chain.from_iterable(stack.enter_context(each.open()) for each in members)
         yield Reading(
             format=chosen.NAME,

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from datetime import datetime
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import AliasChoices, BaseModel, Field, ValidationError
 
@@ -16,7 +16,9 @@ from teddy_intake.reading import Skip, Skipped
 
 NAME = "chatgpt"
 
-_CITATION = re.compile(" ?(?:\ue200(?:file)?cite\ue202[^\ue200\ue201]*\ue201|【[0-9:]+†[^【】]*】)")
+# The app draws these as links and cards. Only an entity's name is part of the sentence.
+_ENTITY = re.compile('\ue200entity\ue202\\["[^"]*", ?"([^"]*)"[^\ue200\ue201]*\ue201')
+_MARKUP = re.compile(" ?(?:\ue200[^\ue200\ue201]*\ue201|【[0-9:]+†[^【】]*】)|[\ue203-\ue206]")
 
 
 class _Node(BaseModel):
@@ -33,7 +35,7 @@ class _Conversation(BaseModel):
 
 
 class _Author(BaseModel):
-    role: str
+    role: Literal["user", "assistant", "system", "developer", "tool", "critic"]
 
 
 class _Content(BaseModel):
@@ -74,9 +76,11 @@ class _Entry(BaseModel):
     @property
     def is_unfinished_reply(self) -> bool:
         finish = (self.metadata or _Metadata()).finish_details or {}
+        # A spoken reply is whole even where it does not end the turn.
+        is_typed = (self.content or _Content()).content_type == "text"
         return self.author.role == "assistant" and (
             self.status not in (None, "finished_successfully")
-            or self.end_turn is False
+            or (self.end_turn is False and is_typed)
             or finish.get("type") == "interrupted"
         )
 
@@ -87,7 +91,7 @@ class _Entry(BaseModel):
             match part:
                 case str(text) | {"content_type": "audio_transcription", "text": str(text)} if text:
                     texts.append(text)
-        return _CITATION.sub("", "\n".join(texts))
+        return _MARKUP.sub("", _ENTITY.sub(r"\1", "\n".join(texts)))
 
 
 def recognises(value: Any) -> bool:
@@ -120,7 +124,11 @@ def _conversation(record: Record, now: datetime) -> Iterator[Message | Skipped |
     leaf = conversation.current_node if conversation.current_node in nodes else _last_leaf(nodes)
     keys = branch({key: node.parent for key, node in nodes.items()}, leaf)
     others = [key for key in nodes.keys() - keys if nodes[key].message]
-    yield from [Skipped(Skip.OTHER_BRANCH, record.where)] * len(others)
+    if keys and nodes[keys[0]].parent is None:
+        yield from [Skipped(Skip.OTHER_BRANCH, record.where)] * len(others)
+    else:
+        detail = "the chain of parents is broken"
+        yield from [Skipped(Skip.INVALID_MESSAGE, record.where, detail)] * len(others)
     at = conversation.create_time or now
     for number, key in enumerate((key for key in keys if nodes[key].message is not None), 1):
         where = f"{record.where}, message {number}"

@@ -92,9 +92,9 @@ def _other_branches(values: list[Any], leaf: str | None) -> set[int]:
         match value:
             case {"uuid": str(key), "parent_message_uuid": str(parent)}:
                 numbers[key], parents[key] = number, parent
-    keys = branch(parents, leaf if leaf in parents else next(reversed(parents), None))
-    if not keys:
+    if parents.keys().isdisjoint(parents.values()):
         return set()
+    keys = branch(parents, leaf if leaf in parents else next(reversed(parents)))
     # Above a gap in the chain, nothing says which messages were replaced.
     known_from = 0 if parents[keys[0]] == _NO_PARENT else numbers[keys[0]]
     return {numbers[key] for key in parents.keys() - keys if numbers[key] > known_from}

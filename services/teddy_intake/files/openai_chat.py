@@ -6,6 +6,7 @@ conversation up to that reply. So its ids outlast renaming, reordering and appen
 
 import hashlib
 import sqlite3
+import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from datetime import datetime
@@ -16,7 +17,7 @@ from pydantic import BaseModel, ValidationError
 from teddy.contracts.messages import Message, Role
 from teddy.contracts.values import Text
 from teddy_intake.files.records import Record
-from teddy_intake.files.turns import Lost, invalid, whole_turns
+from teddy_intake.files.turns import Lost, invalid, whole_turns, with_plain_role
 from teddy_intake.reading import Skip, Skipped
 
 NAME = "openai"
@@ -30,7 +31,7 @@ class _Part(BaseModel):
 
 
 class _Entry(BaseModel):
-    role: Literal["user", "assistant", "system", "developer", "tool", "function"]
+    role: Literal["user", "assistant"]
     content: Text | list[_Part | Text] | None = None
     tool_calls: Any = None
     function_call: Any = None
@@ -80,7 +81,7 @@ def _conversation(
             yield record
             continue
         exchange.append(record)
-        so_far.update(f"{record.role}\0{record.text}\0".encode())
+        so_far.update(f"{record.role}\0{unicodedata.normalize('NFKC', record.text)}\0".encode())
         if record.role is Role.ASSISTANT:
             exchanges[so_far.hexdigest()[:32]], exchange = exchange, []
     digests = list(exchanges)
@@ -91,12 +92,15 @@ def _conversation(
 
 
 def _message(value: Any, where: str, now: datetime) -> Message | Skipped | Lost:
+    value = with_plain_role(value)
+    role = value.get("role") if isinstance(value, dict) else None
+    if role in ("system", "developer", "tool", "function"):
+        return Skipped(Skip.NOT_CONVERSATION, where)
     try:
         entry = _Entry.model_validate(value)
     except ValidationError as error:
-        by_user = isinstance(value, dict) and value.get("role") == "user"
-        return Lost(invalid(Skip.INVALID_MESSAGE, where, error), by_user)
-    if entry.role not in ("user", "assistant") or entry.tool_calls or entry.function_call:
+        return Lost(invalid(Skip.INVALID_MESSAGE, where, error), by_user=role == "user")
+    if entry.tool_calls or entry.function_call:
         return Skipped(Skip.NOT_CONVERSATION, where)
     if not (text := entry.text).strip():
         return Skipped(Skip.NO_TEXT, where)

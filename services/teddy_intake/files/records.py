@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
+from io import BytesIO
 from itertools import count
 from typing import IO, Any
 
@@ -20,9 +21,9 @@ MAX_DEPTH = 100
 _CHUNK = 2**16
 _TOO_DEEP = f"it is nested deeper than the limit of {MAX_DEPTH} levels"
 _SPANS_LINES = re.compile(
-    r"""\s*+ (?: \[ \s*+ (?: [\[\]{] | null | \Z )    # an array
-               | \{ .*? (?: [\[{,] \s*? \n [ \t"]     # an object that goes on in the next line
-                          | \} , \s*? \n ) )          # objects with commas between them
+    r"""\s*+ (?: \[ \s*+ (?: [\[\]{] | null | \Z )        # an array
+               | (?= \{ ) .*? (?: [\[{,] \s*? \n [ \t"]   # an object that goes on in the next line
+                                | \} , \s*? \n ) )        # objects with commas between them
     """,
     re.VERBOSE,
 )
@@ -57,15 +58,27 @@ def _lines(stream: IO[bytes], prefix: str) -> Iterator[Record | Skipped]:
             while line and not line.endswith(b"\n"):
                 line = stream.readline(_CHUNK)
         elif not _is_filler(line):
-            record = _parse(line, where)
-            ends_midway = not line.endswith(b"\n") and sum(s for _, s in _pieces(iter([line]))) > 0
-            yield _cut_off(where) if isinstance(record, Skipped) and ends_midway else record
+            yield from _line(line, where)
+
+
+def _line(line: bytes, where: str) -> list[Record | Skipped]:
+    record = _parse(line, where)
+    if isinstance(record, Record) or record.reason is not Skip.NOT_JSON:
+        return [record]
+    # Joining files that lack a last newline leaves two records on one line.
+    records: list[Record | Skipped] = []
+    for item in _items(BytesIO(line), prefix=""):
+        if isinstance(item, Skipped):
+            is_cut_off = item.reason is Skip.CUT_OFF and not line.endswith(b"\n")
+            return [_cut_off(where) if is_cut_off else record]
+        records.append(Record(where, item.value))
+    return records or [record]
 
 
 def _items(stream: IO[bytes], prefix: str) -> Iterator[Record | Skipped]:
     places = (f"{prefix}record {number}" for number in count(1))
     item, depth, in_array = bytearray(), 0, False
-    for piece, step in _pieces(iter(partial(stream.read, _CHUNK), b"")):
+    for piece, step in _pieces(stream):
         if len(item) <= MAX_RECORD_BYTES:
             item += piece
         if depth:
@@ -90,10 +103,10 @@ def _items(stream: IO[bytes], prefix: str) -> Iterator[Record | Skipped]:
         yield _parse(item, next(places))
 
 
-def _pieces(chunks: Iterator[bytes]) -> Iterator[tuple[bytes, int]]:
+def _pieces(stream: IO[bytes]) -> Iterator[tuple[bytes, int]]:
     """All the bytes, cut after each bracket outside a string, with the change in depth."""
     open_string = b""
-    for chunk in chunks:
+    while chunk := stream.read(_CHUNK):
         data, start, open_string = open_string + chunk, len(open_string), b""
         for found in _UP_TO_A_BRACKET.finditer(data):
             yield data[start : found.end()], 1 if found["opens"] else -1 if found["closes"] else 0
@@ -111,7 +124,8 @@ def _parse(raw: bytes | bytearray, where: str) -> Record | Skipped:
     except UnicodeDecodeError:
         return Skipped(Skip.NOT_UTF8, where, "it is not UTF-8 text; save the file as UTF-8")
     except json.JSONDecodeError as error:
-        return Skipped(Skip.NOT_JSON, where, f"it is not JSON ({error.msg}: char {error.pos + 1})")
+        cause = f"{error.msg.removesuffix(' at')} at character {error.pos + 1}"
+        return Skipped(Skip.NOT_JSON, where, f"it is not JSON: {cause}")
     except ValueError:
         return Skipped(Skip.NOT_JSON, where, "it holds a number that is too long")
     except RecursionError:

@@ -8,7 +8,7 @@ from pydantic import ValidationError
 
 from teddy.contracts.messages import Message, Role
 from teddy_intake.files.records import Record
-from teddy_intake.files.turns import Lost, Turn, invalid
+from teddy_intake.files.turns import Lost, Turn, invalid, with_plain_role
 from teddy_intake.reading import Skip, Skipped
 
 NAME = "teddy"
@@ -32,10 +32,11 @@ def messages(records: Iterable[Record | Skipped], now: datetime) -> Iterator[Mes
         if isinstance(record, Skipped):
             yield from sessions.take(Lost(record), session=None)
             continue
+        value = with_plain_role(record.value)
         try:
-            message = Message.model_validate(record.value)
+            message = Message.model_validate(value)
         except ValidationError as error:
-            fields = record.value if isinstance(record.value, dict) else {}
+            fields = value if isinstance(value, dict) else {}
             if fields.get("role") in ("system", "developer", "tool"):
                 yield Skipped(Skip.NOT_CONVERSATION, record.where)
                 continue

@@ -6,6 +6,7 @@ be stored as part of a question that it never belonged to.
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import Any
 
 from pydantic import ValidationError
 
@@ -63,6 +64,14 @@ def whole_turns(
         else:
             yield from turn.take(record)
     yield from [Skipped(Skip.UNANSWERED, where)] * len(turn.waiting)
+
+
+def with_plain_role(value: Any) -> Any:
+    """The record with its role in lower case: `User` can mean only one thing."""
+    match value:
+        case {"role": str(role)}:
+            return {**value, "role": role.strip().lower()}
+    return value
 
 
 def invalid(reason: Skip, where: str, error: ValidationError) -> Skipped:
