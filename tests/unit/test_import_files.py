@@ -151,6 +151,12 @@ def test_bad_record_costs_only_itself(tmp_path, monkeypatch, layout, bad, reason
     assert result.skipped[0].where in ("line 2", "record 2")
 
 
+def test_one_oversized_object_is_refused_without_reading_to_its_end(tmp_path, monkeypatch):
+    monkeypatch.setattr(records, "MAX_RECORD_BYTES", 10_000)
+    with pytest.raises(TeddyError, match=r"larger than the limit.*the rest was not read"):
+        read_content(tmp_path, json.dumps({"all": SAMPLES["claude"] * 100}, indent=1))
+
+
 @pytest.mark.parametrize(("depth", "reason"), [(100, "invalid_conversation"), (101, "too_deep")])
 @pytest.mark.parametrize("layout", ["[{}, {}]", "{}\n{}\n"], ids=["array", "lines"])
 def test_nesting_is_limited(tmp_path, layout, depth, reason):

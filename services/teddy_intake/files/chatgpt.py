@@ -91,7 +91,7 @@ class _Entry(BaseModel):
             match part:
                 case str(text) | {"content_type": "audio_transcription", "text": str(text)} if text:
                     texts.append(text)
-        return _MARKUP.sub("", _ENTITY.sub(r"\1", "\n".join(texts)))
+        return _without_markup("\n".join(texts))
 
 
 def recognises(value: Any) -> bool:
@@ -135,6 +135,13 @@ def _conversation(record: Record, now: datetime) -> Iterator[Message | Skipped |
         read = _message(nodes[key].message, key, f"{NAME}:{conversation.id}", where, at)
         at = read.at if isinstance(read, Message) else at
         yield read
+
+
+def _without_markup(text: str) -> str:
+    # Most texts have none, and the patterns would take a third of the whole reading time.
+    if not any(opener in text for opener in "\ue200\ue203【"):
+        return text
+    return _MARKUP.sub("", _ENTITY.sub(r"\1", text))
 
 
 def _without_nulls(value: Any) -> Any:

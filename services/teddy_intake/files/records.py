@@ -15,10 +15,11 @@ from typing import IO, Any
 
 from teddy_intake.reading import Skip, Skipped
 
-MAX_RECORD_BYTES = 32 * 2**20
+MAX_RECORD_BYTES = 16 * 2**20
 MAX_DEPTH = 100
 
 _CHUNK = 2**16
+_TOO_LARGE = f"it is larger than the limit of {MAX_RECORD_BYTES >> 20} MiB"
 _TOO_DEEP = f"it is nested deeper than the limit of {MAX_DEPTH} levels"
 _SPANS_LINES = re.compile(
     r"""\s*+ (?: \[ \s*+ (?: [\[\]{] | null | \Z )        # an array
@@ -81,6 +82,9 @@ def _items(stream: IO[bytes], prefix: str) -> Iterator[Record | Skipped]:
     for piece, step in _pieces(stream):
         if len(item) <= MAX_RECORD_BYTES:
             item += piece
+        elif not in_array:
+            yield Skipped(Skip.TOO_LARGE, next(places), f"{_TOO_LARGE}; the rest was not read")
+            return
         if depth:
             depth += step
             if depth > MAX_DEPTH:
@@ -117,8 +121,7 @@ def _pieces(stream: IO[bytes]) -> Iterator[tuple[bytes, int]]:
 
 def _parse(raw: bytes | bytearray, where: str) -> Record | Skipped:
     if len(raw) > MAX_RECORD_BYTES:
-        detail = f"it is larger than the limit of {MAX_RECORD_BYTES >> 20} MiB"
-        return Skipped(Skip.TOO_LARGE, where, detail)
+        return Skipped(Skip.TOO_LARGE, where, _TOO_LARGE)
     try:
         value = json.loads(raw.decode("utf-8-sig"), strict=False)
     except UnicodeDecodeError:
