@@ -1,35 +1,38 @@
-"""Proposes the scene whose words are nearest to the packet's."""
+"""Answers a packet as a chat model would, from the encoder and the trained heads."""
 
-from enum import StrEnum
 from pathlib import Path
-from typing import TypeVar
-
-import numpy as np
 
 from teddy.contracts.ambient import Packet, Proposal
-from teddy.contracts.scene import Activity, Focus, Location, Metrics, Mode, Momentum, Scene
-from teddy_proposal.embedded.encoder import Encoder, Floats
+from teddy.contracts.scene import Scene
+from teddy_proposal.embedded import evidence, lore
+from teddy_proposal.embedded.categories import categories, focuses
+from teddy_proposal.embedded.encoder import Encoder, Read
+from teddy_proposal.embedded.evidence import Exchange
 from teddy_proposal.embedded.files import locate
-
-Value = TypeVar("Value", bound=StrEnum)
+from teddy_proposal.embedded.heads import Weights
+from teddy_proposal.embedded.metrics import measure
 
 
 class EmbeddedProposer:
+    """For one thread at a time. The same packet always gets the same proposal."""
+
     def __init__(self, folder: Path) -> None:
         self._encoder = Encoder(locate(folder))
+        self._weights = Weights.load()
 
     def propose(self, packet: Packet) -> Proposal:
-        turns = [self._encoder.embed(f"{s.user} {s.assistant}") for s in packet.sources]
-        meaning = np.mean(turns, axis=0)
-        scene = Scene(
-            location=self._nearest(Location, meaning),
-            activity=self._nearest(Activity, meaning),
-            focus=self._nearest(Focus, meaning),
-            mode=self._nearest(Mode, meaning),
-            momentum=self._nearest(Momentum, meaning),
-            metrics=Metrics(energy=min(len(turns), 5), depth=1, variety=1),
-        )
-        return Proposal(execution_id=packet.execution_id, source_ids=packet.source_ids, scene=scene)
+        return propose(packet, self._encoder.read, self._weights)
 
-    def _nearest(self, values: type[Value], meaning: Floats) -> Value:
-        return max(values, key=lambda value: float(self._encoder.embed(value) @ meaning))
+
+def propose(packet: Packet, read: Read, weights: Weights) -> Proposal:
+    def lasting(sentence: str) -> float:
+        return float(weights.lasting.scores(evidence.of_sentence(read(sentence)))[0])
+
+    exchanges = [Exchange(read(source.user), read(source.assistant)) for source in packet.sources]
+    metrics = measure(packet.sources, focuses(exchanges, weights))
+    return Proposal(
+        execution_id=packet.execution_id,
+        source_ids=packet.source_ids,
+        scene=Scene.model_validate({**categories(exchanges, weights), "metrics": metrics}),
+        lore=lore.quote(packet.sources, lasting),
+    )
