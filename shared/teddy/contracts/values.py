@@ -19,6 +19,9 @@ from pydantic import (
 CLOCK_TOLERANCE = timedelta(seconds=120)
 """How far another machine's clock may be from the database's."""
 
+LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)
+FOREVER = datetime(9000, 1, 1, tzinfo=UTC)
+
 _UNITS = {"": 1, "s": 1, "m": 60, "h": 3_600, "d": 86_400, "w": 604_800}
 _DURATION = re.compile(r"\s*([0-9]+(?:\.[0-9]+)?)\s*([smhdw]?)\s*", re.IGNORECASE)
 _LONGEST = timedelta(days=3_650)
@@ -70,6 +73,12 @@ def _seconds(duration: timedelta) -> int | float:
     return int(seconds) if seconds.is_integer() else seconds
 
 
+def _above_zero(duration: timedelta) -> timedelta:
+    if not duration:
+        raise ValueError("the duration must be more than zero")
+    return duration
+
+
 def _in_utc(moment: datetime) -> datetime:
     if not 1970 <= moment.year <= 9000:
         raise ValueError("the year lies between 1970 and 9000")
@@ -82,6 +91,7 @@ Duration = Annotated[
     PlainSerializer(_seconds, when_used="json"),
     WithJsonSchema({"type": ["number", "string"], "examples": [300, "30m", "8h"]}),
 ]
+PositiveDuration = Annotated[Duration, AfterValidator(_above_zero)]
 Instant = Annotated[AwareDatetime, AfterValidator(_in_utc)]
 Text = Annotated[
     str, BeforeValidator(lambda value: storable(value) if isinstance(value, str) else value)

@@ -1,0 +1,178 @@
+"""The vocabulary of runs. Whatever Teddy says about a run is one of these words."""
+
+from datetime import datetime
+from enum import StrEnum, auto
+from typing import Self
+
+from teddy.contracts.values import Contract
+
+
+class Word(StrEnum):
+    """A closed vocabulary: any other stored string reads as `unknown`, and is never shown."""
+
+    @classmethod
+    def _missing_(cls, value: object) -> Self:
+        return cls["UNKNOWN"]
+
+
+class Job(Word):
+    AMBIENT = auto()
+    DREAMING = auto()
+    CHANNEL_TEST = auto()
+    UNKNOWN = auto()
+
+
+class State(Word):
+    """An execution is queued, then running, and then ends once and for all."""
+
+    QUEUED = auto()
+    RUNNING = auto()
+    COMPLETED = auto()
+    FAILED = auto()
+    TIMED_OUT = auto()
+    CANCELLED = auto()
+    UNKNOWN = auto()
+
+    @property
+    def live(self) -> bool:
+        return self in (State.QUEUED, State.RUNNING)
+
+
+class Fault(Word):
+    """Why an execution ended without an answer."""
+
+    MODEL_ERROR = auto()
+    MODEL_REFUSED_REQUEST = auto()
+    MODEL_REPLY_TOO_LONG = auto()
+    MODEL_TIMEOUT = auto()
+    MODEL_UNAVAILABLE = auto()
+    ENCODER_UNAVAILABLE = auto()
+    WORKER_STOPPED = auto()
+    WORKER_LOST = auto()
+    NEVER_STARTED = auto()
+    INTERNAL_ERROR = auto()
+    UNKNOWN = auto()
+
+    @property
+    def blameless(self) -> bool:
+        """It says nothing about the run, so it costs the profile no retry and no slot."""
+        return self in (Fault.MODEL_UNAVAILABLE, Fault.ENCODER_UNAVAILABLE, Fault.WORKER_STOPPED)
+
+
+class Reason(Word):
+    # Still open.
+    QUEUED = auto()
+    RUNNING = auto()
+    AWAITING_HEARTBEAT = auto()
+    AWAITING_SEND = auto()
+
+    # Ambient: the heartbeat's findings.
+    LEDGER_UNCERTAIN = auto()
+    EXECUTION_MISSING = auto()
+    EXECUTION_JOB_MISMATCH = auto()
+    CLAIM_FUTURE_DATED = auto()
+    EXECUTION_FAILED = auto()
+    EXECUTION_TIMED_OUT = auto()
+    EXECUTION_CANCELLED = auto()
+    COMPLETION_TIME_INVALID = auto()
+    PACKET_CORRUPT = auto()
+    SOURCE_MISMATCH = auto()
+    SOURCE_MISSING = auto()
+    SOURCE_CONSUMED = auto()
+    SOURCE_CLAIMED = auto()
+    CLAIM_EXPIRED_RECOVERED = auto()
+    CLAIM_EXPIRED_TERMINAL = auto()
+    INVALID_COMPLETED_OUTPUT = auto()
+    IMPORTED = auto()
+
+    # Dreaming: the gates, in their order.
+    PAUSED = auto()
+    LOCK_HELD = auto()
+    RECEIPT_INTEGRITY_FAILURE = auto()
+    DELIVERY_CONFIRMATION_PENDING = auto()
+    MODEL_NOT_CONFIGURED = auto()
+    QUIET_HOURS = auto()
+    DAILY_LIMIT = auto()
+    COOLDOWN = auto()
+    AWAITING_REPLY = auto()
+    USER_ACTIVE = auto()
+    NO_NEW_SOURCES = auto()
+    NO_ORIGIN = auto()
+    MODEL_BACKOFF = auto()
+
+    # Dreaming: what came of the slot and the model.
+    SLOT_MISSED = auto()
+    MODEL_SILENT = auto()
+    DUPLICATE_MESSAGE = auto()
+    MODEL_ERROR = auto()
+    MODEL_TIMEOUT = auto()
+    MODEL_UNAVAILABLE = auto()
+    INVALID_MODEL_OUTPUT = auto()
+    WORKER_STOPPED = auto()
+
+    # Dreaming: what came of a handoff.
+    ORIGIN_CHANGED = auto()
+    CHANNEL_CHANGED = auto()
+    DELIVERED = auto()
+    SENT = auto()
+    DELIVERY_FAILED = auto()
+    DELIVERY_REJECTED = auto()
+    DELIVERY_UNCONFIRMED = auto()
+
+    RESOLVED_BY_OPERATOR = auto()
+    NO_VALID_RECEIPT = auto()
+    UNKNOWN = auto()
+
+
+class Category(Word):
+    PUBLISHED = auto()
+    FALLBACK = auto()
+    DELIVERED = auto()
+    SENT = auto()
+    SUPPRESSED = auto()
+    PENDING = auto()
+    TIMED_OUT = auto()
+    UNRESOLVED = auto()
+    FAILED = auto()
+    UNKNOWN = auto()
+
+
+class Counts(Contract):
+    sources: int = 0
+    passed_over: int = 0
+    lore: int = 0
+    send_attempts: int = 0
+
+
+class Artifacts(Contract):
+    """Which of a run's records exist. Their content is never part of status."""
+
+    packet: bool = False
+    output: bool = False
+    scene: bool = False
+    receipt: bool = False
+
+
+class RunItem(Contract):
+    """What became of one run, in enum values, times and counts alone."""
+
+    run_id: str
+    job: Job
+    category: Category
+    reason: Reason
+    cause: Reason | None = None
+    """The heartbeat's finding. It differs from the reason for `claim_expired_terminal`."""
+    fault: Fault | None = None
+    manual: bool = False
+    queued_at: datetime
+    started_at: datetime | None = None
+    finished_at: datetime | None = None
+    """When the execution ended."""
+    closed_at: datetime | None = None
+    """When the run got its present outcome; null while it is open."""
+    deadline: datetime | None = None
+    """When an open run stops waiting."""
+    claim_age: int | None = None
+    """Seconds from the claim to the close of the batch."""
+    counts: Counts = Counts()
+    artifacts: Artifacts = Artifacts()

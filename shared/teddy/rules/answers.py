@@ -1,0 +1,78 @@
+"""Reading a model's answer. Packaging is forgiven; content is never repaired."""
+
+import re
+from collections.abc import Collection
+from datetime import datetime, timedelta
+from typing import TypeVar
+
+from pydantic import ValidationError
+
+from teddy.contracts.ambient import Packet, Proposal
+from teddy.contracts.dreaming import MESSAGE_LENGTH, Draft
+from teddy.contracts.values import Contract
+
+REVISIT_WITHIN = timedelta(days=30)
+
+_LEADING_THOUGHTS = re.compile(r"<(think|thinking)>.*?</\1>", re.DOTALL)
+_OUTER_FENCE = re.compile(r"```(?:json)?(.*)```", re.DOTALL | re.IGNORECASE)
+_NOT_FOR_THE_OWNER = re.compile(
+    r"""
+      (?i: \[\s*(?:silent|silence|no[ _-]?reply)\s*\] | \bno_reply\b | \bheartbeat_ok\b )
+    | \bSILENT\b | (?i: ^\W*(?:silent|none|null)\W*$ )
+    | (?i: </?(?:think|thinking|thought|reasoning)\b ) | <\|\w+\|>
+    | \bMEDIA\s*: | (?i: \bmedia:\s*[`"']?(?:[/~]|[a-z]:[/\\]) ) | \[\[\w+\]\]
+    | [\x00-\x08\x0b-\x1f\x7f]
+    """,
+    re.VERBOSE,
+)
+"""Silence tokens, think tags, attachment directives and control characters."""
+_CUT_OFF = re.compile(r"[,;:(\[—–-](?<!:\()$")
+
+AnyContract = TypeVar("AnyContract", bound=Contract)
+
+
+def read_proposal(answer: str, packet: Packet) -> Proposal | None:
+    proposal = _parse(Proposal, answer)
+    if proposal is None or proposal.execution_id != packet.execution_id:
+        return None
+    if sorted(proposal.source_ids) != sorted(packet.source_ids):
+        return None
+    cited = {id for entry in proposal.lore for id in entry.source_ids}
+    return proposal if cited <= set(packet.source_ids) else None
+
+
+def read_draft(answer: str, run_id: str, source_ids: Collection[str], now: datetime) -> Draft | None:
+    """The draft with its message trimmed, or None if it breaks the contract."""
+    draft = _parse(Draft, answer)
+    if draft is None or draft.run_id != run_id or not set(draft.source_ids) <= set(source_ids):
+        return None
+    if draft.revisit_at and not (
+        draft.source_ids and now < draft.revisit_at <= now + REVISIT_WITHIN
+    ):
+        return None
+    message = draft.message.strip()
+    valid = draft.source_ids and _fit_to_send(message) if draft.decision == "send" else not message
+    return draft.model_copy(update={"message": message}) if valid else None
+
+
+def _fit_to_send(message: str) -> bool:
+    # A server that enforces the length cuts the message there and still reports a clean stop.
+    stopped_by_limit = len(message) == MESSAGE_LENGTH and message[-1].isalnum()
+    return (
+        0 < len(message) <= MESSAGE_LENGTH
+        and not stopped_by_limit
+        and not _CUT_OFF.search(message)
+        and not _NOT_FOR_THE_OWNER.search(message)
+    )
+
+
+def _parse(contract: type[AnyContract], answer: str) -> AnyContract | None:
+    text = answer.strip()
+    if thoughts := _LEADING_THOUGHTS.match(text):
+        text = text[thoughts.end() :].strip()
+    if fenced := _OUTER_FENCE.fullmatch(text):
+        text = fenced[1]
+    try:
+        return contract.model_validate_json(text, strict=True)
+    except ValidationError:
+        return None

@@ -1,0 +1,149 @@
+"""Settings: `TEDDY_*` variables first, then `teddy.toml` in the home."""
+
+import os
+import tomllib
+from datetime import timedelta
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+from urllib.parse import urlsplit
+
+from platformdirs import user_data_path
+from pydantic import (
+    AfterValidator,
+    Field,
+    HttpUrl,
+    SecretStr,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
+from pydantic_settings import (
+    BaseSettings,
+    EnvSettingsSource,
+    PydanticBaseSettingsSource,
+    SettingsConfigDict,
+)
+
+from teddy.contracts.values import PositiveDuration
+from teddy.errors import TeddyError, describe
+
+
+def _fits_a_header(secret: SecretStr) -> SecretStr:
+    value = secret.get_secret_value().strip()
+    if not (value.isascii() and value.isprintable()):
+        raise ValueError("expected printable ASCII on one line")
+    return SecretStr(value)
+
+
+UserPath = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
+Credential = Annotated[SecretStr, AfterValidator(_fits_a_header)]
+
+
+def _default_home() -> Path:
+    return Path(os.environ.get("TEDDY_HOME") or user_data_path("teddy")).expanduser()
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="TEDDY_",
+        env_ignore_empty=True,
+        extra="forbid",
+        frozen=True,
+        hide_input_in_errors=True,
+    )
+
+    home: UserPath = Field(default_factory=_default_home)
+    database_url: SecretStr | None = None
+    broker_url: SecretStr | None = None
+
+    host: str = "127.0.0.1"
+    port: int = Field(8330, ge=1, le=65_535)
+    admin_token: Credential | None = None
+
+    model_url: HttpUrl | None = None
+    model: str = "default"
+    model_api_key: Credential | None = None
+    model_timeout: PositiveDuration = timedelta(seconds=900)
+    model_concurrency: int | None = Field(None, ge=1, le=1_000)
+    model_prompt_length: int = Field(20_000, ge=1_000)
+    model_reply_tokens: int = Field(4_096, ge=64)
+    ambient_proposer: Literal["endpoint", "embedded"] | None = None
+    encoder_dir: UserPath | None = None
+
+    claim_lifetime: PositiveDuration = timedelta(seconds=1_800)
+    scene_lease: PositiveDuration = timedelta(hours=8)
+    sweep_interval: PositiveDuration = timedelta(seconds=60)
+    send_timeout: PositiveDuration = timedelta(seconds=30)
+
+    log_level: Literal["debug", "info", "warning", "error"] = "info"
+
+    @property
+    def ambient_uses_endpoint(self) -> bool:
+        return self.model_url is not None and self.ambient_proposer != "embedded"
+
+    @field_validator("log_level", "ambient_proposer", mode="before")
+    @classmethod
+    def _in_any_case(cls, value: object) -> object:
+        return value.lower() if isinstance(value, str) else value
+
+    @field_validator("database_url")
+    @classmethod
+    def _known_database(cls, url: SecretStr | None) -> SecretStr | None:
+        return _with_scheme(url, "postgresql", "postgres", "postgresql+psycopg", "sqlite")
+
+    @field_validator("broker_url")
+    @classmethod
+    def _known_broker(cls, url: SecretStr | None) -> SecretStr | None:
+        return _with_scheme(url, "redis", "rediss")
+
+    @model_validator(mode="after")
+    def _endpoint_has_an_address(self) -> Self:
+        if self.ambient_proposer == "endpoint" and self.model_url is None:
+            raise ValueError("TEDDY_AMBIENT_PROPOSER is endpoint, but TEDDY_MODEL_URL is not set")
+        return self
+
+    @classmethod
+    def settings_customise_sources(
+        cls, settings_cls: type[BaseSettings], init_settings: Any, *_: Any, **__: Any
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        """`Settings(...)` takes its arguments alone; `load_settings` reads the surroundings."""
+        return (init_settings,)
+
+
+def load_settings() -> Settings:
+    file = _default_home() / "teddy.toml"
+    saved, variables = _read(file), EnvSettingsSource(Settings)()
+    try:
+        return Settings(**saved | variables)
+    except ValidationError as error:
+
+        def as_typed(name: str | int) -> str:
+            return f"TEDDY_{name}".upper() if name in variables else f"{name} in {file}"
+
+        problems = [{**each, "loc": map(as_typed, each["loc"][:1])} for each in error.errors()]
+        raise TeddyError(describe(problems)) from None
+
+
+def _read(file: Path) -> dict[str, Any]:
+    try:
+        saved = tomllib.loads(file.read_text(encoding="utf-8-sig"))
+    except FileNotFoundError:
+        return {}
+    except UnicodeError:
+        raise TeddyError(f"{file} is not UTF-8 text; save it as UTF-8") from None
+    except (OSError, tomllib.TOMLDecodeError) as error:
+        raise TeddyError(f"cannot read {file}: {error}") from None
+    return {name.lower().removeprefix("teddy_"): value for name, value in saved.items()}
+
+
+def _with_scheme(url: SecretStr | None, *schemes: str) -> SecretStr | None:
+    if url is None:
+        return None
+    parts = urlsplit(url.get_secret_value())
+    if parts.scheme not in schemes:
+        raise ValueError(f"expected a URL that starts with {schemes[0]}:// or {schemes[-1]}://")
+    try:
+        _ = parts.port
+    except ValueError:  # Its own text would quote a piece of the password.
+        raise ValueError("the port is no number; percent-encode the password") from None
+    return url
