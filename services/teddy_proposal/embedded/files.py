@@ -61,8 +61,8 @@ def _cached(progress: bool) -> Path:
     # Imported late: a process that is given a folder saves the hub client's memory.
     from huggingface_hub import try_to_load_from_cache
 
-    folders = [try_to_load_from_cache(REPOSITORY, name, revision=REVISION) for name in _SHA256]
-    if isinstance(tokenizer := folders[0], str) and not _fault(Path(tokenizer).parent):
+    tokenizer = try_to_load_from_cache(REPOSITORY, TOKENIZER, revision=REVISION)
+    if isinstance(tokenizer, str) and not _fault(Path(tokenizer).parent):
         return Path(tokenizer).parent
     folder = _fetch(progress)
     if fault := _fault(folder):

@@ -27,12 +27,12 @@ _UNQUOTABLE = re.compile(r"[?\x00`{}<>]|\b(?:you|your|if|wish|kidding|lol)\b", r
 def quote(sources: Sequence[Source], lasting: Callable[[str], float]) -> tuple[LoreEntry, ...]:
     """The most lasting sentences, each citing the sources in which it was said."""
     said_in: dict[str, dict[str, None]] = {}
-    asked = ""
-    for source in sources:
-        if not any(map(names_a_secret, (asked, source.user, source.assistant))):
+    guarded = [names_a_secret(f"{source.user} {source.assistant}") for source in sources]
+    for place, source in enumerate(sources):
+        # A secret may be asked for in one exchange and given in the next, or named afterwards.
+        if not any(guarded[max(place - 1, 0) : place + 2]):
             for sentence in candidates(source.user):
                 said_in.setdefault(sentence, {})[source.id] = None
-        asked = source.assistant
     scores = {sentence: lasting(sentence) for sentence in said_in}
     return tuple(
         LoreEntry(text=sentence, source_ids=tuple(said_in[sentence]))

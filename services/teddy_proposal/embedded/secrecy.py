@@ -6,14 +6,14 @@ import unicodedata
 _NAMES_A_SECRET = re.compile(
     r"""
     pass[ -]?(?:word|wd|phrase|code|key) | \b(?:pwd?|pins?|otp|2fa|cvv|cvc|ssn|iban)\b
-    | secret | credential | confidential | mnemonic | maiden\ name | social\ security
+    | secret(?!ar) | credential | confidential | mnemonic | maiden\ name | social\ security
     | (?:api|access|private|ssh|licen[cs]e|recovery|wi-?fi|auth|bearer)[ _-]?(?:key|token|code)
     | (?:seed|recovery|backup|memorable|safe)\ (?:phrase|word) | security\ (?:question|answer|code)
     | between\ (?:us|you\ and\ me) | off\ the\ record
     | keep\ (?:this|it|that)\ (?:private|quiet|to)
     | (?:don't|dont|do\ not|never)\ (?:tell|share|remember|save|store|record|repeat)
     | (?:nobody|no[ -]one)\ (?:else\ )?knows | (?:never|haven't|not)\ told
-    | contrase[nñ]a | passwort | kennwort | geheim | mot\ de\ passe | senha | segre[dt]
+    | contrase[nñ]a | passwort | kennwort | geheim | mot\ de\ passe | \bsenha | segre[dt]
     | parola\ d'ordine | wachtwoord | пароль | секрет | 密码 | 密碼 | 秘密 | パスワード | 暗証
     """,
     re.VERBOSE,
@@ -25,6 +25,7 @@ _HINTS_AT_A_SECRET = re.compile(
         | hidden | hide | (?:log|sign)(?:s|ged|ed)?[ -]?(?:in|into|on)
         | number | clave | código | codice )\b
     | \d(?:[ .-]?\d){4}                       # card, account, identity and phone numbers
+    | \b(?!(?:19|20)\d\d\b)\d{3}              # short codes, but not years
     | [^\W\d_]\d | \d(?!(?:st|nd|rd|th|s|k|km|kg|m|am|pm)\b)[^\W\d]  # hunter2, but not 3rd or 5km
     | \S{25} | \w[@_=$#%*!^\\]\w | ://
     """,
