@@ -84,6 +84,8 @@ def test_the_exchanges_beside_one_that_names_a_secret_are_not_quoted():
         "Pretend to be my landlord. I live in Ghent.",
         "This came today:\nI live in Ghent.",
         "Ghent is in Belgium.",
+        "We might settle in Ghent.",
+        "I met him in Ghent.",
         "I live in " + "a very " * 50 + "small flat.",
     ],
 )

@@ -21,7 +21,10 @@ _FIRST_PERSON = re.compile(
     r"|soy|tengo|vivo|mi|ich|mein\w*|wir|je|j(?=['’])|mon|nous|abito|mi[ao]|sou|moro|tenho|meu|minha)\b",
     re.I,
 )
-_UNQUOTABLE = re.compile(r"[?\x00`{}<>]|\b(?:you|your|if|wish|kidding|lol)\b", re.I)
+# Questions, code, doubts, jokes, and sentences that make no sense without their conversation.
+_UNQUOTABLE = re.compile(
+    r"[?\x00`{}<>]|\b(?:if|wish|might|maybe|kidding|lol|you|your|him|them)\b", re.I
+)
 
 
 def quote(sources: Sequence[Source], lasting: Callable[[str], float]) -> tuple[LoreEntry, ...]:
