@@ -78,6 +78,12 @@ class Settings(BaseSettings):
     log_level: Literal["debug", "info", "warning", "error"] = "info"
 
     @property
+    def address(self) -> str:
+        """Where a program on this machine finds the web service."""
+        host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(self.host, self.host)
+        return f"http://[{host}]:{self.port}" if ":" in host else f"http://{host}:{self.port}"
+
+    @property
     def ambient_uses_endpoint(self) -> bool:
         return self.model_url is not None and self.ambient_proposer != "embedded"
 

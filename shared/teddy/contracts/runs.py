@@ -56,7 +56,7 @@ class Fault(Word):
     @property
     def blameless(self) -> bool:
         """It says nothing about the run, so it costs the profile no retry and no slot."""
-        return self in (Fault.MODEL_UNAVAILABLE, Fault.ENCODER_UNAVAILABLE, Fault.WORKER_STOPPED)
+        return self in (Fault.MODEL_UNAVAILABLE, Fault.WORKER_STOPPED)
 
 
 class Reason(Word):

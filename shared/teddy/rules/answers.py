@@ -41,7 +41,9 @@ def read_proposal(answer: str, packet: Packet) -> Proposal | None:
     return proposal if cited <= set(packet.source_ids) else None
 
 
-def read_draft(answer: str, run_id: str, source_ids: Collection[str], now: datetime) -> Draft | None:
+def read_draft(
+    answer: str, run_id: str, source_ids: Collection[str], now: datetime
+) -> Draft | None:
     """The draft with its message trimmed, or None if it breaks the contract."""
     draft = _parse(Draft, answer)
     if draft is None or draft.run_id != run_id or not set(draft.source_ids) <= set(source_ids):

@@ -51,6 +51,10 @@ class Situation:
     origin: Origin | None
 
     @property
+    def has_news(self) -> bool:
+        return self.newest_source > self.outreach.cursor
+
+    @property
     def reachable(self) -> bool:
         channel = self.settings.dreaming.channel
         return channel is not None and (self.origin is not None or not channel.needs_origin)
@@ -82,7 +86,7 @@ def closed_gates(situation: Situation, now: datetime) -> Iterator[Reason]:
         yield Reason.AWAITING_REPLY
     if limits.idle_for and now < situation.owner_wrote_at + limits.idle_for:
         yield Reason.USER_ACTIVE
-    if situation.newest_source <= situation.outreach.cursor and not situation.follow_up_due:
+    if not (situation.has_news or situation.follow_up_due):
         yield Reason.NO_NEW_SOURCES
     if not situation.reachable:
         yield Reason.NO_ORIGIN

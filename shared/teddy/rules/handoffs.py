@@ -63,7 +63,9 @@ def supersedes(pending: Receipt, later: Receipt, mirrors: Sequence[Mirror], now:
     )
 
 
-def follow(pointer: Pointer, chain: Chain | None, mirrors: Sequence[Mirror], now: datetime) -> Pointer:
+def follow(
+    pointer: Pointer, chain: Chain | None, mirrors: Sequence[Mirror], now: datetime
+) -> Pointer:
     """Where a pending pointer stands, given all that is stored of the run that it names."""
     named = chain and chain.revisions.get(pointer.receipt_digest)
     if chain and not pointer.damaged:

@@ -73,7 +73,6 @@ class Import:
 Close = Release | Fallback | Import
 
 
-
 def judge(
     batch: Batch,
     execution: Execution | None,
@@ -81,7 +80,7 @@ def judge(
     sources: Mapping[str, StoredSource],
     now: datetime,
 ) -> Wait | Uncertain | Release | Fallback | ReadAnswer:
-    """`packet` is from `verified_packet`; `sources` has those it names and those the batch holds."""
+    """`packet` is the verified one; `sources` has all that it names or the batch holds."""
     if execution is not None and not execution.makes_sense:
         return Uncertain()
     if execution is None:

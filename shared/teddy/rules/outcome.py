@@ -5,8 +5,8 @@ from datetime import datetime
 from typing import NamedTuple
 
 from teddy.contracts.receipts import Delivery, Receipt
-from teddy.contracts.runs import Artifacts, Category, Counts, Job, Reason, RunItem
-from teddy.rules.ledger import ENDED_BADLY, Execution
+from teddy.contracts.runs import Artifacts, Category, Counts, Fault, Job, Reason, RunItem
+from teddy.rules.ledger import Execution
 
 _MOST_COUNTED = 1_000_000
 
@@ -48,7 +48,6 @@ _CATEGORIES = {
 _CATEGORY_OF = {reason: category for category, group in _CATEGORIES.items() for reason in group}
 
 
-
 @dataclass(frozen=True, slots=True)
 class BatchSummary:
     claimed_at: datetime
@@ -59,6 +58,10 @@ class BatchSummary:
     source_count: int
     passed_over: int
     lore_count: int
+
+    @property
+    def claim_age(self) -> int | None:
+        return int((self.closed_at - self.claimed_at).total_seconds()) if self.closed_at else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,7 +97,6 @@ def item(evidence: Evidence) -> RunItem:
     execution, batch, receipt = evidence.execution, evidence.batch, evidence.receipt
     outcome = _of_batch(batch, execution) if batch else _without_batch(evidence)
     stated_job = execution.job if execution else Job.DREAMING
-    closed_for = batch and batch.closed_at and batch.closed_at - batch.claimed_at
     return RunItem(
         run_id=evidence.run_id,
         job=Job.AMBIENT if batch and stated_job is not Job.UNKNOWN else stated_job,
@@ -108,13 +110,8 @@ def item(evidence: Evidence) -> RunItem:
         finished_at=execution.finished_at if execution else None,
         closed_at=outcome.closed_at,
         deadline=outcome.deadline,
-        claim_age=None if closed_for is None else int(closed_for.total_seconds()),
-        counts=Counts(
-            sources=_bounded(batch.source_count if batch else receipt and receipt.source_count),
-            passed_over=_bounded(batch and batch.passed_over),
-            lore=_bounded(batch and batch.lore_count),
-            send_attempts=_bounded(receipt and receipt.attempts),
-        ),
+        claim_age=batch.claim_age if batch else None,
+        counts=_counts(batch, receipt),
         artifacts=evidence.artifacts,
     )
 
@@ -144,10 +141,19 @@ def _without_batch(evidence: Evidence) -> _Outcome:
         if receipt.delivery.open:
             return _Outcome(receipt.reason, open=True, deadline=receipt.deadline)
         return _Outcome(receipt.reason, closed_at=receipt.at)
-    if execution and execution.job is Job.AMBIENT and execution.state in ENDED_BADLY:
-        return _Outcome(ENDED_BADLY[execution.state], closed_at=execution.finished_at)
+    if execution and execution.fault is Fault.INTERNAL_ERROR:
+        return _Outcome(Reason.EXECUTION_FAILED, closed_at=execution.finished_at)
     return _Outcome(Reason.NO_VALID_RECEIPT)
 
 
-def _bounded(count: int | None) -> int:
-    return min(max(count or 0, 0), _MOST_COUNTED)
+def _counts(batch: BatchSummary | None, receipt: Receipt | None) -> Counts:
+    counts = {}
+    if batch:
+        counts = {
+            "sources": batch.source_count,
+            "passed_over": batch.passed_over,
+            "lore": batch.lore_count,
+        }
+    elif receipt:
+        counts = {"sources": receipt.source_count, "send_attempts": receipt.attempts}
+    return Counts(**{name: min(max(count, 0), _MOST_COUNTED) for name, count in counts.items()})

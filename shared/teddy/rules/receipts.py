@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 
 from pydantic import ValidationError
 
-from teddy.contracts.receipts import Delivery, Receipt
+from teddy.contracts.receipts import Decision, Delivery, Receipt, Result
+from teddy.contracts.runs import Reason
 from teddy.contracts.values import digest_of_canonical
 
 
@@ -47,6 +49,26 @@ def verify(stored: Sequence[StoredReceipt]) -> Chain | None:
         if receipt.revision == 1 or receipt.decision:
             return Chain(dict(reversed(revisions.items())))
     return None
+
+
+def decided(
+    run_id: str, profile_id: int, stored: Sequence[StoredReceipt], decision: Decision, now: datetime
+) -> Receipt:
+    """The revision that records an operator's decision. It keeps what can still be believed."""
+    delivery = Delivery.UNCONFIRMED if decision is Decision.ASSUME_SENT else Delivery.NOT_SENT
+    reason = Reason.RESOLVED_BY_OPERATOR
+    if chain := verify(stored):
+        return chain.latest.revised(now, delivery, reason, decision=decision, confirmation=None)
+    return Receipt(
+        run_id=run_id,
+        profile_id=profile_id,
+        revision=stored[-1].revision + 1 if stored else 1,
+        at=now,
+        result=Result.HANDOFF,
+        reason=reason,
+        delivery=delivery,
+        decision=decision,
+    )
 
 
 def _read(row: StoredReceipt) -> Receipt | None:

@@ -57,7 +57,9 @@ class Schedule:
         later = list(takewhile(lambda each: each <= now, self.slots_after(since)))
         latest = later[-1] if later else slot
         due = latest if now < latest + START_WITHIN else None
-        return Elapsed(None if due == slot else slot, due, next(self.slots_after(max(latest, since))))
+        return Elapsed(
+            None if due == slot else slot, due, next(self.slots_after(max(latest, since)))
+        )
 
 
 def in_quiet_hours(settings: ProfileSettings, moment: datetime) -> bool:

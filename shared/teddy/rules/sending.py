@@ -103,5 +103,7 @@ def after_attempt(receipt: Receipt, handoff: Handoff, attempt: Attempt, now: dat
 def next_attempt_at(receipt: Receipt) -> datetime | None:
     if receipt.delivery is not Delivery.WAITING:
         return None
-    wait: timedelta = _FIRST_RETRY * 2 ** (receipt.attempts - 1) if receipt.attempts else timedelta()
+    wait: timedelta = (
+        _FIRST_RETRY * 2 ** (receipt.attempts - 1) if receipt.attempts else timedelta()
+    )
     return receipt.at + wait

@@ -1,0 +1,79 @@
+"""Gathering what is stored about runs, without loading any of their text."""
+
+from collections.abc import Collection
+from typing import Any
+
+from sqlalchemy import Row, select
+
+from teddy.contracts.runs import Artifacts, Reason
+from teddy.rules.outcome import BatchSummary, Evidence
+from teddy.rules.receipts import verify
+from teddy.store import handoffs, ledger, receipts
+from teddy.store.database import Transaction
+from teddy.store.tables.ambient import batches, scenes
+from teddy.store.tables.core import outputs
+from teddy.store.tables.dreaming import pointers
+
+_BATCH = select(
+    *(column for column in batches.c if column is not batches.c.packet),
+    batches.c.packet.is_not(None).label("has_packet"),
+    scenes.c.run_id.is_not(None).label("has_scene"),
+).outerjoin_from(batches, scenes)
+
+
+def gather(tx: Transaction, run_ids: Collection[str]) -> dict[str, Evidence]:
+    """A run of which nothing is stored is left out."""
+    executions = ledger.get(tx, run_ids)
+    batch_rows = {
+        row.run_id: row for row in tx.execute(_BATCH.where(batches.c.run_id.in_(run_ids)))
+    }
+    answered = set(tx.scalars(select(outputs.c.run_id).where(outputs.c.run_id.in_(run_ids))))
+
+    others = [id for id in run_ids if id not in batch_rows]
+    stored = receipts.stored(tx, others)
+    outbox = handoffs.states(tx, others) if others else {}
+    damaged = select(pointers.c.run_id).where(pointers.c.pending, pointers.c.damaged)
+    held = set(tx.scalars(damaged.where(pointers.c.run_id.in_(others)))) if others else set()
+
+    found = {}
+    for id in run_ids:
+        execution, batch, chain = executions.get(id), batch_rows.get(id), verify(stored[id])
+        if batch:
+            profile_id = batch.profile_id
+            queued_at = execution.queued_at if execution else batch.claimed_at
+        elif execution:
+            profile_id, queued_at = execution.profile_id, execution.queued_at
+        elif chain:
+            profile_id, queued_at = chain.latest.profile_id, chain.latest.at
+        else:
+            continue
+        found[id] = Evidence(
+            run_id=id,
+            profile_id=profile_id,
+            queued_at=queued_at,
+            execution=execution,
+            batch=_summary(batch) if batch else None,
+            receipt=chain.latest if chain else None,
+            outbox=outbox.get(id),
+            pointer_damaged=id in held,
+            artifacts=Artifacts(
+                packet=bool(batch and batch.has_packet),
+                output=id in answered,
+                scene=bool(batch and batch.has_scene),
+                receipt=bool(batch.closed_at if batch else chain),
+            ),
+        )
+    return found
+
+
+def _summary(row: Row[*tuple[Any, ...]]) -> BatchSummary:
+    return BatchSummary(
+        claimed_at=row.claimed_at,
+        closed_at=row.closed_at,
+        uncertain=row.uncertain_since is not None,
+        cause=row.cause and Reason(row.cause),
+        reason=row.reason and Reason(row.reason),
+        source_count=row.source_count,
+        passed_over=row.passed_over,
+        lore_count=row.lore_count,
+    )
