@@ -1,0 +1,14 @@
+"""One module a channel. Each tries once, within a total deadline, and says what it knows."""
+
+from teddy.contracts.channels import AppriseChannel, Channel, WebhookChannel
+from teddy.rules.sending import Attempt
+from teddy_delivery.channels import apprise, webhook
+from teddy_delivery.letter import Letter
+
+
+async def send(channel: Channel, letter: Letter, timeout: float) -> Attempt:
+    match channel:
+        case WebhookChannel():
+            return await webhook.send(channel, letter, timeout)
+        case AppriseChannel():
+            return await apprise.send(channel, letter, timeout)

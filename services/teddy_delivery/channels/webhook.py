@@ -1,0 +1,61 @@
+"""A POST to the agent, signed as Standard Webhooks prescribes."""
+
+import asyncio
+import base64
+import hmac
+import json
+import time
+from functools import cache
+
+import httpx2
+
+from teddy.contracts.channels import WebhookChannel
+from teddy.rules.sending import Attempt
+from teddy_delivery.letter import Letter
+
+_trust = cache(httpx2.create_ssl_context)
+
+
+async def send(channel: WebhookChannel, letter: Letter, timeout: float) -> Attempt:
+    body = json.dumps(
+        {
+            "run_id": letter.run_id,
+            "profile": letter.profile,
+            "route": letter.origin and letter.origin.route,
+            "session": letter.origin and letter.origin.session,
+            "text": letter.text,
+        }
+    ).encode()
+    headers = {"content-type": "application/json", **_signed(channel.key, letter.run_id, body)}
+    limits = httpx2.Timeout(None, connect=timeout / 2)
+    try:
+        async with (
+            asyncio.timeout(timeout),
+            # A connection of its own: on a reused one, a failure could not be told from a send.
+            httpx2.AsyncClient(verify=_trust(), timeout=limits, follow_redirects=False) as client,
+            client.stream("POST", str(channel.url), content=body, headers=headers) as reply,
+        ):
+            return _meaning(reply.status_code)  # The body says nothing more, and is never read.
+    except (httpx2.ConnectError, httpx2.ConnectTimeout):
+        return Attempt.NOT_SENT
+    except (httpx2.HTTPError, TimeoutError):
+        return Attempt.UNKNOWN
+
+
+def _signed(key: bytes, id: str, body: bytes) -> dict[str, str]:
+    timestamp = str(int(time.time()))
+    signature = hmac.digest(key, f"{id}.{timestamp}.".encode() + body, "sha256")
+    return {
+        "webhook-id": id,
+        "webhook-timestamp": timestamp,
+        "webhook-signature": f"v1,{base64.b64encode(signature).decode()}",
+    }
+
+
+def _meaning(status: int) -> Attempt:
+    if 200 <= status < 300:
+        return Attempt.ACCEPTED
+    if status == 429:
+        return Attempt.NOT_SENT
+    # 303 says that the request was handled, and 408 that it may have been.
+    return Attempt.REJECTED if status < 500 and status not in (303, 408) else Attempt.UNKNOWN

@@ -1,0 +1,103 @@
+"""The two things that can answer a call: a chat endpoint, and the embedded encoder."""
+
+import asyncio
+from functools import cached_property
+from typing import TYPE_CHECKING, Protocol
+
+from teddy.contracts.ambient import Packet
+from teddy.contracts.runs import Fault
+from teddy.logs import log
+from teddy.model.chat import CallFailed, Chat
+from teddy.runtime import Runtime
+from teddy.store import switches
+from teddy_proposal.embedded.files import EncoderUnavailable, locate
+
+if TYPE_CHECKING:
+    from teddy.model.endpoint import Dialect, Endpoint
+    from teddy_proposal.embedded.proposer import EmbeddedProposer
+
+# Each imports its library at its first call, so that a worker pays only for the one it uses.
+
+
+class Proposer(Protocol):
+    async def ask(self, request: Packet | Chat) -> str:
+        """The answer, unparsed. Raises `CallFailed`."""
+
+    def resting(self) -> bool:
+        """Whether it may not be given work just now."""
+
+    async def recover(self) -> bool:
+        """Says whether it has just stopped resting."""
+
+    async def release(self) -> None:
+        """Lets go of whatever is tied to the event loop, which is about to end."""
+
+
+class ChatModel:
+    def __init__(self, runtime: Runtime) -> None:
+        self._runtime = runtime
+        self._dialect: Dialect | None = None
+        self._open: Endpoint | None = None
+
+    async def ask(self, request: Packet | Chat) -> str:
+        assert isinstance(request, Chat)
+        return await self._endpoint().ask(request)
+
+    def resting(self) -> bool:
+        with self._runtime.db.read() as tx:
+            return self._runtime.settings.model_url is not None and switches.breaker(tx) is not None
+
+    async def recover(self) -> bool:
+        if not (await asyncio.to_thread(self._take_probe) and await self._endpoint().probe()):
+            return False
+        await asyncio.to_thread(self._close_breaker)
+        log.info("the endpoint answers again")
+        return True
+
+    async def release(self) -> None:
+        if endpoint := self._open:
+            self._open = None
+            await endpoint.close()
+
+    def _endpoint(self) -> "Endpoint":
+        from teddy.model.endpoint import Dialect, Endpoint
+
+        self._dialect = self._dialect or Dialect()
+        self._open = self._open or Endpoint(self._runtime.settings, self._dialect)
+        return self._open
+
+    def _take_probe(self) -> bool:
+        with self._runtime.db.write() as tx:
+            return switches.take_probe(tx)
+
+    def _close_breaker(self) -> None:
+        with self._runtime.db.write() as tx:
+            switches.close_breaker(tx)
+
+
+class Encoder:
+    def __init__(self, runtime: Runtime) -> None:
+        self._settings = runtime.settings
+
+    async def ask(self, request: Packet | Chat) -> str:
+        assert isinstance(request, Packet)
+        try:
+            return await asyncio.to_thread(lambda: self._loaded.propose(request).model_dump_json())
+        except EncoderUnavailable as error:
+            log.error("the encoder is unavailable", extra={"advice": str(error)})
+            raise CallFailed(Fault.ENCODER_UNAVAILABLE) from None
+
+    def resting(self) -> bool:
+        return False
+
+    async def recover(self) -> bool:
+        return False
+
+    async def release(self) -> None:
+        pass
+
+    @cached_property
+    def _loaded(self) -> "EmbeddedProposer":
+        from teddy_proposal.embedded.proposer import EmbeddedProposer
+
+        return EmbeddedProposer(locate(self._settings.encoder_dir))

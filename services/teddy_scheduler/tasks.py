@@ -1,0 +1,16 @@
+"""`celery -A teddy_scheduler.tasks worker --beat`"""
+
+from teddy.queues import Service
+from teddy.queues.worker import Duty, celery_app
+from teddy.runtime import Runtime
+from teddy_scheduler.dispatch import dispatch
+from teddy_scheduler.reaper import reap
+
+
+def _sweep(runtime: Runtime) -> None:
+    reap(runtime)
+    dispatch(runtime)
+
+
+DUTY = Duty(Service.SCHEDULER, nudge=lambda runtime, _: dispatch(runtime), sweep=_sweep)
+app = celery_app(DUTY)

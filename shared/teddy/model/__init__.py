@@ -1,0 +1,1 @@
+"""Talking to a chat model: the prompts, and the endpoint."""

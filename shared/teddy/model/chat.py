@@ -1,0 +1,64 @@
+"""One request to a chat model, and the ways in which it can go wrong."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from teddy.contracts.ambient import Source
+from teddy.contracts.runs import Fault
+
+JsonSchema = dict[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Chat:
+    name: str
+    instructions: str = field(repr=False)
+    data: str = field(repr=False)
+    """The contract's JSON. It is the last user message, and holds all conversation text."""
+    schema: JsonSchema = field(repr=False)
+
+
+class CallFailed(Exception):
+    """It never holds the server's own words, which may quote the prompt or the key."""
+
+    def __init__(self, fault: Fault, http_status: int | None = None) -> None:
+        super().__init__(fault if http_status is None else f"{fault} (HTTP {http_status})")
+        self.fault = fault
+        self.http_status = http_status
+
+
+def within(length: int, sources: Sequence[Source]) -> tuple[Source, ...]:
+    """The sources with their longest sides cut, so that all their text fits this length."""
+    sides = sorted(len(side) for source in sources for side in (source.user, source.assistant))
+    for fitted, side in enumerate(sides):
+        share = length // (len(sides) - fitted)
+        if side > share:
+            return tuple(
+                each.model_copy(
+                    update={"user": each.user[:share], "assistant": each.assistant[:share]}
+                )
+                for each in sources
+            )
+        length -= side
+    return tuple(sources)
+
+
+# These schemas keep to the subset of JSON Schema that OpenAI's strict mode takes.
+
+
+def record(**properties: JsonSchema) -> JsonSchema:
+    return {
+        "type": "object",
+        "properties": properties,
+        "required": list(properties),
+        "additionalProperties": False,
+    }
+
+
+def one_of(*values: str) -> JsonSchema:
+    return {"type": "string", "enum": list(values)}
+
+
+def list_of(item: JsonSchema, fewest: int, most: int) -> JsonSchema:
+    return {"type": "array", "items": item, "minItems": fewest, "maxItems": most}

@@ -1,0 +1,55 @@
+"""What Dreaming would say now, and what would stop it. Nothing is sent, and nothing changes."""
+
+import asyncio
+
+from teddy.contracts.dreaming import Draft
+from teddy.contracts.runs import Fault, Reason
+from teddy.contracts.values import Contract
+from teddy.model import dreaming_prompt
+from teddy.model.chat import CallFailed, Chat
+from teddy.rules import drafts
+from teddy.rules.answers import read_draft
+from teddy.rules.gates import closed_gates
+from teddy.runtime import Runtime
+from teddy.settings import Settings
+from teddy.store import briefs, profiles
+
+_RUN_ID = "preview"
+
+
+class Preview(Contract):
+    gates: list[Reason]
+    """Every gate that holds, in order. A real run stops at the first, and asks no model."""
+    draft: Draft | None = None
+    failure: Reason | None = None
+    fault: Fault | None = None
+
+
+def preview(runtime: Runtime, name: str) -> Preview:
+    settings = runtime.settings
+    with runtime.db.read() as tx:
+        profile, now = profiles.get(tx, name), tx.now()
+        has_model = settings.model_url is not None
+        standing = briefs.standings(tx, {profile.id: profile}, (), now, has_model=has_model)[
+            profile.id
+        ]
+        brief = briefs.compose(tx, {_RUN_ID: standing}, now)[_RUN_ID]
+    gates = list(closed_gates(standing.situation, now))
+    if not has_model or not brief.sources:
+        return Preview(gates=gates)
+
+    voice = profile.settings.dreaming.instructions
+    chat = dreaming_prompt.chat(brief, voice, standing.revisiting, settings.model_prompt_length)
+    try:
+        answer = asyncio.run(_ask(settings, chat))
+    except CallFailed as failure:
+        return Preview(gates=gates, failure=drafts.reason_for(failure.fault), fault=failure.fault)
+    draft = read_draft(answer, _RUN_ID, [source.id for source in brief.sources], now)
+    return Preview(gates=gates, draft=draft, failure=None if draft else Reason.INVALID_MODEL_OUTPUT)
+
+
+async def _ask(settings: Settings, chat: Chat) -> str:
+    from teddy.model.endpoint import Endpoint  # The SDK is large, and few processes ever need it.
+
+    async with Endpoint(settings) as endpoint:
+        return await endpoint.ask(chat)

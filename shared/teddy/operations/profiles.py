@@ -1,0 +1,78 @@
+"""Creating, changing, showing and deleting profiles."""
+
+import re
+from collections.abc import Mapping
+from datetime import datetime
+from typing import Any
+
+from pydantic import ValidationError
+
+from teddy.contracts.profile import PROFILE_NAME
+from teddy.contracts.values import Contract
+from teddy.errors import TeddyError, describe
+from teddy.queues import Service
+from teddy.rules import schedule
+from teddy.runtime import Runtime
+from teddy.store import profiles, switches
+from teddy.store.database import Transaction
+from teddy.store.profiles import Profile
+
+
+class ProfileView(Contract):
+    name: str
+    timezone: str | None
+    ambient: dict[str, Any]
+    dreaming: dict[str, Any]
+    """Its channel shows no secret and no full address."""
+    paused_until: datetime | None
+    next_slots: list[datetime]
+    """The next three Dreaming slots, in local time."""
+    warnings: list[str]
+
+
+def put(runtime: Runtime, name: str, changes: Mapping[str, Any]) -> ProfileView:
+    """Creates the profile if need be, and merges the changes into its settings."""
+    if not re.fullmatch(PROFILE_NAME, name):
+        raise TeddyError("a profile's name is up to 64 letters, digits and _ . @ -")
+    with runtime.db.write() as tx:
+        profiles.create(tx, name)
+        profile = profiles.get(tx, name, lock=True)
+        try:
+            settings = profile.settings.merged(changes)
+        except ValidationError as error:
+            raise TeddyError(describe(error.errors())) from None
+        profile = profile.with_settings(settings, tx.now())
+        profiles.save(tx, [profile])
+        view = _view(tx, profile)
+    if profile.ambient_due_at:
+        runtime.nudge(Service.SCHEDULER)
+    return view
+
+
+def show(runtime: Runtime, name: str) -> ProfileView:
+    with runtime.db.read() as tx:
+        return _view(tx, profiles.get(tx, name))
+
+
+def names(runtime: Runtime, after: str = "", limit: int | None = None) -> list[str]:
+    with runtime.db.read() as tx:
+        return profiles.names(tx, after, limit)
+
+
+def delete(runtime: Runtime, name: str) -> None:
+    """Deletes all that belongs to the profile. The default profile comes back empty."""
+    with runtime.db.write() as tx:
+        profiles.remove(tx, profiles.get(tx, name, lock=True))
+
+
+def _view(tx: Transaction, profile: Profile) -> ProfileView:
+    now, settings = tx.now(), profile.settings
+    slots = profile.schedule.next_slots(now, 3) if profile.schedule else []
+    paused_until = max(profile.paused_until, switches.paused_until(tx))
+    return ProfileView(
+        name=profile.name,
+        **settings.shown(),
+        paused_until=paused_until if paused_until > now else None,
+        next_slots=[slot.astimezone(settings.zone) for slot in slots],
+        warnings=schedule.warnings(profile.name, settings, now),
+    )

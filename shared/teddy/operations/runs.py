@@ -1,0 +1,128 @@
+"""Starting, reading and cancelling runs by hand."""
+
+from dataclasses import replace
+from datetime import datetime
+
+from teddy.contracts.receipts import Delivery
+from teddy.contracts.runs import Job, Reason, RunItem
+from teddy.errors import Conflict, NotFound
+from teddy.queues import Service
+from teddy.rules import gates, outcome
+from teddy.rules.drafts import without_handoff
+from teddy.rules.outcome import Evidence
+from teddy.rules.sending import hand_off
+from teddy.runtime import Runtime
+from teddy.store import (
+    batches,
+    briefs,
+    endings,
+    evidence,
+    handoffs,
+    ledger,
+    profiles,
+    receipts,
+    switches,
+)
+from teddy.store.database import Transaction
+from teddy.store.profiles import Profile
+from teddy.store.reconciliation import reconcile
+
+
+def run_ambient(runtime: Runtime, name: str) -> str:
+    """Skips the interval and any wait for a retry. If a run is open already, that is the run."""
+    with runtime.db.write() as tx:
+        profile, now = profiles.get(tx, name, lock=True), tx.now()
+        switches.hasten_probe(tx, now)
+        run_id = batches.open_runs(tx, [profile.id]).get(profile.id) or _queued(
+            tx, profile, Job.AMBIENT
+        )
+        if run_id is None:
+            cadence = replace(profile.cadence, slot=profile.cadence.slot + 1)
+            run = ledger.new(profile.id, Job.AMBIENT, now, slot=cadence.slot, manual=True)
+            ledger.enqueue(tx, [run], now)
+            profiles.save(tx, [replace(profile, cadence=cadence, ambient_due_at=run.deadline)])
+            run_id = run.id
+    _announce(runtime, Service.PROPOSAL, run_id)
+    return run_id
+
+
+def run_dreaming(runtime: Runtime, name: str) -> str:
+    """Outside the schedule, but behind every gate."""
+    with runtime.db.write() as tx:
+        profile, now = profiles.get(tx, name, lock=True), tx.now()
+        if not profile.settings.dreams:
+            raise Conflict("Dreaming is off until the profile has a channel and a time zone")
+        switches.hasten_probe(tx, now)
+        run_id = _queued(tx, profile, Job.DREAMING)
+        if run_id is None:
+            run = ledger.new(profile.id, Job.DREAMING, now, manual=True)
+            ledger.enqueue(tx, [run], now)
+            run_id = run.id
+    _announce(runtime, Service.PROPOSAL, run_id)
+    return run_id
+
+
+def test_channel(runtime: Runtime, name: str) -> str:
+    """Sends a fixed text the way a real message goes: handoff, send, mirror and all."""
+    with runtime.db.write() as tx:
+        profile, now = profiles.get(tx, name, lock=True), tx.now()
+        if (channel := profile.settings.dreaming.channel) is None:
+            raise Conflict("the profile has no channel")
+        run = ledger.new(profile.id, Job.CHANNEL_TEST, now, manual=True)
+        ledger.enqueue(tx, [run], now)
+        ledger.complete_unasked(tx, [run.id], now)
+        reconcile(tx, [profile.id], now)
+        standing = briefs.standings(tx, {profile.id: profile}, (), now, has_model=True)[profile.id]
+        if gate := gates.first_gate_for_test(standing.situation, now):
+            receipts.append(tx, [without_handoff(run, gate, now)], now)
+        else:
+            text = f"This is a test message from Teddy ({run.id[-4:]}). It needs no reply."
+            receipt = hand_off(run, text, channel, standing.situation.origin, 0, now)
+            handoffs.open_all(tx, [handoffs.Outgoing(receipt, text, is_test=True)], now)
+    _announce(runtime, Service.DELIVERY, run.id)
+    return run.id
+
+
+def item(runtime: Runtime, name: str | None, run_id: str) -> RunItem:
+    """Read from the ledger itself, so it is current even while the history is behind."""
+    with runtime.db.read() as tx:
+        return outcome.item(find(tx, name, run_id))
+
+
+def cancel(runtime: Runtime, name: str | None, run_id: str) -> RunItem:
+    """Ends a run that has not answered yet, or withdraws a message that has not left yet."""
+    with runtime.db.write() as tx:
+        profiles.lock(tx, [find(tx, name, run_id).profile_id])
+        if not _cancel(tx, find(tx, name, run_id), tx.now()):
+            raise Conflict(f"run {run_id} is past the point where it can be cancelled")
+    _announce(runtime, Service.HEARTBEAT, run_id)
+    return item(runtime, name, run_id)
+
+
+def find(tx: Transaction, name: str | None, run_id: str) -> Evidence:
+    """A run of the named profile, or of any if there is no name."""
+    found = evidence.gather(tx, [run_id]).get(run_id) if run_id.isprintable() else None
+    if found is None or (name is not None and found.profile_id != profiles.get(tx, name).id):
+        raise NotFound(f"there is no run {run_id!r}")
+    return found
+
+
+def _cancel(tx: Transaction, run: Evidence, now: datetime) -> bool:
+    if run.receipt and run.receipt.delivery is Delivery.WAITING and run.outbox is Delivery.WAITING:
+        withdrawn = run.receipt.revised(now, Delivery.NOT_SENT, Reason.EXECUTION_CANCELLED)
+        receipts.append(tx, [withdrawn], now)
+        return True
+    return bool(run.execution and endings.end(tx, [(run.execution, endings.CANCELLED)], now))
+
+
+def _queued(tx: Transaction, profile: Profile, job: Job) -> str | None:
+    """Asking twice while the first still waits is asking once."""
+    waiting = (
+        run for run in ledger.live(tx, [profile.id]) if run.job is job and not run.started_at
+    )
+    return next((run.id for run in waiting), None)
+
+
+def _announce(runtime: Runtime, service: Service, run_id: str) -> None:
+    runtime.nudge(service, [run_id])
+    runtime.nudge(Service.STATUS)

@@ -1,0 +1,25 @@
+"""Reading the scene, and keeping the field book."""
+
+from teddy.contracts.scene import SceneView
+from teddy.errors import NotFound
+from teddy.runtime import Runtime
+from teddy.store import lore, profiles, scenes
+
+
+def scene(runtime: Runtime, name: str) -> SceneView:
+    with runtime.db.read() as tx:
+        profile = profiles.get(tx, name)
+        return scenes.views(tx, [profile.id], tx.now())[profile.id]
+
+
+def field_book(
+    runtime: Runtime, name: str, limit: int | None = None, before: int | None = None
+) -> list[lore.Entry]:
+    with runtime.db.read() as tx:
+        return lore.page(tx, profiles.get(tx, name).id, limit, before)
+
+
+def delete_lore(runtime: Runtime, name: str, entry_id: int) -> None:
+    with runtime.db.write() as tx:
+        if not lore.remove(tx, profiles.get(tx, name, lock=True).id, entry_id):
+            raise NotFound(f"the field book has no entry {entry_id}")

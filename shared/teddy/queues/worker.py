@@ -1,0 +1,118 @@
+"""Turning a service's duty into Celery tasks."""
+
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from celery import Celery, signals
+from kombu import Queue
+
+from teddy import logs
+from teddy.contracts.values import LONG_AGO
+from teddy.errors import TeddyError
+from teddy.logs import log
+from teddy.queues import Service, broker
+from teddy.runtime import Runtime
+from teddy.settings import load_settings
+from teddy.store import pulses, schema
+
+
+@dataclass(frozen=True)
+class Duty:
+    """All that a service does. A sweep must find whatever a lost nudge would have pointed to."""
+
+    service: Service
+    nudge: Callable[[Runtime, Sequence[str]], None]
+    sweep: Callable[[Runtime], object]
+    threads: int = 2
+    """One to do the work, and one so that a nudge need not wait for a long sweep."""
+
+
+class TaskFailed(Exception):
+    """Stands in for an error whose own text must not reach Celery's logs, events or Flower."""
+
+
+@cache
+def runtime() -> Runtime:
+    return Runtime.of(load_settings())
+
+
+def celery_app(*duties: Duty) -> Celery:
+    """An app that consumes these services' queues. Settings are read when it is first used."""
+    app = Celery("teddy", set_as_current=False)
+    app.add_defaults(lambda: _configuration(duties))
+    for duty in duties:
+        _register(app, duty)
+    return app
+
+
+def _register(app: Celery, duty: Duty) -> None:
+    @app.task(name=f"{duty.service.queue}.nudge", shared=False)
+    def nudge(run_ids: list[str]) -> None:
+        _discreetly(duty.service, lambda: duty.nudge(runtime(), run_ids))
+
+    @app.task(name=f"{duty.service.queue}.sweep", shared=False)
+    def sweep() -> None:
+        _discreetly(duty.service, lambda: sweep_once(duty, runtime()))
+
+
+def sweep_once(duty: Duty, runtime: Runtime) -> None:
+    duty.sweep(runtime)
+    with runtime.db.write() as tx:
+        pulses.record(tx, duty.service)
+
+
+def _discreetly(service: Service, work: Callable[[], None]) -> None:
+    try:
+        return work()
+    except Exception as error:
+        log.exception("a task failed; the next sweep tries again", extra={"service": service})
+        failure = TaskFailed(type(error).__name__)
+    raise failure
+
+
+def _configuration(duties: Sequence[Duty]) -> dict[str, Any]:
+    settings = runtime().settings
+    interval = settings.sweep_interval.total_seconds()
+    sweeps = {
+        service.value: {
+            "task": f"{service.queue}.sweep",
+            "schedule": interval,
+            "last_run_at": LONG_AGO,
+            "options": {"queue": service.queue, "expires": max(interval, 10)},
+        }
+        for service in Service
+    }
+    return broker.configuration(settings) | {
+        "task_queues": [Queue(duty.service.queue) for duty in duties],
+        "task_default_queue": duties[0].service.queue,
+        # Threads, since the work waits on sockets, and a forked child would share the pool.
+        "worker_pool": "threads",
+        "worker_concurrency": sum(duty.threads for duty in duties),
+        # With a limit, the thread pool's late acknowledgements stall the consumer for a second.
+        "worker_prefetch_multiplier": 0,
+        "worker_disable_rate_limits": True,
+        "beat_scheduler": "celery.beat:Scheduler",
+        "beat_schedule": sweeps,
+        "beat_max_loop_interval": 1,
+    }
+
+
+@signals.setup_logging.connect
+def _log_as_teddy_does(**_: object) -> None:
+    logs.configure(runtime().settings.log_level)
+
+
+@signals.worker_init.connect
+def _refuse_an_unusable_schema(**_: object) -> None:
+    try:
+        schema.check(runtime().db)
+    except TeddyError as error:
+        sys.exit(f"teddy: {error}")
+
+
+@signals.worker_shutting_down.connect
+def _take_no_new_work(**_: object) -> None:
+    runtime().stopping.set()

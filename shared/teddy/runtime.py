@@ -1,0 +1,24 @@
+"""What a process needs in order to do any of Teddy's work."""
+
+from dataclasses import dataclass, field
+from threading import Event
+from typing import Self
+
+from teddy import home
+from teddy.queues import Nudge
+from teddy.queues.broker import Broker
+from teddy.settings import Settings
+from teddy.store.database import Database
+
+
+@dataclass(frozen=True, eq=False)
+class Runtime:
+    settings: Settings
+    db: Database
+    nudge: Nudge
+    stopping: Event = field(default_factory=Event)
+    """Set when the process has been asked to end: take no new work."""
+
+    @classmethod
+    def of(cls, settings: Settings) -> Self:
+        return cls(settings, Database(home.database_url(settings)), Broker(settings).nudge)
