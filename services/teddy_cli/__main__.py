@@ -1,0 +1,3 @@
+from teddy_cli.main import main
+
+main()

@@ -1,0 +1,57 @@
+"""`scene` and `lore`."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from teddy_cli.options import DEFAULT_PROFILE, AsJson, Profile, connect
+from teddy_cli.output import say, say_fields, say_json, when
+
+if TYPE_CHECKING:
+    from teddy.contracts.scene import SceneView
+
+app = typer.Typer()
+
+
+@app.command()
+def scene(profile: Profile = DEFAULT_PROFILE, as_json: AsJson = False) -> None:
+    """Show the current scene."""
+    from teddy.operations import scenes
+
+    view = scenes.scene(connect(), profile)
+    (say_json if as_json else say_scene)(view)
+
+
+@app.command()
+def lore(
+    profile: Profile = DEFAULT_PROFILE,
+    delete: Annotated[int | None, typer.Option(metavar="ID", help="Delete this entry.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show the field book: what Teddy has noted about the owner."""
+    from teddy.operations import scenes
+
+    runtime = connect()
+    if delete is not None:
+        scenes.delete_lore(runtime, profile, delete)
+    entries = scenes.field_book(runtime, profile)
+    if as_json:
+        return say_json({"items": entries})
+    for entry in entries:
+        say(f"{entry.id:>4}  {entry.last_at.astimezone():%Y-%m-%d}  {entry.text}")
+    if not entries:
+        say("The field book is empty.")
+
+
+def say_scene(view: "SceneView") -> None:
+    if view.revision is None:
+        return say("No scene yet. One follows the first finished conversation, while Teddy is up.")
+    if view.scene is None:
+        return say(f"The scene is stale: its lease ended {when(view.expires_at)}.")
+    say_fields(
+        {
+            **view.scene.model_dump(exclude={"metrics"}),
+            "metrics": ", ".join(f"{name} {level}" for name, level in view.scene.metrics),
+            "lease": f"fresh until {when(view.expires_at)} ({view.kind}, revision {view.revision})",
+        }
+    )

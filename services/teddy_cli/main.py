@@ -1,0 +1,88 @@
+"""The `teddy` command. A command imports what it needs when it runs, so that help is instant."""
+
+import sys
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from teddy.errors import TeddyError
+from teddy_cli.commands import (
+    access,
+    connect,
+    control,
+    data,
+    importing,
+    mcp,
+    profile,
+    runs,
+    scene,
+    services,
+    status,
+    upkeep,
+)
+
+app = typer.Typer(
+    help="A background life for your AI agent, which you can trust.",
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+)
+for commands in (
+    services,
+    connect,
+    importing,
+    scene,
+    status,
+    profile,
+    runs,
+    control,
+    access,
+    data,
+    mcp,
+    upkeep,
+):
+    app.add_typer(commands.app)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"teddy {version('teddy')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    pass
+
+
+def main() -> None:
+    try:
+        sys.exit(app(prog_name="teddy", standalone_mode=False))
+    except typer.Abort:
+        sys.exit(130)
+    except Exception as error:
+        if (cause := _cause(error)) is None:
+            raise
+        if cause:
+            typer.echo(f"teddy: {' '.join(cause.split())}", err=True)
+        sys.exit(getattr(error, "exit_code", 1))
+
+
+def _cause(error: Exception) -> str | None:
+    """What to tell the person, or None if the error is Teddy's own fault."""
+    if isinstance(error, TeddyError):
+        return str(error)
+    if isinstance(error, typer.TyperException):
+        return error.format_message().replace("Value error, ", "")
+    if isinstance(error, OSError):
+        return f"{error.filename}: {error.strerror}" if error.filename else str(error)
+
+    from sqlalchemy.exc import DBAPIError
+
+    if isinstance(error, DBAPIError):
+        return f"cannot use the database: {str(error.orig).splitlines()[0]}"
+    return None

@@ -1,0 +1,58 @@
+"""`teddy up`: the web service in this process, and the workers in two others."""
+
+import fcntl
+import shutil
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from teddy import home, logs
+from teddy.errors import TeddyError
+from teddy.queues import Service, broker
+from teddy.runtime import Runtime
+from teddy.settings import Settings, load_settings
+from teddy.store import schema
+from teddy_cli import demo as demo_profile
+from teddy_cli.output import say
+from teddy_cli.supervisor import supervising
+from teddy_proposal.embedded.files import locate
+from teddy_web import server
+
+# The proposal service is apart, so that a slow model delays nothing else.
+_PROCESSES = (
+    [Service.PROPOSAL],
+    [each for each in Service if each is not Service.PROPOSAL],
+)
+
+
+def run(*, demo: bool) -> None:
+    settings = load_settings()
+    logs.configure(settings.log_level)
+    for ending in (signal.SIGTERM, signal.SIGHUP):
+        signal.signal(ending, signal.default_int_handler)
+
+    with suppress(KeyboardInterrupt), _alone_in(settings), server.listen(settings) as listener:
+        shutil.rmtree(broker.folder(settings), ignore_errors=True)  # Nothing but old nudges.
+        runtime = Runtime.of(settings)
+        schema.migrate(runtime.db)
+        if not settings.ambient_uses_endpoint:
+            locate(settings.encoder_dir, progress=True)
+
+        modules = [["teddy_cli.workers", *services] for services in _PROCESSES]
+        variables = {"TEDDY_MODEL_CONCURRENCY": str(settings.model_concurrency or 1)}
+        with supervising(modules, variables, settings.send_timeout.total_seconds() + 5):
+            say(f"Teddy is up at {settings.address}, with its home in {settings.home}")
+            if demo:
+                threading.Thread(target=demo_profile.show, args=[runtime], daemon=True).start()
+            server.serve(runtime, listener)
+
+
+@contextmanager
+def _alone_in(settings: Settings) -> Iterator[None]:
+    with home.private_file(settings.home / "up.lock").open() as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise TeddyError(f"`teddy up` is already running in {settings.home}") from None
+        yield

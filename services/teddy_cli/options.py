@@ -1,0 +1,32 @@
+"""What the commands have in common."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from teddy.runtime import Runtime
+
+DEFAULT_PROFILE = "default"
+
+Profile = Annotated[str, typer.Option("--profile", "-p", help="The profile to act on.")]
+AnyProfile = Annotated[
+    str | None, typer.Option("--profile", "-p", help="Look in this profile only.")
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+def connect() -> "Runtime":
+    """The home's own database migrates by itself; one that others may share waits to be told."""
+    from teddy.runtime import Runtime
+    from teddy.settings import load_settings
+    from teddy.store import schema
+
+    runtime = Runtime.of(load_settings())
+    try:
+        schema.check(runtime.db)
+    except schema.UnusableSchema:
+        if runtime.settings.database_url:
+            raise
+        schema.migrate(runtime.db)
+    return runtime

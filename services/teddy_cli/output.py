@@ -1,0 +1,39 @@
+"""Printing. Whatever came from a person or a model is shown as text, and never interpreted."""
+
+import json
+from collections.abc import Mapping
+from datetime import datetime
+
+import typer
+
+
+def say(line: str = "", *, aside: bool = False) -> None:
+    """An aside goes to standard error, so that it never mixes with a result."""
+    typer.echo("".join(char if _harmless(char) else " " for char in line), err=aside)
+
+
+def say_json(value: object) -> None:
+    from pydantic_core import to_jsonable_python
+
+    typer.echo(json.dumps(to_jsonable_python(value), indent=2))
+
+
+def say_fields(fields: Mapping[str, object]) -> None:
+    width = max(map(len, fields), default=0)
+    for name, value in fields.items():
+        say(f"{name:<{width}}  {'-' if value is None else value}")
+
+
+def when(moment: datetime | None) -> str:
+    """In this machine's zone."""
+    if moment is None:
+        return "-"
+    return "further notice" if moment.year >= 9000 else f"{moment.astimezone():%a %d %b %H:%M %Z}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def _harmless(char: str) -> bool:
+    return not (char < " " or "\x7f" <= char <= "\x9f")

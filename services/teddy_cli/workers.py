@@ -1,0 +1,53 @@
+"""Running services' tasks in this process. `teddy up` starts this module as its children."""
+
+import os
+import signal
+import socket
+import sys
+import threading
+import warnings
+from collections.abc import Sequence
+from importlib import import_module
+
+from celery import beat, signals
+from celery.exceptions import SecurityWarning
+
+from teddy.queues import Service
+from teddy.queues.worker import Duty, celery_app
+
+
+def duty(service: Service) -> Duty:
+    found: Duty = import_module(f"teddy_{service}.tasks").DUTY
+    return found
+
+
+def run(services: Sequence[Service]) -> None:
+    duties = [duty(service) for service in services]
+    app = celery_app(*duties)
+
+    @signals.worker_ready.connect(weak=False)
+    def begin(**_: object) -> None:
+        if Service.SCHEDULER in services:
+            threading.Thread(target=beat.Service(app).start, daemon=True).start()
+
+    warnings.simplefilter("ignore", SecurityWarning)  # It is about pickle, which is never accepted.
+    app.worker_main(
+        [
+            "--quiet",
+            "worker",
+            f"--hostname={'+'.join(services)}-{os.getpid()}@{socket.gethostname()}",
+            "--without-gossip",
+            "--without-mingle",
+        ]
+    )
+
+
+def _end_with_parent() -> None:
+    """The parent holds this pipe open, so it closes however the parent ends."""
+    os.read(sys.stdin.fileno(), 1)
+    os.kill(os.getpid(), signal.SIGTERM)
+
+
+if __name__ == "__main__":
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    run([Service(name) for name in sys.argv[1:]])

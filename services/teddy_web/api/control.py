@@ -1,0 +1,53 @@
+"""Pause, resume and resolve."""
+
+from datetime import datetime
+
+from fastapi import APIRouter
+
+from teddy.contracts.receipts import Decision
+from teddy.contracts.values import Contract, PositiveDuration
+from teddy.operations import control
+from teddy.operations.control import Resolution
+from teddy_web.access import ADMIN, Teddy
+
+router = APIRouter(prefix="/v1", tags=["control"])
+
+
+class Pause(Contract):
+    duration: PositiveDuration | None = None
+    """Null pauses until `resume`."""
+
+
+class Paused(Contract):
+    paused_until: datetime | None
+
+
+class Resolve(Contract):
+    decision: Decision | None = None
+
+
+@router.post("/profiles/{name}/pause", dependencies=[ADMIN])
+def pause_profile(teddy: Teddy, name: str, body: Pause | None = None) -> Paused:
+    return Paused(paused_until=control.pause(teddy, name, body.duration if body else None))
+
+
+@router.post("/profiles/{name}/resume", dependencies=[ADMIN])
+def resume_profile(teddy: Teddy, name: str) -> Paused:
+    """`paused_until` is set if the pause of all profiles still holds."""
+    return Paused(paused_until=control.resume(teddy, name))
+
+
+@router.post("/profiles/{name}/resolve", dependencies=[ADMIN])
+def resolve(teddy: Teddy, name: str, body: Resolve | None = None) -> Resolution:
+    """Ends a pending handoff or an uncertain batch. It never sends anything."""
+    return control.resolve(teddy, name, body.decision if body else None)
+
+
+@router.post("/pause", dependencies=[ADMIN])
+def pause_all(teddy: Teddy, body: Pause | None = None) -> Paused:
+    return Paused(paused_until=control.pause(teddy, None, body.duration if body else None))
+
+
+@router.post("/resume", dependencies=[ADMIN])
+def resume_all(teddy: Teddy) -> Paused:
+    return Paused(paused_until=control.resume(teddy, None))

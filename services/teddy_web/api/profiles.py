@@ -1,0 +1,51 @@
+"""Profiles and their settings."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Body, Query
+
+from teddy.contracts.profile import PROFILE_NAME
+from teddy.contracts.values import Contract
+from teddy.operations import profiles
+from teddy.operations.profiles import ProfileView
+from teddy_web.access import ADMIN, Teddy
+
+router = APIRouter(prefix="/v1/profiles", tags=["profiles"], dependencies=[ADMIN])
+
+_EXAMPLE = {"timezone": "Europe/Berlin", "ambient": {"min_interval": "10m"}}
+
+
+class Names(Contract):
+    items: list[str]
+    next: str | None
+
+
+@router.get("")
+def list_profiles(
+    teddy: Teddy,
+    cursor: Annotated[str | None, Query(pattern=PROFILE_NAME)] = None,
+    limit: Annotated[int, Query(ge=1, le=1_000)] = 100,
+) -> Names:
+    names = profiles.names(teddy, cursor or "", limit + 1)
+    return Names(items=names[:limit], next=names[limit - 1] if len(names) > limit else None)
+
+
+@router.put("/{name}")
+def put_profile(
+    teddy: Teddy,
+    name: str,
+    changes: Annotated[dict[str, Any] | None, Body(examples=[_EXAMPLE])] = None,
+) -> ProfileView:
+    """Creates the profile, or merges the given settings into its present ones."""
+    return profiles.put(teddy, name, changes or {})
+
+
+@router.get("/{name}")
+def get_profile(teddy: Teddy, name: str) -> ProfileView:
+    return profiles.show(teddy, name)
+
+
+@router.delete("/{name}", status_code=204)
+def delete_profile(teddy: Teddy, name: str) -> None:
+    """Deletes the profile and all its data. The default profile comes back empty."""
+    profiles.delete(teddy, name)

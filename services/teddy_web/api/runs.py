@@ -1,0 +1,50 @@
+"""Runs by hand."""
+
+from typing import Literal
+
+from fastapi import APIRouter
+
+from teddy.contracts.runs import RunItem
+from teddy.contracts.values import Contract
+from teddy.operations import runs
+from teddy.operations.preview import Preview, preview
+from teddy_web.access import ADMIN, Teddy
+
+router = APIRouter(prefix="/v1/profiles/{name}", tags=["runs"])
+
+
+class RunRequest(Contract):
+    job: Literal["ambient", "dreaming"]
+
+
+class Started(Contract):
+    run_id: str
+
+
+@router.post("/runs", status_code=202, dependencies=[ADMIN])
+def start_run(teddy: Teddy, name: str, body: RunRequest) -> Started:
+    """Runs the job now. Dreaming's gates still apply."""
+    start = runs.run_ambient if body.job == "ambient" else runs.run_dreaming
+    return Started(run_id=start(teddy, name))
+
+
+@router.get("/runs/{run_id}", dependencies=[ADMIN])
+def get_run(teddy: Teddy, name: str, run_id: str) -> RunItem:
+    return runs.item(teddy, name, run_id)
+
+
+@router.post("/runs/{run_id}/cancel", dependencies=[ADMIN])
+def cancel_run(teddy: Teddy, name: str, run_id: str) -> RunItem:
+    return runs.cancel(teddy, name, run_id)
+
+
+@router.post("/channel/test", status_code=202, dependencies=[ADMIN])
+def test_channel(teddy: Teddy, name: str) -> Started:
+    """Sends a fixed text through the channel. The run says whether it arrived."""
+    return Started(run_id=runs.test_channel(teddy, name))
+
+
+@router.post("/preview", dependencies=[ADMIN])
+def preview_dreaming(teddy: Teddy, name: str) -> Preview:
+    """Asks the model for a draft and lists the gates that hold. Sends and changes nothing."""
+    return preview(teddy, name)

@@ -1,0 +1,55 @@
+"""The scene and the field book."""
+
+from datetime import datetime
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+
+from teddy.contracts.scene import SceneState, SceneView
+from teddy.contracts.values import Contract
+from teddy.operations import scenes
+from teddy.rules.scenes import context
+from teddy.store.lore import Entry
+from teddy_web.access import ADMIN, Teddy
+
+router = APIRouter(prefix="/v1/profiles/{name}", tags=["scene"])
+
+
+class Context(Contract):
+    state: SceneState
+    context: str | None
+    """A line for the agent's prompt; null unless the scene is fresh."""
+    expires_at: datetime | None
+
+
+class FieldBook(Contract):
+    items: list[Entry]
+    next: int | None
+
+
+@router.get("/scene", dependencies=[ADMIN])
+def get_scene(teddy: Teddy, name: str) -> SceneView:
+    return scenes.scene(teddy, name)
+
+
+@router.get("/context", dependencies=[ADMIN])
+def get_context(teddy: Teddy, name: str) -> Context:
+    view = scenes.scene(teddy, name)
+    return Context(state=view.state, context=context(view), expires_at=view.expires_at)
+
+
+@router.get("/lore", dependencies=[ADMIN])
+def get_lore(
+    teddy: Teddy,
+    name: str,
+    cursor: Annotated[int | None, Query(ge=1, le=2**53)] = None,
+    limit: Annotated[int, Query(ge=1, le=1_000)] = 100,
+) -> FieldBook:
+    """Newest first."""
+    entries = scenes.field_book(teddy, name, limit + 1, cursor)
+    return FieldBook(items=entries[:limit], next=entries[limit - 1].id if entries[limit:] else None)
+
+
+@router.delete("/lore/{entry_id}", status_code=204, dependencies=[ADMIN])
+def delete_lore(teddy: Teddy, name: str, entry_id: int) -> None:
+    scenes.delete_lore(teddy, name, entry_id)

@@ -1,0 +1,33 @@
+"""Serving the application over HTTP."""
+
+import socket
+
+import uvicorn
+
+from teddy.errors import TeddyError
+from teddy.runtime import Runtime
+from teddy.settings import Settings
+from teddy_web.app import create_app
+
+
+def listen(settings: Settings) -> socket.socket:
+    family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
+    try:
+        return socket.create_server((settings.host, settings.port), family=family)
+    except OSError as error:
+        raise TeddyError(
+            f"cannot listen on {settings.host}:{settings.port} ({error.strerror}); "
+            "see TEDDY_HOST and TEDDY_PORT"
+        ) from None
+
+
+def serve(runtime: Runtime, listener: socket.socket) -> None:
+    """Returns on SIGINT or SIGTERM. There is no access log, as an address may hold a secret."""
+    config = uvicorn.Config(
+        create_app(runtime),
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        timeout_graceful_shutdown=10,
+    )
+    uvicorn.Server(config).run([listener])

@@ -1,0 +1,103 @@
+import shutil
+
+import pytest
+from hypothesis import settings
+
+from teddy.store import schema
+from teddy.store.database import Database
+from tests.support.cluster import Cluster
+from tests.support.needs import need
+from tests.support.servers import Postgres, Redis, program
+from tests.support.stand_ins import Model, Receiver
+from tests.support.world import World
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    need(program("initdb"), "PostgreSQL")
+    with Postgres() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def postgres_template(postgres):
+    name = postgres.create()
+    _migrate(postgres.url(name))
+    return name
+
+
+@pytest.fixture(scope="session")
+def sqlite_template(tmp_path_factory):
+    file = tmp_path_factory.mktemp("template") / "teddy.db"
+    _migrate(f"sqlite:///{file}")
+    return file
+
+
+@pytest.fixture
+def postgresql_url(postgres, postgres_template):
+    name = postgres.create(postgres_template)
+    yield postgres.url(name)
+    postgres.drop(name)
+
+
+@pytest.fixture
+def sqlite_url(sqlite_template, tmp_path):
+    return f"sqlite:///{shutil.copy(sqlite_template, tmp_path / 'test.db')}"
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def database_url(request):
+    """A migrated, empty database of each kind in turn."""
+    return request.getfixturevalue(f"{request.param}_url")
+
+
+@pytest.fixture
+def redis():
+    need(program("redis-server"), "Redis")
+    with Redis() as server:
+        yield server
+
+
+@pytest.fixture
+def model():
+    with Model() as server:
+        yield server
+
+
+@pytest.fixture
+def receiver():
+    with Receiver() as server:
+        yield server
+
+
+@pytest.fixture
+def world(tmp_path, database_url, model, receiver):
+    world = World(tmp_path / "home", database_url, model, receiver)
+    yield world
+    world.db.close()
+
+
+@pytest.fixture
+def embedded(tmp_path):
+    """Nothing configured, and nothing started yet."""
+    with Cluster(tmp_path) as cluster:
+        yield cluster
+    print(cluster.logs)
+
+
+@pytest.fixture
+def cluster(tmp_path, postgresql_url, redis, model):
+    """Set up for PostgreSQL, Redis and the scripted model; nothing is started yet."""
+    urls = {"database_url": postgresql_url, "broker_url": redis.url, "model_url": model.url}
+    with Cluster(tmp_path, sweep_interval=1, **urls) as cluster:
+        yield cluster
+    print(cluster.logs)
+
+
+def _migrate(url):
+    db = Database(url)
+    schema.migrate(db)
+    db.close()

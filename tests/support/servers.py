@@ -1,0 +1,117 @@
+"""Throwaway PostgreSQL and Redis servers on free loopback ports."""
+
+import os
+import pwd
+import secrets
+import shutil
+import signal
+import socket
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+import psycopg
+import redis
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def eventually(condition, seconds=90, what="the condition", tolerating=()):
+    """Waits for something true, and returns it. The limit only keeps a failure from hanging."""
+    deadline = time.monotonic() + seconds
+    while True:
+        try:
+            if result := condition():
+                return result
+        except tolerating:
+            pass
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        time.sleep(0.05)
+
+
+def program(name):
+    """On the PATH, or where Debian keeps PostgreSQL's."""
+    debian = sorted(Path("/usr/lib/postgresql").glob(f"*/bin/{name}"))
+    return shutil.which(name) or (str(debian[-1]) if debian else None)
+
+
+class Server:
+    stop_signal = signal.SIGTERM
+
+    def __init__(self):
+        self.port = free_port()
+        self.folder = Path(tempfile.mkdtemp(prefix="teddy-"))
+        self.process = None
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+        shutil.rmtree(self.folder)
+
+    def stop(self):
+        if self.process:
+            self.process.send_signal(self.stop_signal)
+            self.process.wait()
+            self.process = None
+
+    def restart(self):
+        self.stop()
+        self.start()
+
+
+class Postgres(Server):
+    stop_signal = signal.SIGINT
+
+    def __init__(self, fsync=False):
+        super().__init__()
+        self._fsync = "on" if fsync else "off"
+        self._as = {"cwd": self.folder, "stdout": subprocess.DEVNULL}
+        if os.geteuid() == 0:  # PostgreSQL refuses to run as root.
+            nobody = pwd.getpwnam("nobody")
+            os.chown(self.folder, nobody.pw_uid, nobody.pw_gid)
+            self._as |= {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
+        options = "-D data -U teddy -A trust -E UTF8 --no-locale --no-sync"
+        subprocess.run([program("initdb"), *options.split()], check=True, **self._as)
+
+    def start(self):
+        options = f"-D data -h 127.0.0.1 -p {self.port} -N 300 -c fsync={self._fsync}"
+        command = [program("postgres"), *options.split(), "-c", "unix_socket_directories="]
+        self.process = subprocess.Popen(command, stderr=subprocess.DEVNULL, **self._as)
+        eventually(lambda: self._run("SELECT 1"), what="PostgreSQL", tolerating=psycopg.Error)
+
+    def url(self, database):
+        return f"postgresql://teddy@127.0.0.1:{self.port}/{database}"
+
+    def create(self, template="template0"):
+        """The name of a new database."""
+        name = f"teddy_{secrets.token_hex(6)}"
+        self._run(f"CREATE DATABASE {name} TEMPLATE {template}")
+        return name
+
+    def drop(self, database):
+        self._run(f"DROP DATABASE {database} WITH (FORCE)")
+
+    def _run(self, statement):
+        with psycopg.connect(self.url("postgres"), autocommit=True) as connection:
+            return connection.execute(statement)
+
+
+class Redis(Server):
+    def __init__(self):
+        super().__init__()
+        self.url = f"redis://127.0.0.1:{self.port}/0"
+        self.client = redis.Redis.from_url(self.url)
+
+    def start(self):
+        command = [program("redis-server"), "--bind", "127.0.0.1", "--port", str(self.port)]
+        self.process = subprocess.Popen(
+            [*command, "--save", ""], cwd=self.folder, stdout=subprocess.DEVNULL
+        )
+        eventually(self.client.ping, what="Redis", tolerating=redis.ConnectionError)
