@@ -74,6 +74,8 @@ class Settings(BaseSettings):
     scene_lease: PositiveDuration = timedelta(hours=8)
     sweep_interval: PositiveDuration = timedelta(seconds=60)
     send_timeout: PositiveDuration = timedelta(seconds=30)
+    keep_text: PositiveDuration = timedelta(days=30)
+    keep_history: PositiveDuration = timedelta(days=90)
 
     log_level: Literal["debug", "info", "warning", "error"] = "info"
 
@@ -139,14 +141,22 @@ def _read(file: Path) -> dict[str, Any]:
         raise TeddyError(f"{file} is not UTF-8 text; save it as UTF-8") from None
     except (OSError, tomllib.TOMLDecodeError) as error:
         raise TeddyError(f"cannot read {file}: {error}") from None
-    return {name.lower().removeprefix("teddy_"): value for name, value in saved.items()}
+    named: dict[str, Any] = {}
+    for typed, value in saved.items():
+        name = typed.lower().replace("-", "_").removeprefix("teddy_")
+        if name in named:
+            raise TeddyError(f"{name} is set twice in {file}")
+        if name not in Settings.model_fields.keys() - {"home"}:
+            raise TeddyError(f"{typed} in {file}: there is no such setting")
+        named[name] = value
+    return named
 
 
 def _with_scheme(url: SecretStr | None, *schemes: str) -> SecretStr | None:
     if url is None:
         return None
     parts = urlsplit(url.get_secret_value())
-    if parts.scheme not in schemes:
+    if not url.get_secret_value().startswith(tuple(f"{scheme}://" for scheme in schemes)):
         raise ValueError(f"expected a URL that starts with {schemes[0]}:// or {schemes[-1]}://")
     try:
         _ = parts.port

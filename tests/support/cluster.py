@@ -1,13 +1,15 @@
 """Teddy as its users run it: real processes, the real clock, and the HTTP API."""
 
 import os
-import signal
 import subprocess
 import sys
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
 import httpx2
+import psutil
+from celery import Celery
 
 from tests.support.servers import eventually, free_port
 from tests.support.world import exchanges
@@ -36,8 +38,10 @@ class Cluster:
     def __exit__(self, *_):
         self.api.close()
         for process in self.processes:
-            # `teddy up` has children to take with it.
-            process.send_signal(signal.SIGTERM if "up" in process.args else signal.SIGKILL)
+            if process.poll() is None:
+                for each in [*psutil.Process(process.pid).children(recursive=True), process]:
+                    with suppress(psutil.NoSuchProcess):
+                        each.kill()
         for process in self.processes:
             process.wait()
 
@@ -83,6 +87,12 @@ class Cluster:
 
     def await_web(self):
         eventually(lambda: self.api.get("/readyz").is_success, 180, "web", httpx2.TransportError)
+
+    def consumers(self, queue):
+        """How many workers say that they take this queue's messages."""
+        with Celery(broker=self.environment["TEDDY_BROKER_URL"], set_as_current=False) as app:
+            workers = app.control.inspect().active_queues() or {}
+        return sum(each["name"] == queue for queues in workers.values() for each in queues)
 
     @property
     def logs(self):
