@@ -1,0 +1,44 @@
+"""What `validate` can find. A finding holds one of these words and ids, and never any text."""
+
+from enum import StrEnum, auto
+
+from teddy.contracts.values import Contract
+
+
+class Problem(StrEnum):
+    ROW_ORPHANED = auto()
+    SWITCHES_MISSING = auto()
+    SETTINGS_INVALID = auto()
+
+    EXECUTION_INVALID = auto()
+    EXECUTION_MISSING = auto()
+    EXECUTION_UNACCOUNTED = auto()
+
+    BATCH_INVALID = auto()
+    BATCH_UNCERTAIN = auto()
+    PACKET_CORRUPT = auto()
+    CLAIM_BROKEN = auto()
+    SOURCE_STRANDED = auto()
+    SOURCE_WRONGLY_CONSUMED = auto()
+    SCENE_INVALID = auto()
+    SCENE_MISSING = auto()
+    SCENE_UNEARNED = auto()
+
+    RECEIPT_CORRUPT = auto()
+    HANDOFF_MISMATCH = auto()
+    HANDOFF_STRANDED = auto()
+    MIRROR_MISMATCH = auto()
+    POINTER_BROKEN = auto()
+
+
+class Finding(Contract):
+    problem: Problem
+    table: str
+    profile_id: int | None = None
+    run_id: str | None = None
+
+
+class Validation(Contract):
+    total: int
+    findings: list[Finding]
+    """The first thousand."""

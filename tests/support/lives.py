@@ -1,0 +1,51 @@
+"""A profile with a past, for tests of what becomes of stored data."""
+
+from datetime import timedelta
+
+from teddy.queues import Service
+from teddy.store.tables import metadata
+from tests.support.stand_ins import draft
+from tests.support.world import message
+
+NO_LIMITS = {"cooldown": 0, "idle_for": 0, "quiet_hours": None, "daily_limit": 100}
+
+
+def live_a_little(world, profile="default"):
+    """A scene with lore, a delivered message, a booked follow-up and an unanswered question."""
+    world.enable_dreaming(profile, **NO_LIMITS)
+    world.talk(2, profile)
+    world.settle()
+    later = (world.now + timedelta(days=3)).isoformat()
+    world.model.dream = lambda brief: draft(brief, revisit_at=later)
+    run_id = world.dream(profile).run_id
+    world.model.dream = draft
+    world.mirror(world.receiver.letters[-1])
+    world.post(message("user", "Is the radio safe to touch?", world.now), profile=profile)
+    world.sweep()
+    assert world.item(run_id).category == "delivered"
+    return run_id
+
+
+def hand_off_unsent(world, profile="default"):
+    world.clock.advance("1m")
+    world.talk(1, profile)
+    item = world.dream(profile, without=[Service.DELIVERY])
+    assert item.reason == "awaiting_send"
+    return item.run_id
+
+
+def claim_unsettled(world, profile="default"):
+    """An open batch whose answer is stored."""
+    world.clock.advance("10m")
+    world.talk(1, profile)
+    world.settle(without=[Service.HEARTBEAT])
+    (item,) = [each for each in world.items("ambient") if each.reason == "awaiting_heartbeat"]
+    return item.run_id
+
+
+def tables_that_hold(world, words):
+    return {
+        table.name
+        for table in metadata.sorted_tables
+        if any(words in str(value) for row in world.rows(table) for value in row)
+    }
