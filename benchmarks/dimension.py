@@ -1,26 +1,18 @@
 """What it costs to leave Dimension open: Chromium's share of one core, with no GPU."""
 
 import base64
-import shutil
 import statistics
 import time
 from datetime import UTC, datetime, timedelta
 
 import psutil
-from playwright.sync_api import sync_playwright
 
 from teddy.contracts.scene import Metrics, Scene, SceneKind, SceneState, SceneView
 from teddy_web.dimension import draw
+from tests.support.browser import STILL, chromium
 
 NOW = datetime.now(UTC)
 SECONDS = 4
-FLAGS = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--no-first-run",
-    "--disable-gpu",
-]
 
 
 def fresh(categories: str, level: int) -> SceneView:
@@ -41,7 +33,7 @@ CASES = {
     "busy": (BUSY, []),
     "quiet den": (fresh("den resting general calm steady", 1), []),
     "asleep": (SceneView(), []),
-    "busy, reduced motion": (BUSY, ["--force-prefers-reduced-motion"]),
+    "busy, reduced motion": (BUSY, [STILL]),
 }
 
 
@@ -57,18 +49,15 @@ def share_of_a_core() -> float:
 
 
 def main() -> None:
-    with sync_playwright() as playwright:
-        for name, (view, flags) in CASES.items():
-            svg = draw(view, NOW).encode()
-            with playwright.chromium.launch(
-                executable_path=shutil.which("chromium"), args=FLAGS + flags
-            ) as browser:
-                source = f"data:image/svg+xml;base64,{base64.b64encode(svg).decode()}"
-                page = browser.new_page(reduced_motion="null")
-                page.set_content(f'<img width="960" src="{source}">')
-                time.sleep(SECONDS)
-                share = statistics.median(share_of_a_core() for _ in range(3))
-            print(f"{name}: {share:.0%} of a core, {len(svg) // 1000} kB")
+    for name, (view, flags) in CASES.items():
+        svg = draw(view, NOW).encode()
+        with chromium("--disable-gpu", *flags) as browser:
+            source = f"data:image/svg+xml;base64,{base64.b64encode(svg).decode()}"
+            page = browser.new_page(reduced_motion="null")
+            page.set_content(f'<img width="960" src="{source}">')
+            time.sleep(SECONDS)
+            share = statistics.median(share_of_a_core() for _ in range(3))
+        print(f"{name}: {share:.0%} of a core, {len(svg) // 1000} kB")
 
 
 if __name__ == "__main__":

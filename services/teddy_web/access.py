@@ -1,28 +1,73 @@
-"""Who may call a route."""
+"""Who may call a route. A route names what it needs: `dependencies=[STATUS]`."""
 
-import secrets
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import Depends, HTTPException, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
+from teddy.contracts.access import Grant, Scope
+from teddy.errors import Forbidden
+from teddy.operations import access
 from teddy.runtime import Runtime
 
 _bearer = HTTPBearer(auto_error=False)
 
 
-def _runtime(request: Request) -> Runtime:
+async def _runtime(request: Request) -> Runtime:
     runtime: Runtime = request.app.state.runtime
     return runtime
 
 
-def _admin(
-    request: Request, given: Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)]
-) -> None:
-    expected = request.app.state.admin_token.encode()
-    if given is None or not secrets.compare_digest(given.credentials.encode(), expected):
-        raise HTTPException(401, "a valid bearer token is needed", {"WWW-Authenticate": "Bearer"})
-
-
 Teddy = Annotated[Runtime, Depends(_runtime)]
+
+
+def _caller(
+    teddy: Teddy, given: Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)]
+) -> Grant:
+    """The API takes no cookie, so no other site can make a browser call it."""
+    if given and (grant := access.grant_of_token(teddy, given.credentials)):
+        return grant
+    raise HTTPException(401, "a valid bearer token is needed", {"WWW-Authenticate": "Bearer"})
+
+
+Caller = Annotated[Grant, Depends(_caller)]
+
+
+def require_profile(grant: Grant, profile: str | None) -> None:
+    """The refusal is the same whether or not the profile exists."""
+    if not grant.reaches(profile):
+        raise Forbidden("this token reaches only its own profile")
+
+
+def require(grant: Grant, scope: Scope, profile: str | None) -> None:
+    require_profile(grant, profile)
+    if scope not in grant.scopes:
+        raise Forbidden(f"this needs a token with the scope {scope}")
+
+
+def require_admin(grant: Grant, what: str = "this") -> None:
+    if not grant.admin:
+        raise Forbidden(f"{what} needs the admin token")
+
+
+def _needs(scope: Scope) -> Any:
+    """The scope on the profile that the path names, or on all profiles if it names none."""
+
+    async def check(request: Request, caller: Caller) -> None:
+        require(caller, scope, request.path_params.get("name"))
+
+    return Depends(check)
+
+
+async def _admin(caller: Caller) -> None:
+    require_admin(caller)
+
+
+ANY_TOKEN = Depends(_caller)
+INGEST = _needs(Scope.INGEST)
+SCENE = _needs(Scope.SCENE)
+LORE = _needs(Scope.LORE)
+STATUS = _needs(Scope.STATUS)
+CONTROL = _needs(Scope.CONTROL)
+METRICS = _needs(Scope.METRICS)
 ADMIN = Depends(_admin)

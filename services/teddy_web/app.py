@@ -7,7 +7,7 @@ from fastapi import FastAPI
 from teddy import home
 from teddy.runtime import Runtime
 from teddy_web import problems
-from teddy_web.api import control, data, health, messages, profiles, runs, scenes
+from teddy_web.api import control, data, health, messages, profiles, runs, scenes, tokens
 from teddy_web.limits import BodyLimit
 
 
@@ -18,9 +18,9 @@ def create_app(runtime: Runtime) -> FastAPI:
         title="Teddy", version=version("teddy"), openapi_url=None, responses=problems.SHAPES
     )
     app.state.runtime = runtime
-    app.state.admin_token = home.admin_token(runtime.settings)
+    home.admin_token(runtime.settings)  # Made now, or two first requests might each make one.
     app.add_middleware(BodyLimit)
     problems.install(app)
-    for routes in (health, profiles, messages, scenes, runs, control, data):
+    for routes in (health, profiles, messages, scenes, runs, control, tokens, data):
         app.include_router(routes.router)
     return app

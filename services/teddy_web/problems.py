@@ -8,7 +8,7 @@ from fastapi.responses import JSONResponse
 from sqlalchemy.exc import OperationalError, TimeoutError
 
 from teddy.contracts.values import Contract, storable
-from teddy.errors import Conflict, NotFound, TeddyError, describe
+from teddy.errors import Conflict, Forbidden, NotFound, TeddyError, describe
 from teddy.logs import log
 
 
@@ -17,7 +17,7 @@ class Problem(Contract):
 
 
 SHAPES: dict[int | str, dict[str, Any]] = {"4XX": {"model": Problem}}
-_STATUS: dict[type, int] = {NotFound: 404, Conflict: 409}
+_STATUS: dict[type, int] = {Forbidden: 403, NotFound: 404, Conflict: 409}
 
 
 def install(app: FastAPI) -> None:

@@ -12,6 +12,10 @@ class NotFound(TeddyError):
     """No such profile, run or entry."""
 
 
+class Forbidden(TeddyError):
+    """The token is valid, but does not reach that far."""
+
+
 class Conflict(TeddyError):
     """The request is well formed, but the present state does not allow it."""
 

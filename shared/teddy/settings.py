@@ -58,7 +58,9 @@ class Settings(BaseSettings):
 
     host: str = "127.0.0.1"
     port: int = Field(8330, ge=1, le=65_535)
+    public_url: HttpUrl | None = None
     admin_token: Credential | None = None
+    metrics_token: Credential | None = None
 
     model_url: HttpUrl | None = None
     model: str = "default"
@@ -86,6 +88,11 @@ class Settings(BaseSettings):
         return f"http://[{host}]:{self.port}" if ":" in host else f"http://{host}:{self.port}"
 
     @property
+    def public_address(self) -> str:
+        """Where a browser finds it."""
+        return str(self.public_url).rstrip("/") if self.public_url else self.address
+
+    @property
     def ambient_uses_endpoint(self) -> bool:
         return self.model_url is not None and self.ambient_proposer != "embedded"
 
@@ -93,6 +100,13 @@ class Settings(BaseSettings):
     @classmethod
     def _in_any_case(cls, value: object) -> object:
         return value.lower() if isinstance(value, str) else value
+
+    @field_validator("public_url")
+    @classmethod
+    def _has_no_path(cls, url: HttpUrl | None) -> HttpUrl | None:
+        if url and (url.path != "/" or url.query or url.fragment or url.username):
+            raise ValueError("expected only a scheme and a host, such as https://teddy.example.org")
+        return url
 
     @field_validator("database_url")
     @classmethod

@@ -1,23 +1,16 @@
 """The picture in a real browser, both on its own and inside an <img>."""
 
-import shutil
 from datetime import UTC, datetime, timedelta
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 from teddy.contracts.scene import SceneState, SceneView
 from teddy_web.dimension import draw
+from tests.support.browser import STILL, chromium, new_page
 from tests.support.scene_views import fresh_view
 
 NOW = datetime.now(UTC)
 POLICY = "default-src 'none'; style-src 'unsafe-inline'"
-OFFLINE = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--no-first-run",
-]
 # A spot on the wall that nothing moves across, by day or by night.
 WALL = {"x": 330, "y": 130, "width": 1, "height": 1}
 
@@ -29,12 +22,8 @@ def motion(request):
 
 @pytest.fixture
 def page(motion):
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    # An emulated preference does not reach into an <img>; the browser's own does.
-    preference = ["--force-prefers-reduced-motion"] if motion == "reduce" else []
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=OFFLINE + preference)
-        yield browser.new_page(viewport={"width": 960, "height": 600}, reduced_motion=motion)
+    with chromium(*[STILL] if motion == "reduce" else []) as browser:
+        yield new_page(browser, viewport={"width": 960, "height": 600}, reduced_motion=motion)
 
 
 @pytest.fixture(params=["scene.svg", "page.html"])

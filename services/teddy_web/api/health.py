@@ -5,7 +5,7 @@ from typing import Any
 from fastapi import APIRouter, HTTPException, Request
 
 from teddy.store import schema
-from teddy_web.access import ADMIN, Teddy
+from teddy_web.access import ANY_TOKEN, Teddy
 
 router = APIRouter(tags=["health"])
 
@@ -25,7 +25,7 @@ def ready(teddy: Teddy) -> dict[str, str]:
     return {"status": "ok"}
 
 
-@router.get("/openapi.json", dependencies=[ADMIN], include_in_schema=False)
+@router.get("/openapi.json", dependencies=[ANY_TOKEN], include_in_schema=False)
 def description(request: Request) -> dict[str, Any]:
     described: dict[str, Any] = request.app.openapi()
     return described

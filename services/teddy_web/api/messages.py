@@ -9,7 +9,7 @@ from teddy.contracts.messages import Message
 from teddy.contracts.values import Contract
 from teddy.operations import messages
 from teddy.store.intake import Taken
-from teddy_web.access import ADMIN, Teddy
+from teddy_web.access import INGEST, Teddy
 
 router = APIRouter(prefix="/v1/profiles/{name}", tags=["messages"])
 
@@ -18,7 +18,7 @@ class Messages(Contract):
     messages: Annotated[list[Message], Field(max_length=1_000)]
 
 
-@router.post("/messages", dependencies=[ADMIN])
+@router.post("/messages", dependencies=[INGEST])
 def post_messages(teddy: Teddy, name: str, body: Messages) -> Taken:
     """All or nothing. A message that was taken before changes nothing, so it is safe to retry."""
     return messages.post(teddy, name, body.messages)

@@ -8,9 +8,9 @@ from teddy.contracts.profile import PROFILE_NAME
 from teddy.contracts.values import Contract
 from teddy.operations import profiles
 from teddy.operations.profiles import ProfileView
-from teddy_web.access import ADMIN, Teddy
+from teddy_web.access import ADMIN, CONTROL, STATUS, Caller, Teddy, require_admin
 
-router = APIRouter(prefix="/v1/profiles", tags=["profiles"], dependencies=[ADMIN])
+router = APIRouter(prefix="/v1/profiles", tags=["profiles"])
 
 _EXAMPLE = {"timezone": "Europe/Berlin", "ambient": {"min_interval": "10m"}}
 
@@ -20,7 +20,7 @@ class Names(Contract):
     next: str | None
 
 
-@router.get("")
+@router.get("", dependencies=[STATUS])
 def list_profiles(
     teddy: Teddy,
     cursor: Annotated[str | None, Query(pattern=PROFILE_NAME)] = None,
@@ -30,22 +30,26 @@ def list_profiles(
     return Names(items=names[:limit], next=names[limit - 1] if len(names) > limit else None)
 
 
-@router.put("/{name}")
+@router.put("/{name}", dependencies=[CONTROL])
 def put_profile(
     teddy: Teddy,
+    caller: Caller,
     name: str,
     changes: Annotated[dict[str, Any] | None, Body(examples=[_EXAMPLE])] = None,
 ) -> ProfileView:
     """Creates the profile, or merges the given settings into its present ones."""
+    match changes:
+        case {"dreaming": {"channel": _}}:
+            require_admin(caller, "setting a channel")
     return profiles.put(teddy, name, changes or {})
 
 
-@router.get("/{name}")
+@router.get("/{name}", dependencies=[CONTROL])
 def get_profile(teddy: Teddy, name: str) -> ProfileView:
     return profiles.show(teddy, name)
 
 
-@router.delete("/{name}", status_code=204)
+@router.delete("/{name}", status_code=204, dependencies=[ADMIN])
 def delete_profile(teddy: Teddy, name: str) -> None:
     """Deletes the profile and all its data. The default profile comes back empty."""
     profiles.delete(teddy, name)

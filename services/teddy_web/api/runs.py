@@ -8,7 +8,7 @@ from teddy.contracts.runs import RunItem
 from teddy.contracts.values import Contract
 from teddy.operations import runs
 from teddy.operations.preview import Preview, preview
-from teddy_web.access import ADMIN, Teddy
+from teddy_web.access import CONTROL, LORE, STATUS, Teddy
 
 router = APIRouter(prefix="/v1/profiles/{name}", tags=["runs"])
 
@@ -21,30 +21,30 @@ class Started(Contract):
     run_id: str
 
 
-@router.post("/runs", status_code=202, dependencies=[ADMIN])
+@router.post("/runs", status_code=202, dependencies=[CONTROL])
 def start_run(teddy: Teddy, name: str, body: RunRequest) -> Started:
     """Runs the job now. Dreaming's gates still apply."""
     start = runs.run_ambient if body.job == "ambient" else runs.run_dreaming
     return Started(run_id=start(teddy, name))
 
 
-@router.get("/runs/{run_id}", dependencies=[ADMIN])
+@router.get("/runs/{run_id}", dependencies=[STATUS])
 def get_run(teddy: Teddy, name: str, run_id: str) -> RunItem:
     return runs.item(teddy, name, run_id)
 
 
-@router.post("/runs/{run_id}/cancel", dependencies=[ADMIN])
+@router.post("/runs/{run_id}/cancel", dependencies=[CONTROL])
 def cancel_run(teddy: Teddy, name: str, run_id: str) -> RunItem:
     return runs.cancel(teddy, name, run_id)
 
 
-@router.post("/channel/test", status_code=202, dependencies=[ADMIN])
+@router.post("/channel/test", status_code=202, dependencies=[CONTROL])
 def test_channel(teddy: Teddy, name: str) -> Started:
     """Sends a fixed text through the channel. The run says whether it arrived."""
     return Started(run_id=runs.test_channel(teddy, name))
 
 
-@router.post("/preview", dependencies=[ADMIN])
+@router.post("/preview", dependencies=[CONTROL, LORE])
 def preview_dreaming(teddy: Teddy, name: str) -> Preview:
     """Asks the model for a draft and lists the gates that hold. Sends and changes nothing."""
     return preview(teddy, name)

@@ -10,7 +10,7 @@ from teddy.contracts.values import Contract
 from teddy.operations import scenes
 from teddy.rules.scenes import context
 from teddy.store.lore import Entry
-from teddy_web.access import ADMIN, Teddy
+from teddy_web.access import LORE, SCENE, Teddy
 
 router = APIRouter(prefix="/v1/profiles/{name}", tags=["scene"])
 
@@ -27,18 +27,18 @@ class FieldBook(Contract):
     next: int | None
 
 
-@router.get("/scene", dependencies=[ADMIN])
+@router.get("/scene", dependencies=[SCENE])
 def get_scene(teddy: Teddy, name: str) -> SceneView:
     return scenes.scene(teddy, name)
 
 
-@router.get("/context", dependencies=[ADMIN])
+@router.get("/context", dependencies=[SCENE])
 def get_context(teddy: Teddy, name: str) -> Context:
     view = scenes.scene(teddy, name)
     return Context(state=view.state, context=context(view), expires_at=view.expires_at)
 
 
-@router.get("/lore", dependencies=[ADMIN])
+@router.get("/lore", dependencies=[LORE])
 def get_lore(
     teddy: Teddy,
     name: str,
@@ -50,6 +50,6 @@ def get_lore(
     return FieldBook(items=entries[:limit], next=entries[limit - 1].id if entries[limit:] else None)
 
 
-@router.delete("/lore/{entry_id}", status_code=204, dependencies=[ADMIN])
+@router.delete("/lore/{entry_id}", status_code=204, dependencies=[LORE])
 def delete_lore(teddy: Teddy, name: str, entry_id: int) -> None:
     scenes.delete_lore(teddy, name, entry_id)

@@ -1,0 +1,37 @@
+"""The Chromium on the PATH, headless, for tests, pictures and benchmarks."""
+
+import shutil
+from contextlib import contextmanager
+
+from playwright.sync_api import sync_playwright
+
+from tests.support.needs import need
+
+STILL = "--force-prefers-reduced-motion"
+"""An emulated preference does not reach into an <img>; the browser's own does."""
+
+_OFFLINE = (
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--no-first-run",
+    "--no-proxy-server",
+)
+_PATIENCE_MS = 90_000
+
+
+@contextmanager
+def chromium(*flags):
+    program = need(shutil.which("chromium") or shutil.which("chromium-browser"), "Chromium")
+    with (
+        sync_playwright() as playwright,
+        playwright.chromium.launch(executable_path=program, args=[*_OFFLINE, *flags]) as browser,
+    ):
+        yield browser
+
+
+def new_page(browser, **options):
+    """With cookies of its own, and as patient as a slow machine needs."""
+    page = browser.new_page(**options)
+    page.set_default_timeout(_PATIENCE_MS)
+    return page
