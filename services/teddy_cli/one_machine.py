@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 
 from teddy import home, logs
 from teddy.errors import TeddyError
+from teddy.operations import access
 from teddy.queues import Service, broker
 from teddy.runtime import Runtime
 from teddy.settings import Settings, load_settings
@@ -43,6 +44,8 @@ def run(*, demo: bool) -> None:
         variables = {"TEDDY_MODEL_CONCURRENCY": str(settings.model_concurrency or 1)}
         with supervising(modules, variables, settings.send_timeout.total_seconds() + 5):
             say(f"Teddy is up at {settings.address}, with its home in {settings.home}")
+            say(f"Open the dashboard: {access.create_link(runtime).url}")
+            say("That link works once; `teddy open` makes another.")
             if demo:
                 threading.Thread(target=demo_profile.show, args=[runtime], daemon=True).start()
             server.serve(runtime, listener)

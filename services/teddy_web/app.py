@@ -3,12 +3,14 @@
 from importlib.metadata import version
 
 from fastapi import FastAPI
+from fastapi.middleware.gzip import GZipMiddleware
 
 from teddy import home
 from teddy.runtime import Runtime
 from teddy_web import problems
 from teddy_web.api import control, data, health, messages, profiles, runs, scenes, tokens
-from teddy_web.limits import BodyLimit
+from teddy_web.headers import DefaultHeaders
+from teddy_web.limits import BodyLimits
 
 
 def create_app(runtime: Runtime) -> FastAPI:
@@ -19,7 +21,9 @@ def create_app(runtime: Runtime) -> FastAPI:
     )
     app.state.runtime = runtime
     home.admin_token(runtime.settings)  # Made now, or two first requests might each make one.
-    app.add_middleware(BodyLimit)
+    app.add_middleware(BodyLimits)
+    app.add_middleware(DefaultHeaders)
+    app.add_middleware(GZipMiddleware, minimum_size=2_000, compresslevel=5)
     problems.install(app)
     for routes in (health, profiles, messages, scenes, runs, control, tokens, data):
         app.include_router(routes.router)

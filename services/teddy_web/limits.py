@@ -1,28 +1,47 @@
-"""Refusing a request whose body is too large, before it is read."""
+"""Refusing a body that is too large or too deeply nested, before anything parses it."""
+
+from itertools import accumulate
 
 from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 BODY_BYTES = 4 * 1024 * 1024
+BODY_DEPTH = 16
+
+_STEPS = dict(zip(b"[{]}", (1, 1, -1, -1), strict=True))
+_NO_BRACKETS = bytes(set(range(256)) - _STEPS.keys())
 
 
-class BodyLimit:
+class BodyLimits:
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
-        declared, received = int(Headers(scope=scope).get("content-length", 0)), 0
+        declared, body = int(Headers(scope=scope).get("content-length", 0)), bytearray()
 
         async def bounded() -> Message:
-            nonlocal received
-            if declared <= BODY_BYTES:
-                message = await receive()
-                received += len(message.get("body", b""))
-                if received <= BODY_BYTES:
-                    return message
-            raise HTTPException(413, f"a request's body is at most {BODY_BYTES >> 20} MiB")
+            _check_size(declared)
+            message = await receive()
+            if message["type"] == "http.request":
+                body.extend(message.get("body", b""))
+                _check_size(len(body))
+                if not message.get("more_body"):
+                    _check_depth(body)
+            return message
 
         await self._app(scope, bounded, send)
+
+
+def _check_size(size: int) -> None:
+    if size > BODY_BYTES:
+        raise HTTPException(413, f"a request's body is at most {BODY_BYTES >> 20} MiB")
+
+
+def _check_depth(body: bytearray) -> None:
+    unescaped = body.replace(b"\\\\", b"").replace(b'\\"', b"")
+    brackets = b"".join(bytes(unescaped).split(b'"')[::2]).translate(None, _NO_BRACKETS)
+    if BODY_DEPTH + 1 in accumulate(map(_STEPS.__getitem__, brackets)):
+        raise HTTPException(422, f"a request's JSON is nested at most {BODY_DEPTH} deep")

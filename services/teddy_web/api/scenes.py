@@ -11,6 +11,7 @@ from teddy.operations import scenes
 from teddy.rules.scenes import context
 from teddy.store.lore import Entry
 from teddy_web.access import LORE, SCENE, Teddy
+from teddy_web.picture import Picture, picture_of
 
 router = APIRouter(prefix="/v1/profiles/{name}", tags=["scene"])
 
@@ -30,6 +31,12 @@ class FieldBook(Contract):
 @router.get("/scene", dependencies=[SCENE])
 def get_scene(teddy: Teddy, name: str) -> SceneView:
     return scenes.scene(teddy, name)
+
+
+@router.get("/scene.svg", dependencies=[SCENE], response_class=Picture)
+def get_picture(teddy: Teddy, name: str) -> Picture:
+    """Dimension: one animated picture, which falls asleep by itself when the lease ends."""
+    return picture_of(teddy, name)
 
 
 @router.get("/context", dependencies=[SCENE])

@@ -97,6 +97,10 @@ class Database:
             with connection.execution_options(read_only=True).begin():
                 yield Transaction(connection, self.clock)
 
+    def now(self) -> datetime:
+        with self.read() as tx:
+            return tx.now()
+
     def close(self) -> None:
         self.engine.dispose()
 
