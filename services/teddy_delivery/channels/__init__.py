@@ -1,8 +1,8 @@
 """One module a channel. Each tries once, within a total deadline, and says what it knows."""
 
-from teddy.contracts.channels import AppriseChannel, Channel, WebhookChannel
+from teddy.contracts.channels import AppriseChannel, Channel, HermesChannel, WebhookChannel
 from teddy.rules.sending import Attempt
-from teddy_delivery.channels import apprise, webhook
+from teddy_delivery.channels import apprise, hermes, webhook
 from teddy_delivery.letter import Letter
 
 
@@ -12,3 +12,5 @@ async def send(channel: Channel, letter: Letter, timeout: float) -> Attempt:
             return await webhook.send(channel, letter, timeout)
         case AppriseChannel():
             return await apprise.send(channel, letter, timeout)
+        case HermesChannel():
+            return await hermes.send(channel, letter, timeout)

@@ -1,12 +1,27 @@
 """Where a profile's messages go. A channel's address is as secret as its key."""
 
 import base64
+import re
+from pathlib import Path
 from typing import Annotated, Literal
 from urllib.parse import urlsplit
 
 from pydantic import Field, HttpUrl, field_validator
 
+from teddy.contracts.hermes import AbsolutePath, Chat
 from teddy.contracts.values import Contract, digest
+
+_HERMES_ADDRESS = re.compile(
+    r"""
+      (?!yuanbao:)[-\w]+:-?\d+ | (?:telegram|discord):-?\d+:\d+ | slack:D[A-Z0-9]{8,}(?::[^\s:]+)?
+    | matrix:[!@]\S+ | feishu:(?:oc|ou|on|chat|open)_[-a-zA-Z0-9]+(?::[-\w]+)? | ntfy:[-\w]+
+    | weixin:wxid_[-\w]+ | email:[-\w.%+]+@[-a-zA-Z0-9.]+\.[a-zA-Z]{2,} | xmpp:[^\s:@]+@[^\s:@]+
+    | whatsapp:[-\w]+@(?:s\.whatsapp\.net|lid) | (?:photon|signal|sms|whatsapp):\+\d{7,15}
+    """,
+    re.VERBOSE | re.ASCII,
+)
+"""What `hermes send` takes literally. It looks anything else up, and may fall back on the
+platform's home channel, which can be a group."""
 
 
 class _Channel(Contract):
@@ -77,7 +92,37 @@ class AppriseChannel(_Channel):
         return url
 
 
-Channel = Annotated[WebhookChannel | AppriseChannel, Field(discriminator="kind")]
+class HermesChannel(_Channel):
+    """`hermes send`, to the one of these chats in which the owner last wrote."""
+
+    kind: Literal["hermes"]
+    home: AbsolutePath = Field(repr=False)
+    chats: tuple[Chat, ...] = Field(repr=False, min_length=1, max_length=50)
+    command: AbsolutePath | None = Field(None, repr=False)
+    """Where the `hermes` program is, if it is not on the delivery service's PATH."""
+
+    @property
+    def has_mirror(self) -> bool:
+        return True
+
+    def reaches(self, route: str) -> bool:
+        chosen = any(f"{route}:".startswith(f"{chat}:") for chat in self.chats)
+        return chosen and bool(_HERMES_ADDRESS.fullmatch(route))
+
+    def shown(self) -> dict[str, str]:
+        platforms = sorted({chat.partition(":")[0] for chat in self.chats})
+        return {"kind": self.kind, "platforms": ", ".join(platforms)}
+
+    @field_validator("command")
+    @classmethod
+    def _is_hermes(cls, command: Path | None) -> Path | None:
+        """So that the admin's token is no way to run any program on the server."""
+        if command and command.name != "hermes":
+            raise ValueError("expected the path of a program named hermes")
+        return command
+
+
+Channel = Annotated[WebhookChannel | AppriseChannel | HermesChannel, Field(discriminator="kind")]
 
 
 def _signing_key(secret: str) -> bytes:

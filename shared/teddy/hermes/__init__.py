@@ -1,0 +1,1 @@
+"""What intake and delivery both know of Hermes Agent."""

@@ -1,0 +1,84 @@
+"""Which of a store's sessions are the owner's, and which is current on each route."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import datetime
+from functools import lru_cache
+
+from teddy.hermes.state import Session, Store, instant
+
+_TERMINALS = ("cli", "tui", "desktop")
+
+
+@dataclass(frozen=True, slots=True)
+class OwnSession:
+    id: str
+    route: str | None
+    """Null in a terminal."""
+    started_at: datetime
+    lineage: str
+    """The first of the sessions that this one continues, by compaction or by a branch."""
+    lineage_started_at: datetime
+    is_branch: bool = False
+
+
+class Owner:
+    """Someone who has the terminal, and these direct chats."""
+
+    def __init__(self, store: Store, chats: Collection[str]) -> None:
+        self._store = store
+        self._chats = {chat: store.sessions_in(chat) for chat in chats}
+        self._people = {
+            chat: next((each.user_id for each in sessions if each.user_id), None)
+            for chat, sessions in self._chats.items()
+        }
+        self.session = lru_cache(maxsize=1_024)(self._session)
+
+    def current_sessions(self) -> dict[str, OwnSession]:
+        """By route: the one that the gateway names, or else the latest that is open."""
+        routed = self._store.routed_sessions()
+        candidates = [each for sessions in self._chats.values() for each in sessions]
+        candidates += filter(None, map(self._store.session, routed))
+        candidates.sort(key=lambda each: (each.id in routed, each.is_open, each.started))
+        latest = {
+            (each.source, each.chat_id or each.id, each.thread_id): each for each in candidates
+        }
+        ranked = (each for each in candidates if each in latest.values())
+        return {own.route: own for each in ranked if (own := self.session(each.id)) and own.route}
+
+    def _session(self, id: str) -> OwnSession | None:
+        """A child holds copies of its parent's turns, so its whole line must be the owner's."""
+        line = self._line(id)
+        if not line:
+            return None
+        route = None
+        for session in reversed(line):
+            if session.is_delegate:
+                return None
+            if session.chat_id is not None:
+                if (route := self._route(session)) is None:
+                    return None
+            elif session.source in _TERMINALS:
+                route = None
+            elif not (route and route.startswith(f"{session.source}:")):
+                return None  # Only a child may lack its chat, which the gateway fills in later.
+        own, first = line[0], line[-1]
+        is_branch = len(line) > 1 and line[1].end_reason != "compression"
+        return OwnSession(
+            id, route, instant(own.started), first.id, instant(first.started), is_branch
+        )
+
+    def _line(self, id: str | None) -> list[Session]:
+        """The session, its parent, and so on."""
+        line: dict[str, Session] = {}
+        while id and id not in line and (session := self._store.session(id)):
+            line[id], id = session, session.parent
+        return list(line.values())
+
+    def _route(self, session: Session) -> str | None:
+        chat = f"{session.source}:{session.chat_id}"
+        if chat not in self._people or session.chat_type != "dm":
+            return None
+        if session.user_id not in (None, self._people[chat]):
+            return None
+        return f"{chat}:{session.thread_id}" if session.thread_id else chat

@@ -1,0 +1,198 @@
+"""Hermes's `state.db`, opened read-only. Each query stands alone, so that Hermes never waits."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from pydantic import ValidationError
+
+from teddy.contracts.hermes import DirectChat, Trouble
+from teddy.errors import TeddyError
+
+_PATIENCE_SECONDS = 1
+_EXPLANATIONS = {
+    Trouble.ABSENT: "there is no Hermes store here",
+    Trouble.LOCKED: "the Hermes store is locked; try again",
+    Trouble.UNREADABLE: "this cannot be read as a Hermes store",
+}
+
+# Hermes adds columns without a new version. These stand in where a store has none yet.
+_MESSAGE_COLUMNS = {"active": "1", "compacted": "0", "observed": "0", "display_kind": "NULL"}
+_SESSION_COLUMNS = dict.fromkeys(["chat_id", "chat_type", "thread_id", "display_name"], "NULL")
+
+_ROWS = """
+    SELECT id, session_id, role, iif(role IN ('user', 'assistant'), content, NULL),
+        timestamp, finish_reason, coalesce(tool_calls, '') NOT IN ('', '[]'),
+        active IS 0 AND NOT compacted, observed IS 1 OR display_kind IS 'hidden'
+    FROM all_messages
+"""
+_SESSIONS = """
+    SELECT id, source, chat_id, chat_type, thread_id, user_id, parent_session_id, started_at,
+        ended_at IS NULL, end_reason, instr(model_config, '"_delegate_from"') > 0
+    FROM all_sessions
+"""
+
+
+class Unavailable(TeddyError):
+    def __init__(self, file: Path, trouble: Trouble, detail: str = "") -> None:
+        super().__init__(f"{file}: {_EXPLANATIONS[trouble]}" + (f" ({detail})" if detail else ""))
+        self.trouble = trouble
+
+
+class Cursor(NamedTuple):
+    """The last row that was read. Its timestamp tells it from another store's row of that id."""
+
+    row: int = 0
+    stamp: float = 0.0
+
+
+class Row(NamedTuple):
+    id: int
+    session: str
+    role: str
+    content: object
+    stamp: float
+    finish_reason: str | None
+    calls_tools: bool
+    undone: bool
+    hidden: bool
+
+
+class Session(NamedTuple):
+    id: str
+    source: str
+    chat_id: str | None
+    chat_type: str | None
+    thread_id: str | None
+    user_id: str | None
+    parent: str | None
+    started: float
+    is_open: bool
+    end_reason: str | None
+    is_delegate: bool
+
+
+def file_of(path: Path) -> Path:
+    """Given a home, or the store itself."""
+    return path if path.is_file() else path / "state.db"
+
+
+def instant(stamp: float) -> datetime:
+    """A timestamp that makes no sense comes out as long ago or far ahead."""
+    return datetime.fromtimestamp(min(max(stamp, 0), 2**37), UTC)
+
+
+@contextmanager
+def opened(file: Path) -> Iterator["Store"]:
+    try:
+        file.stat()
+        address = f"{file.absolute().as_uri()}?mode=ro"
+    except (FileNotFoundError, NotADirectoryError):
+        raise Unavailable(file, Trouble.ABSENT) from None
+    except OSError as error:
+        raise Unavailable(file, Trouble.UNREADABLE, error.strerror or "") from None
+    try:
+        with closing(sqlite3.connect(address, uri=True, timeout=_PATIENCE_SECONDS)) as connection:
+            yield Store(connection)
+    except sqlite3.Error as error:
+        if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
+            raise Unavailable(file, Trouble.LOCKED) from None
+        raise Unavailable(file, Trouble.UNREADABLE, str(error)) from None
+
+
+class Store:
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._query = connection.execute
+        connection.text_factory = lambda text: text.decode(errors="replace")
+        self._query("PRAGMA temp_store = MEMORY")
+        self._complete("messages", _MESSAGE_COLUMNS)
+        self._complete("sessions", _SESSION_COLUMNS)
+        self._query(f"{_ROWS} LIMIT 0")
+
+    def last_row(self, session: str | None = None) -> int:
+        """Of the whole store, or of one session: its high-water mark."""
+        where = "" if session is None else "WHERE session_id = :session"
+        query = f"SELECT coalesce(max(id), 0) FROM messages {where}"
+        return int(self._query(query, {"session": session}).fetchone()[0])
+
+    def continues(self, cursor: Cursor) -> bool:
+        """Whether all that is new lies past the cursor. If not, the store was replaced."""
+        if found := self._rows("WHERE id = ?", cursor.row):
+            return found[0].stamp == cursor.stamp
+        never_reused = "SELECT 1 FROM sqlite_sequence WHERE name = 'messages' AND seq >= ?"
+        return bool(
+            self._columns("sqlite_sequence") and self._query(never_reused, [cursor.row]).fetchall()
+        )
+
+    def rows_after(self, row: int, most: int, session: str | None = None) -> list[Row]:
+        if session is None:
+            return self._rows("WHERE id > ? ORDER BY id LIMIT ?", row, most)
+        return self._rows("WHERE id > ? AND session_id = ? ORDER BY id LIMIT ?", row, session, most)
+
+    def rows_before(self, row: int, session: str) -> Iterator[Row]:
+        """Backwards."""
+        query = "SELECT id FROM messages WHERE session_id = ? AND id < ? ORDER BY id DESC"
+        for (id,) in self._query(query, [session, row]).fetchall():
+            yield from self._rows("WHERE id = ?", id)
+
+    def session(self, id: str) -> Session | None:
+        return next(iter(self._sessions("WHERE id = ?", id)), None)
+
+    def sessions_in(self, chat: str) -> list[Session]:
+        """The oldest first."""
+        where = "WHERE source = ? AND chat_id = ? ORDER BY started_at"
+        return self._sessions(where, *chat.split(":", 1))
+
+    def routed_sessions(self) -> set[str]:
+        """Those that the gateway calls current."""
+        if not self._columns("gateway_routing"):
+            return set()
+        query = """
+            SELECT json_extract(entry_json, '$.session_id') FROM gateway_routing
+            WHERE json_valid(entry_json)
+        """
+        return {id for (id,) in self._query(query).fetchall() if isinstance(id, str)}
+
+    def direct_chats(self) -> list[DirectChat]:
+        """The latest first. A chat in which several people have written is not among them."""
+        query = """
+            SELECT source || ':' || chat_id, max(display_name), count(*), CAST(max(coalesce(
+                (SELECT max(timestamp) FROM messages WHERE session_id = s.id), started_at, 0
+            )) AS REAL) AS latest
+            FROM all_sessions s WHERE chat_type = 'dm' AND chat_id IS NOT NULL
+            GROUP BY source, chat_id HAVING count(DISTINCT user_id) <= 1 ORDER BY latest DESC
+        """
+        found = []
+        for chat, name, count, latest in self._query(query).fetchall():
+            try:
+                at = instant(latest)
+                found.append(DirectChat(chat=chat, name=name, sessions=count, last_active_at=at))
+            except ValidationError:
+                continue  # It could not be named in a feed either.
+        return found
+
+    def _rows(self, where: str, *values: object) -> list[Row]:
+        rows = map(Row._make, self._query(f"{_ROWS} {where}", values).fetchall())
+        return [row._replace(stamp=_number(row.stamp)) for row in rows]
+
+    def _sessions(self, where: str, *values: object) -> list[Session]:
+        found = map(Session._make, self._query(f"{_SESSIONS} {where}", values).fetchall())
+        return [session._replace(started=_number(session.started)) for session in found]
+
+    def _complete(self, table: str, defaults: dict[str, str]) -> None:
+        """Makes a view, in this connection alone, that has every column."""
+        present = self._columns(table)
+        added = "".join(
+            f", {each} AS {name}" for name, each in defaults.items() if name not in present
+        )
+        self._query(f"CREATE TEMP VIEW all_{table} AS SELECT *{added} FROM {table}")
+
+    def _columns(self, table: str) -> set[str]:
+        return {column[1] for column in self._query(f"PRAGMA table_info({table})").fetchall()}
+
+
+def _number(value: object) -> float:
+    return float(value) if isinstance(value, int | float) else 0.0
