@@ -3,10 +3,12 @@
 import asyncio
 import json
 from collections.abc import AsyncIterator
+from functools import cache
 from typing import Any, Self
 
 import httpx2
 import openai
+from pydantic_core import to_json
 
 from teddy.contracts.runs import Fault
 from teddy.logs import log
@@ -21,6 +23,8 @@ _DOWN = {401, 402, 404}
 _DOWN_OR_PROVOKED = {403, 429, 502, 503, 504, None}
 """One odd request can cause these too, and one profile must not open the breaker for all."""
 _REFUSED = {400, 413, 422}
+
+_trusted_authorities = cache(httpx2.create_ssl_context)
 
 
 class Dialect:
@@ -48,16 +52,7 @@ class Endpoint:
     def __init__(self, settings: Settings, dialect: Dialect | None = None) -> None:
         self._settings = settings
         self._dialect = dialect or Dialect()
-        self._client = openai.AsyncOpenAI(
-            base_url=str(settings.model_url),
-            api_key=settings.model_api_key.get_secret_value() if settings.model_api_key else "none",
-            max_retries=0,
-            timeout=httpx2.Timeout(None, connect=_CONNECT_SECONDS),
-            default_headers={"Accept-Encoding": "identity"},
-            http_client=openai.DefaultAsyncHttpxClient(
-                follow_redirects=False, event_hooks={"response": [_bound]}
-            ),
-        )
+        self._idle_clients: list[openai.AsyncOpenAI] = []
 
     async def __aenter__(self) -> Self:
         return self
@@ -66,7 +61,8 @@ class Endpoint:
         await self.close()
 
     async def close(self) -> None:
-        await self._client.close()
+        while self._idle_clients:
+            await self._idle_clients.pop().close()
 
     async def ask(self, chat: Chat) -> str:
         """The model's answer, unparsed. Raises `CallFailed`."""
@@ -121,12 +117,35 @@ class Endpoint:
                 schema = {"name": chat.name, "strict": True, "schema": chat.schema}
                 request["response_format"] = {"type": "json_schema", "json_schema": schema}
             try:
-                return await self._client.post("/chat/completions", cast_to=bytes, body=request)
+                return await self._post(request)
             except openai.APIStatusError as error:
                 if error.status_code not in _REFUSED or not self._dialect.adapt(
                     request, error.message
                 ):
                     raise
+
+    async def _post(self, request: dict[str, Any]) -> bytes:
+        # A call has a client to itself: a shared one looks at all its connections for each request.
+        client = self._idle_clients.pop() if self._idle_clients else _client(self._settings)
+        try:
+            return await client.post("/chat/completions", cast_to=bytes, content=to_json(request))
+        finally:
+            self._idle_clients.append(client)
+
+
+def _client(settings: Settings) -> openai.AsyncOpenAI:
+    return openai.AsyncOpenAI(
+        base_url=str(settings.model_url),
+        api_key=settings.model_api_key.get_secret_value() if settings.model_api_key else "none",
+        max_retries=0,
+        timeout=httpx2.Timeout(None, connect=_CONNECT_SECONDS),
+        default_headers={"Accept-Encoding": "identity"},
+        http_client=openai.DefaultAsyncHttpxClient(
+            verify=_trusted_authorities(),
+            follow_redirects=False,
+            event_hooks={"response": [_bound]},
+        ),
+    )
 
 
 def _answer_in(reply: bytes) -> str:

@@ -1,10 +1,11 @@
 """Transactions on SQLite and PostgreSQL, and the clock that they are judged by."""
 
 import sqlite3
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence, Sized
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import cache, lru_cache
 from typing import Any
 
 from sqlalchemy import (
@@ -12,22 +13,28 @@ from sqlalchemy import (
     CursorResult,
     Engine,
     Executable,
+    Row,
     Table,
+    Update,
     bindparam,
     create_engine,
     event,
     func,
     make_url,
     select,
-    update,
 )
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import DBAPIError
 
+from teddy.store import bulk
+from teddy.store.bulk import Rows
+
 Clock = Callable[[], datetime]
 Columns = tuple[Any, ...]
-Rows = Sequence[Mapping[str, Any]]
+Insert = postgresql.Insert | sqlite.Insert
+Amendment = Callable[[Insert], Any]
 
+_PRESENT = select(func.clock_timestamp())
 _PATIENCE_SECONDS = 20
 """How long a statement waits for a lock, and how long a frozen worker may sit on one."""
 
@@ -46,36 +53,77 @@ class Transaction:
         if self.clock:
             return self.clock()
         if self.on_postgresql:
-            moment: datetime = self.execute(select(func.clock_timestamp())).scalar_one()
+            moment: datetime = self.execute(_PRESENT).scalar_one()
             return moment.astimezone(UTC)
         return datetime.now(UTC)  # SQLite runs in this process, on this clock.
 
-    def execute(self, statement: Executable, rows: Rows | None = None) -> CursorResult[*Columns]:
-        return self.connection.execute(statement, rows)
+    def execute(
+        self, statement: Executable, values: Rows | Mapping[str, Any] | None = None
+    ) -> CursorResult[*Columns]:
+        return self.connection.execute(statement, values)
 
-    def scalars(self, statement: Executable) -> list[Any]:
-        return list(self.execute(statement).scalars())
+    def scalars(self, statement: Executable, values: Mapping[str, Any] | None = None) -> list[Any]:
+        return list(self.execute(statement, values).scalars())
 
-    def insert(self, table: Table) -> postgresql.Insert | sqlite.Insert:
+    def insert(self, table: Table) -> Insert:
         """An insert that can say what to do on conflict."""
         return postgresql.insert(table) if self.on_postgresql else sqlite.insert(table)
 
-    def insert_all(self, table: Table, rows: Rows) -> None:
-        if rows:
-            self.execute(table.insert(), rows)
+    def insert_all(
+        self, table: Table, rows: Rows, amend: Amendment | None = None
+    ) -> Sequence[Row[*Columns]]:
+        """`amend` says what to do on conflict, or what to return."""
+        if not rows:
+            return []
+        in_bulk = self._in_bulk(rows)
+        insert = _insert(table, tuple(rows[0]), amend, self.on_postgresql, in_bulk)
+        result = self.execute(insert, bulk.parameters(rows) if in_bulk else rows)
+        return result.all() if insert.exported_columns else []
 
     def upsert_all(self, table: Table, rows: Rows) -> None:
         if rows:
-            insert, keys = self.insert(table), table.primary_key.columns
-            changes = {name: insert.excluded[name] for name in rows[0] if name not in keys}
-            self.execute(insert.on_conflict_do_update(index_elements=keys, set_=changes), rows)
+            self.insert_all(table, rows, _overwriting(tuple(rows[0])))
 
-    def update_all(self, table: Table, rows: Mapping[Any, Mapping[str, Any]]) -> None:
+    def update_all(self, table: Table, changes: Mapping[Any, Mapping[str, Any]]) -> None:
         """Gives each row, named by its primary key, its own new values."""
-        if rows:
-            (key,) = table.primary_key.columns
-            statement = update(table).where(key == bindparam("_key"))
-            self.execute(statement, [{"_key": id, **values} for id, values in rows.items()])
+        (key,) = table.primary_key.columns
+        if self._in_bulk(changes):
+            rows = [{key.name: id, **values} for id, values in changes.items()]
+            self.execute(bulk.update(table, tuple(rows[0])), bulk.parameters(rows))
+        elif changes:
+            self.execute(_update(table), [{"_key": id, **values} for id, values in changes.items()])
+
+    def _in_bulk(self, rows: Sized) -> bool:
+        return len(rows) > 1 and self.on_postgresql
+
+
+# Statements are built once, since building one takes longer than running it.
+
+
+@lru_cache(maxsize=256)
+def _insert(
+    table: Table, names: tuple[str, ...], amend: Amendment | None, postgres: bool, in_bulk: bool
+) -> Insert:
+    insert = postgresql.insert(table) if postgres else sqlite.insert(table)
+    if in_bulk:
+        insert = insert.from_select(names, bulk.given(table, names))
+    return amend(insert) if amend else insert
+
+
+@cache
+def _overwriting(names: tuple[str, ...]) -> Amendment:
+    def amend(insert: Insert) -> Insert:
+        keys = insert.table.primary_key
+        changes = {name: insert.excluded[name] for name in names if name not in keys.columns}
+        return insert.on_conflict_do_update(index_elements=keys, set_=changes)
+
+    return amend
+
+
+@cache
+def _update(table: Table) -> Update:
+    (key,) = table.primary_key.columns
+    return table.update().where(key == bindparam("_key"))
 
 
 class Database:

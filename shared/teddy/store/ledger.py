@@ -2,17 +2,16 @@
 
 import secrets
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import asdict
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnExpressionArgument, Row, select, update
+from sqlalchemy import ColumnExpressionArgument, Executable, Row, select, update
 
 from teddy.contracts.runs import Fault, Job, State
 from teddy.contracts.values import storable
 from teddy.rules.ledger import START_WITHIN, Execution
 from teddy.store import changes
-from teddy.store.database import Transaction
+from teddy.store.database import Insert, Transaction
 from teddy.store.tables.core import LIVE, QUEUED, executions, outputs, profiles
 
 
@@ -26,10 +25,8 @@ def new(
 
 def enqueue(tx: Transaction, runs: Sequence[Execution], now: datetime) -> list[Execution]:
     """Those that were added: a slot that already has its execution gets no second."""
-    if not runs:
-        return []
-    insert = tx.insert(executions).on_conflict_do_nothing().returning(executions.c.id)
-    added = set(tx.execute(insert, [asdict(run) for run in runs]).scalars())
+    rows = [{each.name: getattr(run, each.name) for each in executions.c} for run in runs]
+    added = {row.id for row in tx.insert_all(executions, rows, _unless_taken)}
     changes.note(tx, added, now)
     return [run for run in runs if run.id in added]
 
@@ -107,6 +104,10 @@ def answers(tx: Transaction, ids: Collection[str]) -> dict[str, str]:
         return {}
     query = select(outputs.c.run_id, outputs.c.text).where(outputs.c.run_id.in_(ids))
     return {row.run_id: row.text for row in tx.execute(query)}
+
+
+def _unless_taken(insert: Insert) -> Executable:
+    return insert.on_conflict_do_nothing().returning(executions.c.id)
 
 
 def _step(

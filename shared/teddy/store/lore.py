@@ -10,7 +10,7 @@ from sqlalchemy import delete, func, select
 from teddy.contracts.ambient import LoreEntry
 from teddy.contracts.values import Contract
 from teddy.rules.wording import gist_digest
-from teddy.store.database import Transaction
+from teddy.store.database import Insert, Transaction
 from teddy.store.tables.ambient import lore
 
 
@@ -39,15 +39,17 @@ def merge(tx: Transaction, noted: Iterable[tuple[int, LoreEntry]], now: datetime
         }
         for (profile_id, gist), entry in distinct.items()
     ]
-    if rows:
-        insert = tx.insert(lore)
-        refresh = {
-            "source_ids": insert.excluded.source_ids,
-            "last_at": insert.excluded.last_at,
-            "times_noted": lore.c.times_noted + 1,
-        }
-        same = [lore.c.profile_id, lore.c.gist]
-        tx.execute(insert.on_conflict_do_update(index_elements=same, set_=refresh), rows)
+    tx.insert_all(lore, rows, _or_refresh)
+
+
+def _or_refresh(insert: Insert) -> Insert:
+    refresh = {
+        "source_ids": insert.excluded.source_ids,
+        "last_at": insert.excluded.last_at,
+        "times_noted": lore.c.times_noted + 1,
+    }
+    same = [lore.c.profile_id, lore.c.gist]
+    return insert.on_conflict_do_update(index_elements=same, set_=refresh)
 
 
 def page(tx: Transaction, profile_id: int, limit: int | None, before: int | None) -> list[Entry]:
