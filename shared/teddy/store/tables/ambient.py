@@ -9,9 +9,12 @@ from sqlalchemy import (
     Table,
     Text,
     UniqueConstraint,
+    text,
 )
 
 from teddy.store.tables.columns import Instant, Serial, index_where, metadata, owner, required
+
+RELEASED_WITH_TEXT = text("packet IS NOT NULL AND cause <> 'imported'")
 
 # No foreign key to the ledger: a batch must outlive its execution to report it missing.
 batches = Table(
@@ -34,6 +37,7 @@ batches = Table(
     required("lore_count", Integer, default=0),
     index_where("one_open_batch_a_profile", "closed_at IS NULL", "profile_id", unique=True),
     index_where("batches_with_text", "packet IS NOT NULL", "claimed_at"),
+    index_where("batches_released", RELEASED_WITH_TEXT.text, "profile_id"),
 )
 
 scenes = Table(
