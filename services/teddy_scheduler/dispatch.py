@@ -6,9 +6,8 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import Column
 
-from teddy.contracts.runs import Fault, Job, Reason, State
+from teddy.contracts.runs import Fault, Job, Reason, State, Waiting
 from teddy.queues import Service
-from teddy.rules.cadence import Waiting
 from teddy.rules.ledger import START_WITHIN, Execution
 from teddy.runtime import Runtime
 from teddy.store import batches, endings, ledger, profiles

@@ -2,6 +2,15 @@
 
 from teddy.queues import Service
 from teddy.queues.worker import Duty, celery_app
+from teddy.runtime import Runtime
+from teddy_status import audit
+from teddy_status.follow import catch_up, on_nudge
 
-DUTY = Duty(Service.STATUS, nudge=lambda runtime, _: None, sweep=lambda runtime: None)
+
+def _sweep(runtime: Runtime) -> None:
+    catch_up(runtime)
+    audit.step(runtime)
+
+
+DUTY = Duty(Service.STATUS, nudge=lambda runtime, _: on_nudge(runtime), sweep=_sweep)
 app = celery_app(DUTY)

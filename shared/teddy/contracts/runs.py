@@ -1,10 +1,23 @@
 """The vocabulary of runs. Whatever Teddy says about a run is one of these words."""
 
+import re
 from datetime import datetime
 from enum import StrEnum, auto
-from typing import Self
+from typing import Annotated, Self
+
+from pydantic import AfterValidator
 
 from teddy.contracts.values import Contract
+
+_RUN_ID = re.compile("[0-9a-f]{23}")
+
+
+def shown_id(run_id: str) -> str:
+    """An id that Teddy did not make is a stored string like any other, and is never shown."""
+    return run_id if _RUN_ID.fullmatch(run_id) else "unknown"
+
+
+RunId = Annotated[str, AfterValidator(shown_id)]
 
 
 class Word(StrEnum):
@@ -124,6 +137,20 @@ class Reason(Word):
     UNKNOWN = auto()
 
 
+class Waiting(StrEnum):
+    """What a job waits for between runs, besides Dreaming's gates."""
+
+    NO_NEW_SOURCES = auto()
+    RETRIES_EXHAUSTED = auto()
+    IMPORT_RUNNING = auto()
+    RETRY_WAIT = auto()
+    MIN_INTERVAL = auto()
+    DUE = auto()
+    NEXT_SLOT = auto()
+    OFF = auto()
+    ALL_PAUSED = auto()
+
+
 class Category(Word):
     PUBLISHED = auto()
     FALLBACK = auto()
@@ -156,7 +183,7 @@ class Artifacts(Contract):
 class RunItem(Contract):
     """What became of one run, in enum values, times and counts alone."""
 
-    run_id: str
+    run_id: RunId
     job: Job
     category: Category
     reason: Reason

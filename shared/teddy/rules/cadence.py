@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
-from enum import StrEnum, auto
 from typing import NamedTuple, Self
 
+from teddy.contracts.runs import Waiting
 from teddy.contracts.values import LONG_AGO
 
 MOST_FAILURES = 3
@@ -16,15 +16,6 @@ class Mark(NamedTuple):
 
     at: datetime = LONG_AGO
     id: int = 0
-
-
-class Waiting(StrEnum):
-    NO_NEW_SOURCES = auto()
-    RETRIES_EXHAUSTED = auto()
-    IMPORT_RUNNING = auto()
-    RETRY_WAIT = auto()
-    MIN_INTERVAL = auto()
-    DUE = auto()
 
 
 class Wait(NamedTuple):

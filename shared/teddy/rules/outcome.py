@@ -73,12 +73,16 @@ class Evidence:
     queued_at: datetime
     execution: Execution | None
     batch: BatchSummary | None
-    receipt: Receipt | None
-    """The latest revision, if every revision is intact."""
+    revisions: tuple[Receipt, ...]
+    """Its receipts, oldest first; none unless all are intact."""
     outbox: Delivery | None
     """The handoff's state as the delivery service sees it."""
     pointer_damaged: bool
     artifacts: Artifacts
+
+    @property
+    def receipt(self) -> Receipt | None:
+        return self.revisions[-1] if self.revisions else None
 
 
 class _Outcome(NamedTuple):

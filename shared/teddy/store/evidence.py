@@ -53,7 +53,7 @@ def gather(tx: Transaction, run_ids: Collection[str]) -> dict[str, Evidence]:
             queued_at=queued_at,
             execution=execution,
             batch=_summary(batch) if batch else None,
-            receipt=chain.latest if chain else None,
+            revisions=tuple(chain.revisions.values()) if chain else (),
             outbox=outbox.get(id),
             pointer_damaged=id in held,
             artifacts=Artifacts(

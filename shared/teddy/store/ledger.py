@@ -39,6 +39,12 @@ def live(tx: Transaction, profile_ids: Collection[int]) -> list[Execution]:
     return _select(tx, LIVE, executions.c.profile_id.in_(profile_ids))
 
 
+def live_ids(tx: Transaction, profile_id: int) -> list[str]:
+    """Reads no more of the rows, which may be damaged."""
+    query = select(executions.c.id).where(LIVE, executions.c.profile_id == profile_id)
+    return tx.scalars(query.order_by(executions.c.queued_at))
+
+
 def any_queued(tx: Transaction, jobs: Collection[Job]) -> bool:
     query = select(executions.c.id).where(QUEUED, executions.c.job.in_(jobs)).limit(1)
     return bool(tx.scalars(query))

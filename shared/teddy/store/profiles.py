@@ -14,8 +14,10 @@ from teddy.errors import NotFound
 from teddy.rules.cadence import Cadence, Mark
 from teddy.rules.gates import Outreach
 from teddy.rules.schedule import Schedule
+from teddy.store import projection
 from teddy.store.database import Transaction
 from teddy.store.tables.core import profiles
+from teddy.store.tables.status import history
 
 _parsed = lru_cache(maxsize=1_024)(ProfileSettings.model_validate_json)
 
@@ -69,12 +71,18 @@ def create_default(tx: Transaction) -> None:
 
 def remove(tx: Transaction, profile: Profile) -> None:
     tx.execute(delete(profiles).where(profiles.c.id == profile.id))
+    projection.remove(tx, history.c.profile_id == profile.id)
     create_default(tx)
 
 
 def names(tx: Transaction, after: str = "", limit: int | None = None) -> list[str]:
     name = profiles.c.name
     return tx.scalars(select(name).where(name > after).order_by(name).limit(limit))
+
+
+def name_of(tx: Transaction, profile_id: int) -> str:
+    name: str = tx.scalars(select(profiles.c.name).where(profiles.c.id == profile_id))[0]
+    return name
 
 
 def get(tx: Transaction, name: str, *, lock: bool = False) -> Profile:

@@ -1,18 +1,17 @@
 """Going through a table, and naming the rows that are wrong."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from sqlalchemy import ColumnExpressionArgument, Row, Select, Table, select
 
 from teddy.contracts.findings import Finding, Problem
+from teddy.contracts.runs import shown_id
 from teddy.store.database import Transaction
 
 AnyRow = Row[*tuple[Any, ...]]
 
 _PAGE = 500
-_RUN_ID = re.compile("[0-9a-f]{23}")
 
 
 def pages(tx: Transaction, query: Select[*tuple[Any, ...]]) -> Iterator[Sequence[AnyRow]]:
@@ -27,7 +26,7 @@ def each(tx: Transaction, query: Select[*tuple[Any, ...]]) -> Iterator[AnyRow]:
 
 def finding(problem: Problem, table: Table, profile_id: int | None, run_id: str | None) -> Finding:
     """A damaged row may hold anything where a run's id belongs, so only a real one is shown."""
-    shown = run_id if run_id and _RUN_ID.fullmatch(run_id) else None
+    shown = run_id if run_id and shown_id(run_id) == run_id else None
     return Finding(problem=problem, table=table.name, profile_id=profile_id, run_id=shown)
 
 

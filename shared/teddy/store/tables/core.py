@@ -41,6 +41,8 @@ pulses = Table(
     required("at", Instant),
 )
 
+EXHAUSTED = text("ambient_failures >= 3")
+
 # A profile's row is the lock for all that belongs to it.
 profiles = Table(
     "profiles",
@@ -70,6 +72,7 @@ profiles = Table(
     Column("dreaming_due_at", Instant),
     index_where("profiles_ambient_due", "ambient_due_at IS NOT NULL", "ambient_due_at"),
     index_where("profiles_dreaming_due", "dreaming_due_at IS NOT NULL", "dreaming_due_at"),
+    index_where("profiles_exhausted", EXHAUSTED.text, "name"),
     sqlite_autoincrement=True,
 )
 

@@ -53,6 +53,7 @@ pointers = Table(
     required("pending", Boolean),
     required("damaged", Boolean),
     index_where("pointers_pending", "pending", "profile_id"),
+    index_where("pointers_damaged", "damaged", "profile_id"),
 )
 
 # The outbox: a message's text, and a copy of its receipt's state that sweeps can search.

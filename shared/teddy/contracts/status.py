@@ -1,0 +1,176 @@
+"""What status answers. Its only prose is Teddy's own fixed sentences."""
+
+from datetime import date, datetime
+from enum import StrEnum, auto
+
+from teddy.contracts.runs import Category, Job, Reason, RunId, RunItem, Waiting
+from teddy.contracts.scene import SceneKind, SceneState
+from teddy.contracts.values import Contract
+
+
+class Projection(Contract):
+    """How well the history keeps up with the ledger."""
+
+    behind: bool
+    lag_seconds: float
+    """The age of the oldest change that the history does not show yet."""
+    swept_at: datetime | None
+
+
+class HistoryPage(Contract):
+    items: list[RunItem]
+    """Newest first, by `queued_at`."""
+    next: str | None
+    """The cursor of the next older page."""
+    projection: Projection
+
+
+class Tick(Contract):
+    run_id: RunId
+    at: datetime
+    job: Job
+    category: Category
+    reason: Reason
+
+
+class Day(Contract):
+    date: date
+    runs: list[Tick]
+    """Oldest first."""
+    counts: dict[Category, int]
+
+
+class Week(Contract):
+    timezone: str
+    days: list[Day]
+    """The profile's last seven local days, ending with today."""
+    complete: bool
+    """False if the week had so many runs that the oldest are left out."""
+
+
+class Step(StrEnum):
+    QUEUED = auto()
+    STARTED = auto()
+    COMPLETED = auto()
+    FAILED = auto()
+    TIMED_OUT = auto()
+    CANCELLED = auto()
+    BATCH_CLOSED = auto()
+    SCENE_PUBLISHED = auto()
+    RECEIPT_WRITTEN = auto()
+    HANDED_OFF = auto()
+    SENDING = auto()
+    RETRY_PLANNED = auto()
+    ACCEPTED = auto()
+    UNCERTAIN = auto()
+    DELIVERED = auto()
+    SENT = auto()
+    UNCONFIRMED = auto()
+    NOT_SENT = auto()
+    RESOLVED = auto()
+
+
+class Event(Contract):
+    at: datetime
+    step: Step
+    meaning: str
+
+
+class Explanation(Contract):
+    profile: str
+    run: RunItem
+    meaning: str
+    advice: str | None
+    """What to do about it; null if there is nothing to do."""
+    timeline: list[Event]
+
+
+class Wait(Contract):
+    reason: Waiting | Reason
+    until: datetime | None = None
+    """When the wait ends at the latest. Null if only an event ends it; the advice names which."""
+    run_id: RunId | None = None
+    resolvable: bool = False
+    """Whether `resolve` would end it."""
+    meaning: str
+    advice: str | None
+
+
+class SceneStatus(Contract):
+    state: SceneState
+    kind: SceneKind | None
+    expires_at: datetime | None
+
+
+class AmbientStatus(Contract):
+    waiting: Wait
+    last_run: RunItem | None
+    sources_waiting: int
+    sources_passed_over: int
+    """Kept sources that no scene will use, since a newer one has been made."""
+
+
+class DreamingStatus(Contract):
+    waiting: Wait
+    last_run: RunItem | None
+    next_slot: datetime | None
+    paused: bool
+    gates: list[Wait]
+    """Every gate that would stop a run now."""
+
+
+class ProfileStatus(Contract):
+    profile: str
+    timezone: str
+    now: datetime
+    scene: SceneStatus
+    ambient: AmbientStatus
+    dreaming: DreamingStatus
+    projection: Projection
+
+
+class Tally(Contract):
+    job: Job
+    category: Category
+    reason: Reason
+    runs: int
+
+
+class ServiceHealth(Contract):
+    service: str
+    swept_at: datetime | None
+    healthy: bool
+
+
+class Backlog(Contract):
+    queued: dict[Job, int]
+    """Runs that wait for a model slot."""
+    oldest_since: datetime | None
+    """Since when work has waited for a service: for dispatch, a slot, the heartbeat or a send."""
+
+
+class Attention(Contract):
+    profile: str
+    reason: Waiting | Reason
+    run_id: RunId | None = None
+    meaning: str
+    advice: str | None
+
+
+class Fleet(Contract):
+    now: datetime
+    since: datetime
+    """The counts are of runs queued from then on: this hour and the 24 before it."""
+    categories: dict[Category, int]
+    reasons: list[Tally]
+    """The commonest first."""
+    backlog: Backlog
+    services: list[ServiceHealth]
+    breaker_opened_at: datetime | None
+    paused_until: datetime | None
+    """The pause of all profiles."""
+    integrity_failures: int
+    """Handoffs and batches that wait for `resolve`."""
+    attention: list[Attention]
+    """The most pressing first, and at most 50 for each kind of trouble."""
+    projection: Projection

@@ -1,0 +1,253 @@
+"""What became of runs, and what Teddy is waiting for. Nothing here holds anyone's text."""
+
+import re
+from collections import Counter
+from datetime import datetime, time, timedelta
+
+from teddy.contracts.runs import Category, Job, Reason, RunItem, Waiting, shown_id
+from teddy.contracts.status import (
+    AmbientStatus,
+    Attention,
+    Day,
+    DreamingStatus,
+    Explanation,
+    Fleet,
+    HistoryPage,
+    ProfileStatus,
+    Projection,
+    SceneStatus,
+    ServiceHealth,
+    Week,
+)
+from teddy.contracts.values import LONG_AGO
+from teddy.errors import TeddyError
+from teddy.operations import runs
+from teddy.queues import Service
+from teddy.rules import meanings, outcome, waits
+from teddy.rules.timeline import timeline
+from teddy.runtime import Runtime
+from teddy.settings import Settings
+from teddy.store import (
+    backlog,
+    batches,
+    briefs,
+    changes,
+    evidence,
+    ledger,
+    profiles,
+    pulses,
+    scenes,
+    sources,
+    switches,
+)
+from teddy.store import history as projected
+from teddy.store.database import Transaction
+from teddy.store.history import HOUR, Place, hour_of
+from teddy.store.profiles import Profile
+
+PAGE_SIZE = 50
+LONGEST_PAGE = 200
+
+_BEHIND_AFTER = timedelta(seconds=5)
+_MOST_TICKS = 2_500
+"""More than a week holds at the default interval."""
+_MOST_OF_A_KIND = 50
+_DELIVERY_TROUBLE_LASTS = timedelta(days=2)
+_MICROSECOND = timedelta(microseconds=1)
+_CURSOR = re.compile(r"(-?[0-9]{1,18})_([0-9a-z]{1,64})")
+
+
+def profile_status(runtime: Runtime, name: str) -> ProfileStatus:
+    """The waits are read from the ledger, so they are current even while the history is behind."""
+    settings = runtime.settings
+    with runtime.db.read() as tx:
+        profile, now = profiles.get(tx, name), tx.now()
+        scene = scenes.views(tx, [profile.id], now)[profile.id]
+        live, breaker = ledger.live_ids(tx, profile.id), switches.breaker(tx)
+        probe_at = breaker.probe_at if breaker and settings.model_url else None
+        open_runs = _items(tx, [*batches.open_runs(tx, [profile.id]).values(), *live])
+        return ProfileStatus(
+            profile=profile.name,
+            timezone=profile.settings.zone.key,
+            now=now,
+            scene=SceneStatus(state=scene.state, kind=scene.kind, expires_at=scene.expires_at),
+            ambient=_ambient(
+                tx, profile, open_runs, probe_at if settings.ambient_uses_endpoint else None, now
+            ),
+            dreaming=_dreaming(tx, settings, profile, open_runs, probe_at, now),
+            projection=_projection(tx, settings, now),
+        )
+
+
+def history(
+    runtime: Runtime,
+    name: str,
+    *,
+    job: Job | None = None,
+    category: Category | None = None,
+    cursor: str | None = None,
+    limit: int = PAGE_SIZE,
+) -> HistoryPage:
+    if not 1 <= limit <= LONGEST_PAGE:
+        raise TeddyError(f"a page holds 1 to {LONGEST_PAGE} runs")
+    before = _place(cursor) if cursor else None
+    with runtime.db.read() as tx:
+        found = projected.page(tx, profiles.get(tx, name).id, limit + 1, before, job, category)
+        return HistoryPage(
+            items=list(found.values())[:limit],
+            next=_cursor(list(found)[limit - 1]) if len(found) > limit else None,
+            projection=_projection(tx, runtime.settings, tx.now()),
+        )
+
+
+def week(runtime: Runtime, name: str) -> Week:
+    with runtime.db.read() as tx:
+        profile = profiles.get(tx, name)
+        zone = profile.settings.zone
+        first = tx.now().astimezone(zone).date() - timedelta(days=6)
+        ticks = projected.ticks(tx, profile.id, datetime.combine(first, time(), zone), _MOST_TICKS)
+    days = []
+    for date in (first + timedelta(days=passed) for passed in range(7)):
+        of_day = [tick for tick in reversed(ticks) if tick.at.astimezone(zone).date() == date]
+        days.append(Day(date=date, runs=of_day, counts=Counter(each.category for each in of_day)))
+    return Week(timezone=zone.key, days=days, complete=len(ticks) < _MOST_TICKS)
+
+
+def explain(runtime: Runtime, name: str | None, run_id: str) -> Explanation:
+    """A run of the named profile, or of any. Its receipts are verified anew."""
+    with runtime.db.read() as tx:
+        found = runs.find(tx, name, run_id)
+        owner = profiles.name_of(tx, found.profile_id)
+    run = outcome.item(found)
+    sentence, advice = meanings.of_run(run)
+    return Explanation(
+        profile=owner, run=run, meaning=sentence, advice=advice, timeline=timeline(run, found)
+    )
+
+
+def fleet(runtime: Runtime) -> Fleet:
+    with runtime.db.read() as tx:
+        now, breaker, paused_until = tx.now(), switches.breaker(tx), switches.paused_until(tx)
+        first_hour = hour_of(now) - 24
+        reasons, categories = projected.counts(tx, first_hour), Counter[Category]()
+        for tally in reasons:
+            categories[tally.category] += tally.runs
+        swept = pulses.latest(tx)
+        return Fleet(
+            now=now,
+            since=LONG_AGO + first_hour * HOUR,
+            categories=dict(categories.most_common()),
+            reasons=reasons,
+            backlog=backlog.measure(tx, now),
+            services=[_health(each, swept.get(each), runtime.settings, now) for each in Service],
+            breaker_opened_at=breaker.opened_at if breaker else None,
+            paused_until=paused_until if paused_until > now else None,
+            integrity_failures=backlog.integrity_failures(tx),
+            attention=_attention(tx, now),
+            projection=_projection(tx, runtime.settings, now),
+        )
+
+
+def _ambient(
+    tx: Transaction,
+    profile: Profile,
+    open_runs: list[RunItem],
+    probe_at: datetime | None,
+    now: datetime,
+) -> AmbientStatus:
+    waiting, passed_over = sources.tally(tx, profile.id)
+    if run := next((each for each in open_runs if each.job is not Job.DREAMING), None):
+        wait = waits.on_run(run, probe_at)
+    else:
+        wait = waits.of_ambient(profile.cadence, profile.settings.ambient.min_interval, now)
+    return AmbientStatus(
+        waiting=wait,
+        last_run=_last_run(tx, profile, Job.AMBIENT),
+        sources_waiting=waiting,
+        sources_passed_over=passed_over,
+    )
+
+
+def _dreaming(
+    tx: Transaction,
+    settings: Settings,
+    profile: Profile,
+    open_runs: list[RunItem],
+    probe_at: datetime | None,
+    now: datetime,
+) -> DreamingStatus:
+    has_model = settings.model_url is not None
+    standings = briefs.standings(tx, {profile.id: profile}, (), now, has_model=has_model)
+    situation, handoff, gates = standings[profile.id].situation, None, []
+    if (pointer := situation.pointer) and pointer.pending:
+        handoff = waits.on_handoff(pointer, next(iter(_items(tx, [pointer.run_id])), None))
+    if profile.settings.dreams:
+        gates = waits.gates(situation, handoff, switches.paused_until(tx), now)
+    if gates and probe_at:
+        gates.append(waits.wait(Reason.MODEL_UNAVAILABLE, probe_at))
+    live = (waits.on_run(run, probe_at) for run in open_runs if run.job is Job.DREAMING)
+    return DreamingStatus(
+        waiting=handoff or next(live, waits.of_dreaming(gates, profile.dreaming_due_at, now)),
+        last_run=_last_run(tx, profile, Job.DREAMING),
+        next_slot=profile.dreaming_due_at,
+        paused=now < situation.paused_until,
+        gates=gates,
+    )
+
+
+def _items(tx: Transaction, run_ids: list[str]) -> list[RunItem]:
+    return [outcome.item(found) for found in evidence.gather(tx, run_ids).values()]
+
+
+def _last_run(tx: Transaction, profile: Profile, job: Job) -> RunItem | None:
+    return next(iter(projected.page(tx, profile.id, 1, job=job).values()), None)
+
+
+def _projection(tx: Transaction, settings: Settings, now: datetime) -> Projection:
+    lag = max(now - (changes.oldest(tx) or now), timedelta())
+    worker = _health(Service.STATUS, pulses.latest(tx).get(Service.STATUS), settings, now)
+    return Projection(
+        behind=lag > _BEHIND_AFTER or (worker.swept_at is not None and not worker.healthy),
+        lag_seconds=lag.total_seconds(),
+        swept_at=worker.swept_at,
+    )
+
+
+def _health(
+    service: Service, swept_at: datetime | None, settings: Settings, now: datetime
+) -> ServiceHealth:
+    patience = max(3 * settings.sweep_interval, timedelta(seconds=15))
+    healthy = swept_at is not None and now - swept_at <= patience
+    return ServiceHealth(service=service, swept_at=swept_at, healthy=healthy)
+
+
+def _attention(tx: Transaction, now: datetime) -> list[Attention]:
+    found: dict[tuple[str, Waiting | Reason], str | None] = {
+        (name, reason): run_id for name, reason, run_id in backlog.stuck(tx, _MOST_OF_A_KIND)
+    }
+    for name, run in projected.troubled(tx, _MOST_OF_A_KIND):
+        if run.category is Category.UNRESOLVED or now - run.at < _DELIVERY_TROUBLE_LASTS:
+            found.setdefault((name, run.reason), run.run_id)
+    return [
+        Attention(
+            profile=name,
+            reason=reason,
+            run_id=run_id,
+            meaning=meanings.of(reason).sentence,
+            advice=meanings.of(reason).advice,
+        )
+        for (name, reason), run_id in found.items()
+    ]
+
+
+def _cursor(place: Place) -> str:
+    return f"{(place.at - LONG_AGO) // _MICROSECOND}_{shown_id(place.run_id)}"
+
+
+def _place(cursor: str) -> Place:
+    try:
+        if found := _CURSOR.fullmatch(cursor):
+            return Place(LONG_AGO + int(found[1]) * _MICROSECOND, found[2])
+    except OverflowError:
+        pass
+    raise TeddyError("the cursor is not one that a history page gave")

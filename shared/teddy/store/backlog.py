@@ -1,0 +1,63 @@
+"""Work that waits, for a service or for a person. Only rows that wait are ever read."""
+
+from datetime import datetime
+
+from sqlalchemy import func, select, text
+
+from teddy.contracts.runs import Job, Reason, Waiting
+from teddy.contracts.status import Backlog
+from teddy.store.batches import OPEN
+from teddy.store.database import Transaction
+from teddy.store.tables.ambient import batches
+from teddy.store.tables.core import EXHAUSTED, QUEUED, executions, profiles
+from teddy.store.tables.dreaming import handoffs, pointers
+
+_JOBS = (Job.AMBIENT, Job.DREAMING)
+_DAMAGED = text("pointers.damaged AND pointers.pending")
+_UNCERTAIN = OPEN & batches.c.uncertain_since.is_not(None)
+
+
+def measure(tx: Transaction, now: datetime) -> Backlog:
+    query = select(executions.c.job, func.count(), func.min(executions.c.queued_at))
+    query = query.where(QUEUED, executions.c.job.in_(_JOBS)).group_by(executions.c.job)
+    queued = tx.execute(query).all()
+
+    # What is due but not queued counts too, or a dead scheduler would look like an idle fleet.
+    due = (profiles.c.ambient_due_at, profiles.c.dreaming_due_at, handoffs.c.next_attempt_at)
+    ended_at = select(executions.c.finished_at).where(executions.c.id == batches.c.run_id)
+    unsettled = select(func.min(ended_at.scalar_subquery())).select_from(batches)
+    oldest = [
+        *(select(func.min(at)).where(at.is_not(None), at <= now) for at in due),
+        unsettled.where(OPEN, batches.c.uncertain_since.is_(None)),
+    ]
+    others = tx.execute(select(*(each.scalar_subquery() for each in oldest))).one()
+    return Backlog(
+        queued=dict.fromkeys(_JOBS, 0) | {job: count for job, count, _ in queued},
+        oldest_since=min(filter(None, (*others, *(at for *_, at in queued))), default=None),
+    )
+
+
+def integrity_failures(tx: Transaction) -> int:
+    damaged = select(func.count()).select_from(pointers).where(_DAMAGED)
+    uncertain = select(func.count()).where(_UNCERTAIN)
+    return sum(tx.execute(select(damaged.scalar_subquery(), uncertain.scalar_subquery())).one())
+
+
+def stuck(tx: Transaction, limit: int) -> list[tuple[str, Waiting | Reason, str | None]]:
+    """Profiles that time alone will not help, each with its reason and the run in question."""
+    name = profiles.c.name
+    damaged = select(name, pointers.c.run_id).join_from(pointers, profiles)
+    uncertain = select(name, batches.c.run_id).join_from(batches, profiles)
+    held = {
+        Reason.RECEIPT_INTEGRITY_FAILURE: damaged.where(_DAMAGED),
+        Reason.LEDGER_UNCERTAIN: uncertain.where(_UNCERTAIN),
+    }
+    exhausted = select(name).where(EXHAUSTED).order_by(name).limit(limit)
+    return [
+        *(
+            (row.name, reason, row.run_id)
+            for reason, query in held.items()
+            for row in sorted(tx.execute(query.limit(limit)))
+        ),
+        *((each, Waiting.RETRIES_EXHAUSTED, None) for each in tx.scalars(exhausted)),
+    ]
