@@ -28,7 +28,9 @@ def run(services: Sequence[Service]) -> None:
     @signals.worker_ready.connect(weak=False)
     def begin(**_: object) -> None:
         if Service.SCHEDULER in services:
-            threading.Thread(target=beat.Service(app).start, daemon=True).start()
+            # Left to itself it would keep a file in the working directory, whatever is configured.
+            ticks = beat.Service(app, scheduler_cls=app.conf.beat_scheduler)
+            threading.Thread(target=ticks.start, daemon=True).start()
 
     warnings.simplefilter("ignore", SecurityWarning)  # It is about pickle, which is never accepted.
     app.worker_main(

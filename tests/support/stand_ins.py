@@ -2,6 +2,7 @@
 
 import base64
 import json
+import random
 import threading
 from collections.abc import Iterable
 from contextlib import suppress
@@ -152,6 +153,12 @@ def proposal(packet, /, **changes):
     lore = [{"text": "Is mending an old radio.", "source_ids": ids[-1:]}]
     answer = {"execution_id": packet["execution_id"], "source_ids": ids, "scene": SCENE}
     return answer | {"lore": lore} | changes
+
+
+def scene_of(run_id):
+    """A scene that tells which run's answer it came from, and that is no fallback."""
+    metrics = {name: random.Random(name + run_id).randrange(6) for name in SCENE["metrics"]}
+    return SCENE | {"metrics": metrics}
 
 
 def draft(brief, /, **changes):
