@@ -138,7 +138,7 @@ class Reason(Word):
 
 
 class Waiting(StrEnum):
-    """What a job waits for between runs, besides Dreaming's gates."""
+    """What a profile waits for between runs, besides Dreaming's gates."""
 
     NO_NEW_SOURCES = auto()
     RETRIES_EXHAUSTED = auto()
@@ -149,6 +149,10 @@ class Waiting(StrEnum):
     NEXT_SLOT = auto()
     OFF = auto()
     ALL_PAUSED = auto()
+    INTAKE_BEHIND = auto()
+    HERMES_ABSENT = auto()
+    HERMES_LOCKED = auto()
+    HERMES_UNREADABLE = auto()
 
 
 class Category(Word):

@@ -119,6 +119,13 @@ class DreamingStatus(Contract):
     """Every gate that would stop a run now."""
 
 
+class IntakeStatus(Contract):
+    waiting: Wait | None
+    """Null while intake keeps up."""
+    read_at: datetime | None
+    lag_seconds: int
+
+
 class ProfileStatus(Contract):
     profile: str
     timezone: str
@@ -126,6 +133,8 @@ class ProfileStatus(Contract):
     scene: SceneStatus
     ambient: AmbientStatus
     dreaming: DreamingStatus
+    intake: IntakeStatus | None
+    """Null unless the profile follows a Hermes home."""
     projection: Projection
 
 

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from datetime import datetime, time, timedelta
+from itertools import islice
 
 from teddy.contracts.runs import Category, Job, Reason, RunItem, Waiting, shown_id
 from teddy.contracts.status import (
@@ -13,6 +14,7 @@ from teddy.contracts.status import (
     Explanation,
     Fleet,
     HistoryPage,
+    IntakeStatus,
     ProfileStatus,
     Projection,
     SceneStatus,
@@ -33,6 +35,7 @@ from teddy.store import (
     briefs,
     changes,
     evidence,
+    feeds,
     ledger,
     profiles,
     pulses,
@@ -75,6 +78,7 @@ def profile_status(runtime: Runtime, name: str) -> ProfileStatus:
                 tx, profile, open_runs, probe_at if settings.ambient_uses_endpoint else None, now
             ),
             dreaming=_dreaming(tx, settings, profile, open_runs, probe_at, now),
+            intake=_intake(tx, settings, profile, now),
             projection=_projection(tx, settings, now),
         )
 
@@ -143,7 +147,7 @@ def fleet(runtime: Runtime) -> Fleet:
             breaker_opened_at=breaker.opened_at if breaker else None,
             paused_until=paused_until if paused_until > now else None,
             integrity_failures=backlog.integrity_failures(tx),
-            attention=_attention(tx, now),
+            attention=_attention(tx, runtime.settings, now),
             projection=_projection(tx, runtime.settings, now),
         )
 
@@ -195,6 +199,15 @@ def _dreaming(
     )
 
 
+def _intake(
+    tx: Transaction, settings: Settings, profile: Profile, now: datetime
+) -> IntakeStatus | None:
+    if (feed := feeds.health(tx, [profile.id], now).get(profile.id)) is None:
+        return None
+    waiting = waits.of_intake(feed, _patience(settings))
+    return IntakeStatus(waiting=waiting, read_at=feed.read_at, lag_seconds=feed.lag_seconds)
+
+
 def _items(tx: Transaction, run_ids: list[str]) -> list[RunItem]:
     return [outcome.item(found) for found in evidence.gather(tx, run_ids).values()]
 
@@ -216,15 +229,26 @@ def _projection(tx: Transaction, settings: Settings, now: datetime) -> Projectio
 def _health(
     service: Service, swept_at: datetime | None, settings: Settings, now: datetime
 ) -> ServiceHealth:
-    patience = max(3 * settings.sweep_interval, timedelta(seconds=15))
-    healthy = swept_at is not None and now - swept_at <= patience
+    healthy = swept_at is not None and now - swept_at <= _patience(settings)
     return ServiceHealth(service=service, swept_at=swept_at, healthy=healthy)
 
 
-def _attention(tx: Transaction, now: datetime) -> list[Attention]:
+def _patience(settings: Settings) -> timedelta:
+    """How long a service may go without finishing a sweep."""
+    return max(3 * settings.sweep_interval, timedelta(seconds=15))
+
+
+def _attention(tx: Transaction, settings: Settings, now: datetime) -> list[Attention]:
     found: dict[tuple[str, Waiting | Reason], str | None] = {
         (name, reason): run_id for name, reason, run_id in backlog.stuck(tx, _MOST_OF_A_KIND)
     }
+    lagging = (
+        (id, wait)
+        for id, feed in feeds.health(tx, None, now).items()
+        if (wait := waits.of_intake(feed, _patience(settings)))
+    )
+    for id, wait in islice(lagging, _MOST_OF_A_KIND):
+        found[profiles.name_of(tx, id), wait.reason] = None
     for name, run in projected.troubled(tx, _MOST_OF_A_KIND):
         if run.category is Category.UNRESOLVED or now - run.at < _DELIVERY_TROUBLE_LASTS:
             found.setdefault((name, run.reason), run.run_id)
