@@ -33,6 +33,9 @@ class Replica:
         self._cluster, self.service = cluster, service
         self.start()
 
+    def __repr__(self):
+        return f"{self.service} ({self.log.name})"
+
     def start(self):
         self.log = self._cluster.folder / f"{len(self._cluster.processes):03}.log"
         self.process = self._cluster.start("teddy", "serve", self.service)
@@ -97,18 +100,14 @@ class Rig:
             time.sleep(0.5 if idle else 0)
             return not idle
 
-        try:
-            eventually(all_work, _RECOVERY_SECONDS, tolerating=_STALE_CONNECTION)
-        except AssertionError as error:
-            stuck = ", ".join(f"{each.service} ({each.log.name})" for each in idle)
-            raise AssertionError(f"{stuck} did not recover: {error}") from None
+        eventually(all_work, _RECOVERY_SECONDS, idle, tolerating=_STALE_CONNECTION)
         return time.monotonic() - began
 
     def _revive(self):
         for replica in self.replicas:
             if replica.refused_to_start:
                 replica.start()
-            assert replica.process.poll() is None, f"{replica.log.name} ended by itself"
+            assert replica.process.poll() is None, f"{replica} ended by itself"
 
     def _tasks_taken(self):
         """By process id, as the workers themselves report it."""

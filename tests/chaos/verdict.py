@@ -10,7 +10,7 @@ from teddy.rules import outcome
 from teddy.store import evidence
 from teddy.store.sets import split
 from teddy.store.tables.ambient import batches, scenes
-from teddy.store.tables.core import LIVE, executions, profiles, sources
+from teddy.store.tables.core import LIVE, changes, executions, profiles, sources
 from teddy.store.tables.dreaming import pointers
 
 _OPEN_WORK = {
@@ -18,6 +18,7 @@ _OPEN_WORK = {
     "an open batch": select(batches.c.run_id).where(batches.c.closed_at.is_(None)),
     "a stranded claim": select(sources.c.claimed_by).where(sources.c.claimed_by.is_not(None)),
     "a pending handoff": select(pointers.c.run_id).where(pointers.c.pending),
+    "a change not yet in the history": select(changes.c.run_id),
     "a run still to come": select(profiles.c.name).where(profiles.c.ambient_due_at.is_not(None)),
 }
 _MAY_HAVE_ARRIVED = (Reason.DELIVERED, Reason.SENT, Reason.DELIVERY_UNCONFIRMED)
@@ -40,6 +41,7 @@ def findings(rig, traffic, runs):
     yield from _of_sends(rig, traffic, runs)
     yield from _of_the_model(rig, runs)
     yield from _of_messages(rig, traffic)
+    yield from _of_the_history(rig, traffic, runs)
     validated = rig.cluster.teddy("validate", "--json", check=False)
     yield from (f"validate: {each}" for each in json.loads(validated.stdout)["findings"])
     for id, run in runs.items():
@@ -93,3 +95,17 @@ def _of_messages(rig, traffic):
             yield f"{name} had {len(accepted)} exchanges accepted, and has {len(stored[name])}"
         if accepted[-1] not in shown:
             yield f"the model never saw the last exchange of {name}"
+
+
+def _of_the_history(rig, traffic, runs):
+    shown = {}
+    for name in traffic.owners:
+        page = rig.cluster.get("/history", name)
+        while True:
+            shown |= {item["run_id"]: item for item in page["items"]}
+            if not page["next"]:
+                break
+            page = rig.cluster.get(f"/history?cursor={page['next']}", name)
+    for id, run in runs.items():
+        if shown.get(id) != run.model_dump(mode="json"):
+            yield f"the history disagrees with the ledger: {id}"

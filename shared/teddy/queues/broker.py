@@ -36,6 +36,7 @@ def configuration(settings: Settings) -> dict[str, Any]:
         return common | {
             "broker_url": settings.broker_url.get_secret_value(),
             "broker_transport_options": {
+                "ack_emulation": False,  # A nudge may be lost, so Redis need keep no copy.
                 "socket_connect_timeout": 2,
                 "socket_timeout": 5,
                 "socket_keepalive": True,

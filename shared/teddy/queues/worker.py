@@ -8,6 +8,7 @@ from typing import Any
 
 from celery import Celery, signals
 from kombu import Queue
+from kombu.transport.virtual import Channel
 
 from teddy import logs
 from teddy.contracts.values import LONG_AGO
@@ -111,6 +112,13 @@ def _refuse_an_unusable_schema(**_: object) -> None:
         schema.check(runtime().db)
     except TeddyError as error:
         sys.exit(f"teddy: {error}")
+
+
+@signals.worker_init.connect
+def forget_nudges_in_hand(**_: object) -> None:
+    """Kombu would put them back when a connection closes. If it closed because Redis went away,
+    that fails halfway, and the worker ends instead of connecting again."""
+    Channel.do_restore = False
 
 
 @signals.worker_shutting_down.connect
