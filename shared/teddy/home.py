@@ -1,7 +1,13 @@
 """The folder that holds one installation's files, all private to their owner."""
 
+import os
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import IO
+
+from sqlalchemy import URL, make_url
 
 from teddy.settings import Settings
 
@@ -12,16 +18,40 @@ def private_folder(folder: Path) -> Path:
 
 
 def private_file(file: Path) -> Path:
+    """Also one that a copy or a sync program has left open to others."""
     private_folder(file.parent)
     if not file.exists():
         file.touch(mode=0o600)
+    elif (found := file.stat()).st_mode & 0o077 and found.st_uid == os.geteuid():
+        with suppress(OSError):  # A secret may be mounted read-only.
+            file.chmod(0o600)
     return file
 
 
+@contextmanager
+def private_draft(file: Path) -> Iterator[IO[bytes]]:
+    """What is written takes the file's place at the end, once it is whole and on the disk."""
+    file = file.resolve()
+    draft = private_file(file.with_name(f".{secrets.token_hex(4)}.partial"))
+    try:
+        with draft.open("wb") as written:
+            yield written
+            written.flush()
+            os.fsync(written.fileno())
+        draft.replace(file)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
 def database_url(settings: Settings) -> str:
-    if settings.database_url:
-        return settings.database_url.get_secret_value()
-    return f"sqlite:///{private_file(settings.home / 'teddy.db')}"
+    """SQLite gives its log the mode of the database, so the file is made here, and made private."""
+    if not settings.database_url:
+        file = private_file(settings.home / "teddy.db")
+        return URL.create("sqlite", database=str(file)).render_as_string()
+    url = settings.database_url.get_secret_value()
+    if url.startswith("sqlite") and (named := make_url(url).database):
+        private_file(Path(named))
+    return url
 
 
 def admin_token(settings: Settings) -> str:

@@ -2,6 +2,9 @@
 
 from datetime import timedelta
 
+from teddy.contracts.access import TokenRequest
+from teddy.contracts.hermes import Feed
+from teddy.operations import access, feeds
 from teddy.queues import Service
 from teddy.store.tables import metadata
 from tests.support.stand_ins import draft
@@ -49,3 +52,26 @@ def tables_that_hold(world, words):
         for table in metadata.sorted_tables
         if any(words in str(value) for row in world.rows(table) for value in row)
     }
+
+
+def live_fully(world, profile="default"):
+    """Something in every table that a profile can have rows in."""
+    live_a_little(world, profile)
+    world.model.propose = lambda _: "A radio, and no JSON."
+    world.clock.advance("10m")
+    world.talk(1, profile)
+    world.settle()
+    del world.model.propose
+    stray = message("delivery", "A radio message that was not Teddy's.", world.now)
+    question = message("user", "And the radio's dial?", world.now, session="aside", route=None)
+    world.post(stray, question, profile=profile)
+    access.create_token(world.runtime, profile, TokenRequest(scopes=["scene"]))
+    feeds.follow(world.runtime, profile, Feed(home=world.runtime.settings.home / "no-hermes"))
+    world.clock.advance("1h")
+    world.sweep()
+
+
+def contents(world, but=()):
+    """The rows of each table that has any."""
+    found = {table.name: world.rows(table) for table in metadata.sorted_tables}
+    return {name: rows for name, rows in found.items() if rows and name not in but}

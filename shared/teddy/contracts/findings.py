@@ -35,6 +35,8 @@ class Finding(Contract):
     problem: Problem
     table: str
     profile_id: int | None = None
+    profile: str | None = None
+    """Its name, if it still exists."""
     run_id: str | None = None
 
 

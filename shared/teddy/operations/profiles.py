@@ -15,6 +15,7 @@ from teddy.rules import schedule
 from teddy.runtime import Runtime
 from teddy.store import profiles, switches
 from teddy.store.database import Transaction
+from teddy.store.erasure import scrub
 from teddy.store.profiles import Profile
 
 
@@ -63,6 +64,7 @@ def delete(runtime: Runtime, name: str) -> None:
     """Deletes all that belongs to the profile. The default profile comes back empty."""
     with runtime.db.write() as tx:
         profiles.remove(tx, profiles.get(tx, name, lock=True))
+    scrub(runtime.db)
 
 
 def _view(tx: Transaction, profile: Profile) -> ProfileView:

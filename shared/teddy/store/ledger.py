@@ -18,9 +18,13 @@ from teddy.store.tables.core import LIVE, QUEUED, executions, outputs, profiles
 def new(
     profile_id: int, job: Job, due_at: datetime, *, slot: int | None = None, manual: bool = False
 ) -> Execution:
-    # An id starts with the time, which keeps new rows together in every index.
-    id = f"{int(due_at.timestamp() * 1_000):011x}{secrets.token_hex(6)}"
+    id = id_prefix(due_at) + secrets.token_hex(6)
     return Execution(id, profile_id, job, due_at, due_at + START_WITHIN, slot, manual)
+
+
+def id_prefix(due_at: datetime) -> str:
+    """An id starts with the time, which keeps new rows together in every index."""
+    return f"{int(due_at.timestamp() * 1_000):011x}"
 
 
 def enqueue(tx: Transaction, runs: Sequence[Execution], now: datetime) -> list[Execution]:

@@ -19,6 +19,7 @@ from teddy.store.endings import Ending
 from teddy.store.profiles import Profile
 from teddy.store.reconciliation import hold
 from teddy.store.sets import split
+from teddy.store.tables.access import logins
 from teddy.store.tables.core import profiles as profile_rows
 from teddy.store.tables.dreaming import follow_ups, handoffs
 
@@ -37,6 +38,7 @@ class Marked:
 
 def mark(tx: Transaction) -> Marked:
     switches.pause(tx, FOREVER)
+    tx.execute(delete(logins))  # Or a browser that has logged out since would be let in again.
     marked = Marked()
     everyone = tx.scalars(select(profile_rows.c.id).order_by(profile_rows.c.id))
     for ids in split(everyone, _PROFILES_AT_ONCE):

@@ -9,7 +9,7 @@ from sqlalchemy import exists, select, tuple_
 from teddy.contracts.findings import Finding, Problem
 from teddy.contracts.runs import Job, Reason
 from teddy.contracts.scene import Scene, SceneKind
-from teddy.contracts.values import LONG_AGO, digest_of_canonical
+from teddy.contracts.values import digest_of_canonical
 from teddy.rules.heartbeat import StoredSource, verified_packet
 from teddy.store import sources as stored_sources
 from teddy.store.batches import OPEN, open_of
@@ -98,12 +98,6 @@ def _scenes(tx: Transaction) -> Iterator[Finding]:
     earned = batches.c.cause.in_(_EARNS)
     yield from wherever(tx, Problem.SCENE_MISSING, batches, earned, remembered, ~published)
 
-    current = exists().where(
-        scenes.c.profile_id == profiles.c.id, scenes.c.revision == profiles.c.scene_revision
-    )
-    expected = (profiles.c.scene_revision > 0, profiles.c.forgotten_until == LONG_AGO)
-    yield from wherever(tx, Problem.SCENE_MISSING, profiles, *expected, ~current)
-
     query = (
         select(scenes, *batches.c["cause", "claimed_at", "lifetime_seconds"])
         .add_columns(profiles.c.scene_revision)
@@ -119,7 +113,8 @@ def _scenes(tx: Transaction) -> Iterator[Finding]:
 
 def _earned(row: AnyRow) -> bool:
     in_time = row.published_at - row.claimed_at < timedelta(seconds=row.lifetime_seconds)
-    return _EARNS.get(row.cause) == row.kind and (in_time or row.kind == SceneKind.FALLBACK)
+    kind = _EARNS.get(row.cause)
+    return kind is not None and kind.value == row.kind and (in_time or kind is SceneKind.FALLBACK)
 
 
 def _well_formed(row: AnyRow) -> bool:
