@@ -15,7 +15,7 @@ NO_PROFILES = {"switches", "pulses", "changes", "logins", "audit"}
 SETTINGS = {"profiles", "tokens", "feeds"}
 RECOGNITION = {"sessions", "messages"}
 HISTORY = {"executions", "batches", "receipts", "handoffs", "pointers", "mirrors"}
-PROJECTION = {"history", "tallies"} & metadata.tables.keys()
+PROJECTION = {"history", "tallies"}
 TEXT = {"sources", "outputs"}
 DERIVED = {"scenes", "briefs", "follow_ups"}
 

@@ -65,7 +65,7 @@ def _withdraw_message(tx: Transaction, profile_id: int, now: datetime) -> set[st
     """One that is on its way cannot be recalled, but it must not come back for another try."""
     reconcile(tx, [profile_id], now)
     pointer = pointers.get(tx, [profile_id]).get(profile_id)
-    chain = pointer and receipts.chains(tx, [pointer.run_id]).get(pointer.run_id)
+    chain = receipts.chains(tx, [pointer.run_id]).get(pointer.run_id) if pointer else None
     if chain is None or (receipt := chain.latest).profile_id != profile_id:
         return set()
     if receipt.delivery is Delivery.WAITING:
