@@ -1,30 +1,41 @@
 """Importing a backlog of conversations, with progress and an account of what was left out."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
-from datetime import datetime
+from functools import partial
 from pathlib import Path
 
 from rich.console import Console
 from rich.progress import Progress
 
 from teddy.contracts.messages import Message
-from teddy.operations import messages
-from teddy.rules.pairing import future_dated
+from teddy.contracts.values import LONG_AGO
+from teddy.errors import TeddyError
+from teddy.hermes import state
+from teddy.hermes.state import Cursor, Store
+from teddy.operations import feeds, messages
+from teddy.operations.messages import Taking
 from teddy.runtime import Runtime
 from teddy.store.intake import Taken
 from teddy_cli.output import counted, say, say_json
 from teddy_intake import files
+from teddy_intake.hermes import parts as hermes_parts
+from teddy_intake.hermes import taking
 from teddy_intake.reading import Reading, Skip, Skipped
 
 _PART_MESSAGES = 500
 _PART_CHARACTERS = 2_000_000
 
+Reached = Callable[[int], None]
+
 
 @dataclass
 class Report:
     format: str
+    chats: list[str] | None = None
+    """Of a Hermes store, those that were read."""
     taken: Taken = Taken()
     skipped: Counter[Skip] = field(default_factory=Counter)
     first_skipped: dict[Skip, Skipped] = field(default_factory=dict)
@@ -41,13 +52,23 @@ class Report:
 
     def say(self, *, as_json: bool) -> None:
         if as_json:
-            say_json({**asdict(self.taken), "format": self.format, "skipped": dict(self.skipped)})
+            chats = {} if self.chats is None else {"chats": self.chats}
+            say_json(
+                {
+                    **asdict(self.taken),
+                    "format": self.format,
+                    **chats,
+                    "skipped": dict(self.skipped),
+                }
+            )
         else:
             say(
                 f"Added {counted(self.taken.sources_added, 'source')} from "
                 f"{counted(self.taken.messages_added, 'new message')} ({self.format}); "
                 f"{self.taken.messages_known:,} were known."
             )
+            if self.chats is not None:
+                say(f"Read as the owner's: {', '.join(['the terminal', *self.chats])}.")
         for reason, count in self.skipped.most_common():
             first = self.first_skipped[reason]
             if reason.is_damage:
@@ -57,36 +78,89 @@ class Report:
                 say(f"Left out {count:,}, {reason}")
 
 
-def import_path(runtime: Runtime, profile: str, path: Path) -> Report:
-    with runtime.db.read() as tx:
-        now = tx.now()
-    with files.read(path, now) as reading:
-        return import_reading(runtime, profile, reading, now)
-
-
-def import_reading(runtime: Runtime, profile: str, reading: Reading, now: datetime) -> Report:
-    report = Report(reading.format)
-    report.taken = messages.post_backlog(runtime, profile, _parts(reading, report, now))
+def import_path(
+    runtime: Runtime, profile: str, path: Path, chats: Sequence[str] | None = None
+) -> Report:
+    """`chats` are the owner's direct chats, if the path is Hermes's."""
+    followed = feeds.show(runtime, profile)  # Also refuses an unknown profile, before any reading.
+    if file := state.find(path):
+        same = followed and file.resolve() == state.file_of(followed.feed.home).resolve()
+        usual = followed.feed.chats if followed and same else None
+        return _import_store(runtime, profile, file, chats, usual)
+    if chats is not None:
+        raise TeddyError(
+            f"{path}: --chat is for a Hermes home or its state.db, and this is neither"
+        )
+    with files.read(path, runtime.db.now()) as reading:
+        report = Report(reading.format)
+        with _progress(reading.size) as reached:
+            parts = _file_parts(reading, report, reached)
+            report.taken = messages.take_backlog(runtime, profile, parts)
     return report
 
 
-def _parts(reading: Reading, report: Report, now: datetime) -> Iterator[list[Message]]:
+def _file_parts(reading: Reading, report: Report, reached: Reached) -> Iterator[Taking]:
     part: list[Message] = []
-    size, console = 0, Console(stderr=True)
+    size = 0
+    for record in reading.records:
+        if isinstance(record, Skipped):
+            report.skip(record)
+            reached(reading.position())
+            continue
+        part.append(record)
+        size += len(record.text)
+        if len(part) >= _PART_MESSAGES or size >= _PART_CHARACTERS:
+            yield messages.of(part)
+            part, size = [], 0
+            reached(reading.position())
+    yield messages.of(part)
+
+
+def _import_store(
+    runtime: Runtime,
+    profile: str,
+    file: Path,
+    named: Sequence[str] | None,
+    followed: Sequence[str] | None,
+) -> Report:
+    with state.opened(file) as store:
+        present = [each.chat for each in store.direct_chats()]
+        report = Report("hermes", _owners(present, named, followed))
+        with _progress(store.last_row()) as reached:
+            parts = _store_parts(runtime, store, report, reached)
+            report.taken = messages.take_backlog(runtime, profile, parts)
+    return report
+
+
+def _owners(
+    present: Sequence[str], named: Sequence[str] | None, followed: Sequence[str] | None
+) -> list[str]:
+    listed = ", ".join(present[:20]) or "none"
+    if named is not None:
+        if unknown := [chat for chat in named if chat not in present]:
+            raise TeddyError(f"the store has no direct chat {unknown[0]!r}; it has {listed}")
+        return list(named)
+    if followed is None and len(present) > 1:
+        raise TeddyError(
+            f"the store has several direct chats ({listed}); name each of the owner's with --chat,"
+            " or give --no-chats for the terminal alone"
+        )
+    return list(present if followed is None else followed)
+
+
+def _store_parts(
+    runtime: Runtime, store: Store, report: Report, reached: Reached
+) -> Iterator[Taking]:
+    for part in hermes_parts.read(store, report.chats or (), Cursor(), runtime.db.now):
+        for skipped in part.skipped:
+            report.skip(skipped)
+        yield partial(taking.take, part, LONG_AGO)
+        reached(part.end.row)
+
+
+@contextmanager
+def _progress(total: int) -> Iterator[Reached]:
+    console = Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
-        bar = progress.add_task("Importing", total=reading.size)
-        for record in reading.records:
-            if isinstance(record, Skipped):
-                report.skip(record)
-            elif future_dated(record, now):
-                report.skip(
-                    Skipped(Skip.FUTURE_DATED, f"a message of {record.at:%Y-%m-%d %H:%M %Z}")
-                )
-            else:
-                part.append(record)
-                size += len(record.text)
-            if len(part) >= _PART_MESSAGES or size >= _PART_CHARACTERS:
-                yield part
-                part, size = [], 0
-                progress.update(bar, completed=reading.position())
-    yield part
+        bar = progress.add_task("Importing", total=total)
+        yield lambda position: progress.update(bar, completed=position)

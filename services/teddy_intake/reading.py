@@ -17,6 +17,8 @@ class Skip(StrEnum):
     OTHER_BRANCH = auto()
     DO_NOT_REMEMBER = auto()
     REPEATED = auto()
+    NOT_THE_OWNERS = auto()
+    UNDONE = auto()
 
     NOT_UTF8 = auto()
     NOT_JSON = auto()
@@ -43,6 +45,8 @@ _BY_DESIGN = {
     Skip.OTHER_BRANCH,
     Skip.DO_NOT_REMEMBER,
     Skip.REPEATED,
+    Skip.NOT_THE_OWNERS,
+    Skip.UNDONE,
 }
 
 

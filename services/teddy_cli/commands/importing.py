@@ -1,19 +1,39 @@
 """`import`."""
 
 from pathlib import Path
+from typing import Annotated
 
 import typer
 
+from teddy.errors import TeddyError
 from teddy_cli.options import DEFAULT_PROFILE, AsJson, Profile, connect
+from teddy_cli.output import say
 
 app = typer.Typer()
 
 
 @app.command("import")
-def import_(path: Path, profile: Profile = DEFAULT_PROFILE, as_json: AsJson = False) -> None:
-    """Take in conversations from a file, a folder or a zip. Safe to interrupt and to repeat."""
+def import_(
+    path: Path,
+    chats: Annotated[
+        list[str] | None,
+        typer.Option("--chat", help="A Hermes direct chat of the owner's, such as telegram:123."),
+    ] = None,
+    no_chats: Annotated[
+        bool, typer.Option("--no-chats", help="Take only Hermes's terminal sessions.")
+    ] = False,
+    profile: Profile = DEFAULT_PROFILE,
+    as_json: AsJson = False,
+) -> None:
+    """Take in a chat export, a file of messages or a Hermes home. Safe to interrupt and repeat."""
     from teddy_cli import backlog
 
-    report = backlog.import_path(connect(), profile, path)
+    if chats and no_chats:
+        raise TeddyError("give either --chat or --no-chats")
+    try:
+        report = backlog.import_path(connect(), profile, path, [] if no_chats else chats)
+    except KeyboardInterrupt:
+        say("Interrupted. What was read is kept; import again for the rest.", aside=True)
+        raise
     report.say(as_json=as_json)
     raise typer.Exit(report.exit_status)

@@ -60,7 +60,7 @@ def messages(records: Iterable[Record | Skipped], now: datetime) -> Iterator[Mes
         if isinstance(record, Skipped):
             yield record
         else:
-            yield from whole_turns(_conversation(record, now), record.where)
+            yield from whole_turns(_conversation(record, now), record.where, now)
 
 
 def _conversation(record: Record, now: datetime) -> Iterator[Message | Skipped | Lost]:

@@ -76,7 +76,7 @@ def _conversation(
     exchanges: dict[str, Exchange] = {}
     exchange: Exchange = []
     so_far = hashlib.sha256()
-    for record in whole_turns(read, where):
+    for record in whole_turns(read, where, now):
         if isinstance(record, Skipped):
             yield record
             continue

@@ -6,11 +6,11 @@ stops for good at its first fault.
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from io import BytesIO
-from itertools import count
+from itertools import accumulate, count
 from typing import IO, Any
 
 from teddy_intake.reading import Skip, Skipped
@@ -28,6 +28,8 @@ _SPANS_LINES = re.compile(
     """,
     re.VERBOSE,
 )
+_STEPS = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")
+_NO_BRACKETS = bytes(set(range(256)) - set(b"[{]}"))
 _UP_TO_A_BRACKET = re.compile(
     rb"""(?: [^"\[\]{}]++ | " (?: [^"\\]++ | \\. )*+ " )*+
          (?: (?P<opens> [\[{] ) | (?P<closes> [\]}] )
@@ -79,7 +81,7 @@ def _line(line: bytes, where: str) -> list[Record | Skipped]:
 def _items(stream: IO[bytes], prefix: str) -> Iterator[Record | Skipped]:
     places = (f"{prefix}record {number}" for number in count(1))
     item, depth, in_array = bytearray(), 0, False
-    for piece, step in _pieces(stream):
+    for piece, step in _pieces(stream, lambda: depth if len(item) > _CHUNK else 0):
         if len(item) <= MAX_RECORD_BYTES:
             item += piece
         elif not in_array:
@@ -107,16 +109,34 @@ def _items(stream: IO[bytes], prefix: str) -> Iterator[Record | Skipped]:
         yield _parse(item, next(places))
 
 
-def _pieces(stream: IO[bytes]) -> Iterator[tuple[bytes, int]]:
-    """All the bytes, cut after each bracket outside a string, with the change in depth."""
+def _pieces(stream: IO[bytes], depth: Callable[[], int]) -> Iterator[tuple[bytes, int]]:
+    """All the bytes, cut after each bracket outside a string, with the change in depth.
+
+    Where `depth` tells how deep into a long record they lie, a chunk within it is left whole.
+    """
     open_string = b""
     while chunk := stream.read(_CHUNK):
+        if depth() and (skimmed := _skim(open_string + chunk, depth())):
+            step, open_string = skimmed
+            yield chunk, step
+            continue
         data, start, open_string = open_string + chunk, len(open_string), b""
         for found in _UP_TO_A_BRACKET.finditer(data):
             yield data[start : found.end()], 1 if found["opens"] else -1 if found["closes"] else 0
             start = found.end()
             if found["quote"]:
                 open_string = found["quote"] + found["escape"]
+
+
+def _skim(data: bytes, depth: int) -> tuple[int, bytes] | None:
+    """The change in depth and the string left open, unless the record ends or nests too deep."""
+    spans = data.replace(b"\\\\", b"").replace(b'\\"', b"").split(b'"')
+    steps = b"".join(spans[::2]).translate(_STEPS, _NO_BRACKETS)
+    depths = list(accumulate(memoryview(steps).cast("b"), initial=depth))
+    if min(depths) < 1 or max(depths) > MAX_DEPTH:
+        return None
+    escape = b"\\" if (len(data) - len(data.rstrip(b"\\"))) % 2 else b""
+    return depths[-1] - depth, b"" if len(spans) % 2 else b'"' + escape
 
 
 def _parse(raw: bytes | bytearray, where: str) -> Record | Skipped:

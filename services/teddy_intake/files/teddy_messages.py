@@ -8,7 +8,7 @@ from pydantic import ValidationError
 
 from teddy.contracts.messages import Message, Role
 from teddy_intake.files.records import Record
-from teddy_intake.files.turns import Lost, Turn, invalid, with_plain_role
+from teddy_intake.files.turns import Lost, Turn, invalid, unless_future_dated, with_plain_role
 from teddy_intake.reading import Skip, Skipped
 
 NAME = "teddy"
@@ -44,7 +44,9 @@ def messages(records: Iterable[Record | Skipped], now: datetime) -> Iterator[Mes
             lost = Lost(skipped, by_user=fields.get("role") == Role.USER)
             yield from sessions.take(lost, str(fields["session"]) if "session" in fields else None)
         else:
-            yield from sessions.take(message, message.session)
+            yield from sessions.take(
+                unless_future_dated(message, record.where, now), message.session
+            )
     yield from sessions.release()
 
 

@@ -6,12 +6,14 @@ be stored as part of a question that it never belonged to.
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any
 
 from pydantic import ValidationError
 
 from teddy.contracts.messages import Message, Role
 from teddy.errors import describe
+from teddy.rules.pairing import future_dated
 from teddy_intake.reading import Skip, Skipped
 
 
@@ -53,16 +55,25 @@ class Turn:
             self.waiting, self.lost_reply = [], None
 
 
+def unless_future_dated(message: Message, where: str, now: datetime) -> Message | Lost:
+    if not future_dated(message, now):
+        return message
+    skipped = Skipped(Skip.FUTURE_DATED, where, f"it is dated {message.at:%Y-%m-%d %H:%M %Z}")
+    return Lost(skipped, by_user=message.role is Role.USER)
+
+
 def whole_turns(
-    conversation: Iterable[Message | Skipped | Lost], where: str
+    conversation: Iterable[Message | Skipped | Lost], where: str, now: datetime
 ) -> Iterator[Message | Skipped]:
     """A conversation up to its last reply. A later export may hold an edit of what follows."""
     turn = Turn()
     for record in conversation:
         if isinstance(record, Skipped):
             yield record
-        else:
+        elif isinstance(record, Lost):
             yield from turn.take(record)
+        else:
+            yield from turn.take(unless_future_dated(record, where, now))
     yield from [Skipped(Skip.UNANSWERED, where)] * len(turn.waiting)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from teddy.hermes.state import Session, Store, instant
 
@@ -27,29 +27,23 @@ class Owner:
 
     def __init__(self, store: Store, chats: Collection[str]) -> None:
         self._store = store
-        self._chats = {chat: store.sessions_in(chat) for chat in chats}
-        self._people = {
-            chat: next((each.user_id for each in sessions if each.user_id), None)
-            for chat, sessions in self._chats.items()
-        }
+        self._chats = chats
+        self._person_in = cache(self._first_person_in)
         self.session = lru_cache(maxsize=1_024)(self._session)
 
     def current_sessions(self) -> dict[str, OwnSession]:
         """By route: the one that the gateway names, or else the latest that is open."""
         routed = self._store.routed_sessions()
-        candidates = [each for sessions in self._chats.values() for each in sessions]
-        candidates += filter(None, map(self._store.session, routed))
+        in_chats = [each for chat in self._chats for each in self._store.sessions_in(chat)]
+        candidates = [*in_chats, *filter(None, map(self._store.session, routed))]
         candidates.sort(key=lambda each: (each.id in routed, each.is_open, each.started))
-        latest = {
-            (each.source, each.chat_id or each.id, each.thread_id): each for each in candidates
-        }
-        ranked = (each for each in candidates if each in latest.values())
-        return {own.route: own for each in ranked if (own := self.session(each.id)) and own.route}
+        own = (self.session(each.id) for each in candidates)
+        return {each.route: each for each in own if each and each.route}
 
     def _session(self, id: str) -> OwnSession | None:
         """A child holds copies of its parent's turns, so its whole line must be the owner's."""
         line = self._line(id)
-        if not line:
+        if not line or not all(_is_a_key(each.id) for each in line):
             return None
         route = None
         for session in reversed(line):
@@ -77,8 +71,17 @@ class Owner:
 
     def _route(self, session: Session) -> str | None:
         chat = f"{session.source}:{session.chat_id}"
-        if chat not in self._people or session.chat_type != "dm":
+        if chat not in self._chats or session.chat_type != "dm":
             return None
-        if session.user_id not in (None, self._people[chat]):
+        if session.user_id and session.user_id != self._person_in(chat):
             return None
-        return f"{chat}:{session.thread_id}" if session.thread_id else chat
+        route = f"{chat}:{session.thread_id}" if session.thread_id else chat
+        return route if _is_a_key(route) else None
+
+    def _first_person_in(self, chat: str) -> str | None:
+        """Some platforms call a chat of several people direct."""
+        return next((each.user_id for each in self._store.sessions_in(chat) if each.user_id), None)
+
+
+def _is_a_key(value: object) -> bool:
+    return isinstance(value, str) and value.isprintable() and 0 < len(value) <= 256

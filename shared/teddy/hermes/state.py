@@ -75,9 +75,17 @@ class Session(NamedTuple):
     is_delegate: bool
 
 
-def file_of(path: Path) -> Path:
-    """Given a home, or the store itself."""
-    return path if path.is_file() else path / "state.db"
+def file_of(home: Path) -> Path:
+    return home / "state.db"
+
+
+def find(path: Path) -> Path | None:
+    """The store, if the path is a Hermes home or an SQLite file."""
+    file = file_of(path) if path.is_dir() else path
+    if not file.is_file():
+        return None
+    with file.open("rb") as content:
+        return file if content.read(16) == b"SQLite format 3\x00" else None
 
 
 def instant(stamp: float) -> datetime:
@@ -112,11 +120,8 @@ class Store:
         self._complete("sessions", _SESSION_COLUMNS)
         self._query(f"{_ROWS} LIMIT 0")
 
-    def last_row(self, session: str | None = None) -> int:
-        """Of the whole store, or of one session: its high-water mark."""
-        where = "" if session is None else "WHERE session_id = :session"
-        query = f"SELECT coalesce(max(id), 0) FROM messages {where}"
-        return int(self._query(query, {"session": session}).fetchone()[0])
+    def last_row(self) -> int:
+        return int(self._query("SELECT coalesce(max(id), 0) FROM messages").fetchone()[0])
 
     def continues(self, cursor: Cursor) -> bool:
         """Whether all that is new lies past the cursor. If not, the store was replaced."""

@@ -1,8 +1,8 @@
 """Giving Teddy messages."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from teddy.contracts.messages import Message
 from teddy.errors import TeddyError
@@ -10,39 +10,49 @@ from teddy.queues import Service
 from teddy.rules.pairing import future_dated
 from teddy.runtime import Runtime
 from teddy.store import intake, profiles
+from teddy.store.database import Transaction
 from teddy.store.intake import Taken
+from teddy.store.profiles import Profile
 
 _IMPORT_HOLD = timedelta(seconds=60)
 """Renewed with every part of an import, so it also ends by itself if the import is killed."""
 
+Taking = Callable[[Transaction, Profile, datetime], tuple[Profile, Taken]]
+"""Takes something into a locked profile, and gives back the profile to save."""
+
 
 def post(runtime: Runtime, name: str, messages: Sequence[Message]) -> Taken:
     """All or nothing."""
-    return _take(runtime, name, messages, hold=None)
+    return take(runtime, name, of(messages))
 
 
-def post_backlog(runtime: Runtime, name: str, parts: Iterable[Sequence[Message]]) -> Taken:
+def of(messages: Sequence[Message]) -> Taking:
+    def taking(tx: Transaction, profile: Profile, now: datetime) -> tuple[Profile, Taken]:
+        for place, message in enumerate(messages):
+            if future_dated(message, now):
+                raise TeddyError(f"messages.{place}.at: the time is in the future")
+        return intake.take(tx, profile, messages, now)
+
+    return taking
+
+
+def take_backlog(runtime: Runtime, name: str, parts: Iterable[Taking]) -> Taken:
     """A transaction for each part. Ambient waits for the last, and then runs once."""
     total = Taken()
     try:
         for part in parts:
-            total += _take(runtime, name, part, _IMPORT_HOLD)
+            total += take(runtime, name, part, _IMPORT_HOLD)
     finally:
-        _take(runtime, name, [], timedelta())
+        take(runtime, name, of([]), timedelta())
     return total
 
 
-def _take(
-    runtime: Runtime, name: str, messages: Sequence[Message], hold: timedelta | None
-) -> Taken:
+def take(runtime: Runtime, name: str, taking: Taking, hold: timedelta | None = None) -> Taken:
     with runtime.db.write() as tx:
         profile, now = profiles.get(tx, name, lock=True), tx.now()
-        for place, message in enumerate(messages):
-            if future_dated(message, now):
-                raise TeddyError(f"messages.{place}.at: the time is in the future")
         if hold is not None:
             profile = replace(profile, cadence=replace(profile.cadence, hold_until=now + hold))
-        profile, taken = intake.take(tx, profile, messages, now)
+        profile, taken = taking(tx, profile, now)
         profiles.save(tx, [profile])
     if profile.ambient_due_at and profile.ambient_due_at <= now:
         runtime.nudge(Service.SCHEDULER)

@@ -43,22 +43,24 @@ def in_order(high_water: int, messages: Iterable[Message]) -> list[tuple[int, Me
     return sorted(placed, key=lambda entry: entry[0])
 
 
+def reached(session: Session, route: str | None, position: int) -> Session:
+    high_water = max(session.high_water, position)
+    return replace(session, route=route or session.route, high_water=high_water)
+
+
+def written_in(session: Session, at: datetime) -> Session:
+    """The session after the owner wrote in it."""
+    wrote_at = max(session.owner_wrote_at or at, at)
+    return replace(session, active_at=max(session.active_at, at), owner_wrote_at=wrote_at)
+
+
 def hear(session: Session, position: int, message: Message) -> tuple[Session, Exchange | None]:
     """The session after one more message, and the exchange that the message closes, if any."""
-    session = replace(
-        session,
-        route=message.route or session.route,
-        high_water=max(session.high_water, position),
-    )
+    session = reached(session, message.route, position)
     text = message.text.strip()
     if message.role is Role.USER:
         joined = f"{session.unanswered}\n{text}" if session.unanswered else text
-        return replace(
-            session,
-            unanswered=joined[:SIDE_LENGTH],
-            active_at=max(session.active_at, message.at),
-            owner_wrote_at=max(session.owner_wrote_at or message.at, message.at),
-        ), None
+        return replace(written_in(session, message.at), unanswered=joined[:SIDE_LENGTH]), None
     if message.role is Role.ASSISTANT and session.unanswered:
         exchange = Exchange(message.at, session.unanswered, text[:SIDE_LENGTH])
         return replace(session, unanswered=None), exchange

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
+from pathlib import Path
 from typing import Any
 
 from sqlalchemy import Row, delete, select, update
@@ -10,6 +11,7 @@ from sqlalchemy import Row, delete, select, update
 from teddy.contracts.hermes import Feed, FeedHealth, Trouble
 from teddy.hermes.state import Cursor
 from teddy.store.database import Transaction
+from teddy.store.tables.core import profiles
 from teddy.store.tables.intake import feeds
 
 
@@ -44,17 +46,16 @@ def get(tx: Transaction, profile_id: int) -> StoredFeed | None:
     return _stored(row) if row else None
 
 
-def homes(tx: Transaction) -> dict[int, Feed]:
-    """Every feed, by profile."""
-    return {row.profile_id: _stored(row).feed for row in tx.execute(select(feeds))}
+def homes(tx: Transaction) -> dict[str, Path]:
+    """By the name of the profile that follows it."""
+    query = select(feeds, profiles.c.name).join_from(feeds, profiles)
+    return {row.name: _stored(row).feed.home for row in tx.execute(query)}
 
 
-def advance(tx: Transaction, profile_id: int, cursor: Cursor) -> None:
-    _set(tx, profile_id, cursor_row=cursor.row, cursor_stamp=cursor.stamp)
-
-
-def note_read(tx: Transaction, profile_id: int, now: datetime) -> None:
-    _set(tx, profile_id, read_at=now, trouble=None)
+def advance(tx: Transaction, profile_id: int, cursor: Cursor, read_at: datetime | None) -> None:
+    """`read_at` is given at the end of the store."""
+    ended = {"read_at": read_at} if read_at else {}
+    _set(tx, profile_id, cursor_row=cursor.row, cursor_stamp=cursor.stamp, trouble=None, **ended)
 
 
 def note_trouble(tx: Transaction, profile_id: int, trouble: Trouble) -> None:

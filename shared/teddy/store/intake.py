@@ -1,7 +1,7 @@
 """Taking messages in: each is recognised if it came before, and paired into sources if not."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
@@ -66,6 +66,15 @@ def take(
     return profile.with_cadence(cadence, now), taken
 
 
+def register(tx: Transaction, keys: Collection[tuple[int, str]]) -> set[tuple[int, str]]:
+    """Remembers each key under its session's id, and says which were new."""
+    if not keys:
+        return set()
+    insert = tx.insert(seen_messages).on_conflict_do_nothing().returning(*seen_messages.c)
+    rows = [{"session_id": session_id, "key": key} for session_id, key in keys]
+    return {(row.session_id, row.key) for row in tx.execute(insert, rows)}
+
+
 def _register_new(
     tx: Transaction, session_ids: dict[str, int], messages: Sequence[Message]
 ) -> dict[Message, int]:
@@ -73,11 +82,7 @@ def _register_new(
     first: dict[tuple[int, str], Message] = {}
     for message in messages:
         first.setdefault((session_ids[message.session], message.id), message)
-    if not first:
-        return {}
-    insert = tx.insert(seen_messages).on_conflict_do_nothing().returning(*seen_messages.c)
-    rows = [{"session_id": session_id, "key": key} for session_id, key in first]
-    added = {(row.session_id, row.key) for row in tx.execute(insert, rows)}
+    added = register(tx, first)
     return {message: place for place, (key, message) in enumerate(first.items()) if key in added}
 
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict, dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from sqlalchemy import func, select
 
@@ -12,6 +12,8 @@ from teddy.contracts.receipts import Origin
 from teddy.rules.pairing import Session
 from teddy.store.database import Transaction
 from teddy.store.tables.core import sessions
+
+_RECENCY = (sessions.c.active_at.desc(), sessions.c.id.desc())
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,11 +27,19 @@ def open_all(
     tx: Transaction, profile_id: int, messages: Sequence[Message]
 ) -> dict[str, StoredSession]:
     """The sessions that these messages belong to, by key; the new ones are created."""
-    openers = {message.session: message for message in reversed(messages)}
-    known = _load(tx, profile_id, openers.keys())
-    new = [key for key in dict.fromkeys(each.session for each in messages) if key not in known]
+    opened_at: dict[str, datetime] = {}
+    for message in messages:
+        opened_at.setdefault(message.session, message.at)
+    return open_keys(tx, profile_id, opened_at)
+
+
+def open_keys(
+    tx: Transaction, profile_id: int, opened_at: Mapping[str, datetime]
+) -> dict[str, StoredSession]:
+    known = _load(tx, profile_id, opened_at.keys())
+    new = [key for key in opened_at if key not in known]
     rows = [
-        {"profile_id": profile_id, "key": key, **asdict(Session(openers[key].at))} for key in new
+        {"profile_id": profile_id, "key": key, **asdict(Session(opened_at[key]))} for key in new
     ]
     tx.insert_all(sessions, rows)
     return known | _load(tx, profile_id, new)
@@ -46,16 +56,25 @@ def save(tx: Transaction, changed: Mapping[StoredSession, Session], now: datetim
     tx.update_all(sessions, rows)
 
 
+def make_current(tx: Transaction, id: int) -> None:
+    """For an agent that names a route's current session, which need not be its latest."""
+    own = sessions.alias()
+    on_its_route = (sessions.c.profile_id == own.c.profile_id, sessions.c.route == own.c.route)
+    query = select(sessions.c.id, sessions.c.active_at).where(own.c.id == id, *on_its_route)
+    latest = tx.execute(query.order_by(*_RECENCY).limit(1)).one()
+    if latest.id != id:
+        tx.update_all(sessions, {id: {"active_at": latest.active_at + timedelta.resolution}})
+
+
 def origins(tx: Transaction, profile_ids: Collection[int]) -> defaultdict[int, list[Origin]]:
     """The current session of each route that the owner has written on, the latest route first."""
     route = (sessions.c.profile_id, sessions.c.route)
-    recency = (sessions.c.active_at.desc(), sessions.c.id.desc())
     ranked = (
         select(
             *route,
             sessions.c.key,
             sessions.c.high_water,
-            func.row_number().over(partition_by=route, order_by=recency).label("rank"),
+            func.row_number().over(partition_by=route, order_by=_RECENCY).label("rank"),
             func.max(sessions.c.owner_wrote_at).over(partition_by=route).label("wrote_at"),
             sessions.c.id,
         )

@@ -1,0 +1,1 @@
+"""Conversations from the store of Hermes Agent."""

@@ -1,0 +1,98 @@
+"""Taking a part of a store into a profile."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import datetime
+
+from teddy.contracts.messages import Message, Role
+from teddy.hermes.owner import OwnSession
+from teddy.rules import pairing
+from teddy.store import intake, sessions
+from teddy.store.database import Transaction
+from teddy.store.intake import Taken
+from teddy.store.profiles import Profile
+from teddy.store.sessions import StoredSession
+from teddy_intake.hermes.parts import Part
+from teddy_intake.hermes.turns import Said, Turn
+
+
+def take(
+    part: Part, since: datetime, tx: Transaction, profile: Profile, now: datetime
+) -> tuple[Profile, Taken]:
+    horizon = max(since, profile.forgotten_until)
+    turns = [turn for turn in part.turns if _began_after(turn, horizon)]
+    new = _new(tx, profile, turns)
+    messages = [message for turn in new for message in _messages(turn, horizon)]
+    messages += [
+        _message(mirror.key, mirror.session, Role.DELIVERY, mirror.said)
+        for mirror in part.mirrors
+        if mirror.said.at > horizon
+    ]
+    profile, taken = intake.take(tx, profile, messages, now)
+    profile = _note_sessions(tx, profile, part, now)
+    return profile, taken + Taken(messages_known=2 * (len(turns) - len(new)))
+
+
+def _began_after(turn: Turn, horizon: datetime) -> bool:
+    """Fresh timestamps must not bring back what was forgotten."""
+    asked_at = turn.session.lineage_started_at if turn.redated else turn.questions[-1].at
+    return min(asked_at, turn.reply.at) > horizon
+
+
+def _new(tx: Transaction, profile: Profile, turns: Sequence[Turn]) -> list[Turn]:
+    """Marks are kept with the first session of a lineage, and those of a copy are kept too."""
+    firsts = {turn.session.lineage: turn.session.lineage_started_at for turn in turns}
+    ids = {key: stored.id for key, stored in sessions.open_keys(tx, profile.id, firsts).items()}
+    marks = {(ids[turn.session.lineage], mark) for turn in turns for mark in turn.marks}
+    known: dict[int, set[str]] = {id: set() for id in ids.values()}
+    for id, mark in marks - intake.register(tx, marks):
+        known[id].add(mark)
+
+    new = []
+    for turn in turns:
+        in_lineage = known[ids[turn.session.lineage]]
+        if not turn.is_among(in_lineage):
+            new.append(turn)
+        in_lineage |= turn.marks
+    return new
+
+
+def _messages(turn: Turn, horizon: datetime) -> Iterator[Message]:
+    asked = [question for question in turn.questions if question.at > horizon]
+    text = "\n".join(question.text for question in asked)
+    question = Said(asked[-1].row, min(asked[-1].at, turn.reply.at), text)
+    yield _message(f"{turn.moment}:user", turn.session, Role.USER, question)
+    yield _message(f"{turn.moment}:assistant", turn.session, Role.ASSISTANT, turn.reply)
+
+
+def _message(id: str, session: OwnSession, role: Role, said: Said) -> Message:
+    return Message(
+        id=id,
+        session=session.id,
+        role=role,
+        text=said.text,
+        at=said.at,
+        route=session.route,
+        position=said.row,
+    )
+
+
+def _note_sessions(tx: Transaction, profile: Profile, part: Part, now: datetime) -> Profile:
+    """What Dreaming needs to know, and turns do not tell."""
+    wrote_at = {
+        session: at for session, at in part.owner_wrote_at.items() if at > profile.forgotten_until
+    }
+    routed = [each for each in (*part.high_water, *part.current) if each.route]
+    known = sessions.open_keys(tx, profile.id, {each.id: each.started_at for each in routed})
+    changed: dict[StoredSession, pairing.Session] = {}
+    for each in routed:
+        stored = known[each.id]
+        session = changed.get(stored, stored.session)
+        session = pairing.reached(session, each.route, part.high_water.get(each, 0))
+        changed[stored] = (
+            pairing.written_in(session, wrote_at[each]) if each in wrote_at else session
+        )
+    sessions.save(tx, {old: new for old, new in changed.items() if new != old.session}, now)
+    for each in part.current:
+        sessions.make_current(tx, known[each.id].id)
+    return replace(profile, owner_wrote_at=max([profile.owner_wrote_at, *wrote_at.values()]))
