@@ -1,22 +1,44 @@
-"""Any service that Apprise knows."""
+"""Any service that Apprise knows.
+
+Each message gets a process of its own. Apprise blocks and has no total deadline, and only a
+process can be ended at one. Its log, which quotes URLs and replies, goes nowhere.
+"""
 
 import asyncio
+import json
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 from teddy.contracts.channels import AppriseChannel
 from teddy.rules.sending import Attempt
 from teddy_delivery.letter import Letter
 
+_COMMAND = (sys.executable, "-P", "-m", "teddy_delivery.courier")
+_START_SECONDS = 60
+_couriers = ThreadPoolExecutor(max_workers=4)
+
 
 async def send(channel: AppriseChannel, letter: Letter, timeout: float) -> Attempt:
-    return await asyncio.wait_for(asyncio.to_thread(_notify, channel.url, letter.text), timeout)
+    errand = json.dumps({"url": channel.url, "text": letter.text, "timeout": timeout})
+    last_call = time.monotonic() + timeout
+    return await asyncio.wrap_future(_couriers.submit(_run, errand, timeout, last_call))
 
 
-def _notify(url: str, text: str) -> Attempt:
-    import apprise  # It is large, and most installations never use it.
-
-    service = apprise.Apprise.instantiate(url)
-    if service is None:
-        return Attempt.REJECTED
-    service.retry = 0
-    sent = apprise.Apprise(service).notify(text, body_format=apprise.NotifyFormat.TEXT)
-    return Attempt.ACCEPTED if sent else Attempt.UNKNOWN
+def _run(errand: str, timeout: float, last_call: float) -> Attempt:
+    if time.monotonic() > last_call:  # The checks that allowed this send are stale by now.
+        return Attempt.NOT_SENT
+    try:
+        said = subprocess.run(
+            _COMMAND,
+            input=errand.encode(),  # Arguments would show in the list of processes.
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            timeout=_START_SECONDS + timeout,
+            start_new_session=True,  # Ctrl-C lets a send finish.
+        ).stdout
+    except subprocess.TimeoutExpired as expired:
+        said = expired.stdout or b""
+    # The courier says UNKNOWN before it tries anything, so silence means that nothing left.
+    return Attempt[said.split()[-1].decode()] if said else Attempt.NOT_SENT

@@ -10,7 +10,7 @@ from functools import cache
 import httpx2
 
 from teddy.contracts.channels import WebhookChannel
-from teddy.rules.sending import Attempt
+from teddy.rules.sending import Attempt, meaning_of_status
 from teddy_delivery.letter import Letter
 
 _trust = cache(httpx2.create_ssl_context)
@@ -35,8 +35,8 @@ async def send(channel: WebhookChannel, letter: Letter, timeout: float) -> Attem
             httpx2.AsyncClient(verify=_trust(), timeout=limits, follow_redirects=False) as client,
             client.stream("POST", str(channel.url), content=body, headers=headers) as reply,
         ):
-            return _meaning(reply.status_code)  # The body says nothing more, and is never read.
-    except (httpx2.ConnectError, httpx2.ConnectTimeout):
+            return meaning_of_status(reply.status_code)  # The body is never read.
+    except (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError):
         return Attempt.NOT_SENT
     except (httpx2.HTTPError, TimeoutError):
         return Attempt.UNKNOWN
@@ -50,12 +50,3 @@ def _signed(key: bytes, id: str, body: bytes) -> dict[str, str]:
         "webhook-timestamp": timestamp,
         "webhook-signature": f"v1,{base64.b64encode(signature).decode()}",
     }
-
-
-def _meaning(status: int) -> Attempt:
-    if 200 <= status < 300:
-        return Attempt.ACCEPTED
-    if status == 429:
-        return Attempt.NOT_SENT
-    # 303 says that the request was handled, and 408 that it may have been.
-    return Attempt.REJECTED if status < 500 and status not in (303, 408) else Attempt.UNKNOWN

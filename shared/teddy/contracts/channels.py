@@ -4,7 +4,6 @@ import base64
 import re
 from pathlib import Path
 from typing import Annotated, Literal
-from urllib.parse import urlsplit
 
 from pydantic import Field, HttpUrl, field_validator
 
@@ -22,6 +21,8 @@ _HERMES_ADDRESS = re.compile(
 )
 """What `hermes send` takes literally. It looks anything else up, and may fall back on the
 platform's home channel, which can be a group."""
+
+_SCHEME = re.compile(r"[a-z][a-z0-9+]{0,31}://", re.IGNORECASE)
 
 
 class _Channel(Contract):
@@ -82,12 +83,13 @@ class AppriseChannel(_Channel):
         return False
 
     def shown(self) -> dict[str, str]:
-        return {"kind": self.kind, "service": urlsplit(self.url).scheme}
+        return {"kind": self.kind, "service": self.url.partition(":")[0].lower()}
 
     @field_validator("url")
     @classmethod
     def _names_a_service(cls, url: str) -> str:
-        if not urlsplit(url).scheme or not url.isprintable():
+        url = url.strip()
+        if not (_SCHEME.match(url) and url.isprintable()):
             raise ValueError("expected an Apprise URL, such as ntfys://host/topic")
         return url
 
@@ -126,7 +128,7 @@ Channel = Annotated[WebhookChannel | AppriseChannel | HermesChannel, Field(discr
 
 
 def _signing_key(secret: str) -> bytes:
-    encoded = secret.removeprefix("whsec_").rstrip("=")
+    encoded = secret.strip().removeprefix("whsec_").rstrip("=")
     try:
         return base64.b64decode(encoded + "=" * (-len(encoded) % 4), validate=True)
     except ValueError:

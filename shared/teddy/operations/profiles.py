@@ -7,9 +7,10 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from teddy.contracts.profile import PROFILE_NAME
+from teddy.contracts.channels import AppriseChannel
+from teddy.contracts.profile import PROFILE_NAME, ProfileSettings
 from teddy.contracts.values import Contract
-from teddy.errors import TeddyError, describe
+from teddy.errors import NotFound, TeddyError, describe
 from teddy.queues import Service
 from teddy.rules import schedule
 from teddy.runtime import Runtime
@@ -35,14 +36,12 @@ def put(runtime: Runtime, name: str, changes: Mapping[str, Any]) -> ProfileView:
     """Creates the profile if need be, and merges the changes into its settings."""
     if not re.fullmatch(PROFILE_NAME, name):
         raise TeddyError("a profile's name is up to 64 letters, digits and _ . @ -")
+    if isinstance(dreaming := changes.get("dreaming"), Mapping) and "channel" in dreaming:
+        _vet_channel(runtime, name, changes)
     with runtime.db.write() as tx:
         profiles.create(tx, name)
         profile = profiles.get(tx, name, lock=True)
-        try:
-            settings = profile.settings.merged(changes)
-        except ValidationError as error:
-            raise TeddyError(describe(error.errors())) from None
-        profile = profile.with_settings(settings, tx.now())
+        profile = profile.with_settings(_merged(profile.settings, changes), tx.now())
         profiles.save(tx, [profile])
         view = _view(tx, profile)
     if profile.ambient_due_at:
@@ -65,6 +64,30 @@ def delete(runtime: Runtime, name: str) -> None:
     with runtime.db.write() as tx:
         profiles.remove(tx, profiles.get(tx, name, lock=True))
     scrub(runtime.db)
+
+
+def _merged(settings: ProfileSettings, changes: Mapping[str, Any]) -> ProfileSettings:
+    try:
+        return settings.merged(changes)
+    except ValidationError as error:
+        raise TeddyError(describe(error.errors())) from None
+
+
+def _vet_channel(runtime: Runtime, name: str, changes: Mapping[str, Any]) -> None:
+    """Only Apprise can judge its URLs, and it takes too long to load for a lock to be held."""
+    try:
+        with runtime.db.read() as tx:
+            present = profiles.get(tx, name).settings
+    except NotFound:
+        present = ProfileSettings()
+    if isinstance(channel := _merged(present, changes).dreaming.channel, AppriseChannel):
+        from apprise import Apprise
+
+        if Apprise.instantiate(channel.url) is None:
+            raise TeddyError(
+                "dreaming.channel.url: Apprise cannot use it; its service is unknown or needs "
+                "another package, or a part of the URL is missing"
+            )
 
 
 def _view(tx: Transaction, profile: Profile) -> ProfileView:

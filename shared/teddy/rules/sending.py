@@ -27,6 +27,16 @@ class Attempt(Enum):
     UNKNOWN = auto()
 
 
+def meaning_of_status(status: int) -> Attempt:
+    """Of an HTTP reply. No redirect is followed, so one is a refusal."""
+    if 200 <= status < 300:
+        return Attempt.ACCEPTED
+    if status == 429:
+        return Attempt.NOT_SENT
+    # 303 says that the request was handled, and 408 that it may have been.
+    return Attempt.REJECTED if status < 500 and status not in (303, 408) else Attempt.UNKNOWN
+
+
 def hand_off(
     run: Execution, text: str, channel: Channel, origin: Origin | None, sources: int, now: datetime
 ) -> Receipt:
@@ -65,7 +75,8 @@ def objection(
         return Reason.PAUSED
     if in_quiet_hours(settings, now) and not is_test:
         return Reason.QUIET_HOURS
-    if channel is None or channel.fingerprint() != handoff.channel_digest:
+    switched_off = not (settings.dreams or is_test)
+    if switched_off or channel is None or channel.fingerprint() != handoff.channel_digest:
         return Reason.CHANNEL_CHANGED
     if handoff.origin and handoff.origin.session != current_session:
         return Reason.ORIGIN_CHANGED

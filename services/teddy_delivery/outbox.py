@@ -1,0 +1,89 @@
+"""The two transactions around a send: that it is being sent, and what came of it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import select
+
+from teddy.contracts.channels import Channel
+from teddy.contracts.receipts import Delivery, Origin, Receipt
+from teddy.contracts.runs import Reason
+from teddy.rules import sending
+from teddy.rules.handoffs import Pointer
+from teddy.rules.sending import Attempt
+from teddy.rules.wording import text_digest
+from teddy.store import pointers, profiles, receipts, sessions, switches
+from teddy.store.database import Transaction
+from teddy.store.reconciliation import hold, reconcile
+from teddy.store.sets import SET_SIZE
+from teddy.store.tables.core import profiles as profile_rows
+from teddy.store.tables.dreaming import handoffs
+from teddy_delivery.letter import Letter
+
+
+@dataclass(frozen=True, slots=True)
+class Sending:
+    receipt: Receipt
+    channel: Channel
+    letter: Letter
+
+
+def pick(tx: Transaction) -> list[int]:
+    """Locks the profiles whose handoffs have been due for longest."""
+    due_at = handoffs.c.next_attempt_at
+    due = select(handoffs.c.profile_id).join(profile_rows).where(due_at <= tx.now())
+    return tx.scalars(profiles.locking(due.order_by(due_at).limit(SET_SIZE), skip_locked=True))
+
+
+def commit_to_sending(tx: Transaction, profile_ids: Sequence[int]) -> list[Sending]:
+    owners, now = profiles.lock(tx, profile_ids), tx.now()
+    reconcile(tx, profile_ids, now)
+    due = (handoffs.c.profile_id.in_(profile_ids), handoffs.c.next_attempt_at <= now)
+    rows = tx.execute(select(handoffs).where(*due)).all()
+    chains = receipts.chains(tx, [row.run_id for row in rows])
+    pointer_of = pointers.get(tx, profile_ids)
+    origins, all_paused_until = sessions.origins(tx, profile_ids), switches.paused_until(tx)
+
+    sendings, revisions = [], []
+    for row in rows:
+        profile, chain = owners[row.profile_id], chains[row.run_id]
+        receipt, handoff = chain.latest, chain.latest.handoff
+        agreed = receipt.delivery is Delivery.WAITING and row.delivery == Delivery.WAITING
+        if not (agreed and handoff and text_digest(row.text or "") == handoff.text_digest):
+            hold(tx, profile.id)
+            continue
+        named = pointer_of.get(profile.id) == Pointer(row.run_id, chain.latest_digest, pending=True)
+        objection = sending.objection(
+            handoff,
+            profile.settings,
+            now,
+            paused_until=max(profile.paused_until, all_paused_until),
+            current_session=_current(origins[profile.id], handoff.origin),
+            is_test=row.is_test,
+        )
+        channel = profile.settings.dreaming.channel
+        if named and channel and not objection:
+            receipt = sending.before_attempt(receipt, profile.settings.dreaming.confirm_within, now)
+            letter = Letter(row.run_id, profile.name, handoff.origin, row.text)
+            sendings.append(Sending(receipt, channel, letter))
+        else:
+            receipt = receipt.revised(now, Delivery.NOT_SENT, objection or Reason.DELIVERY_FAILED)
+        revisions.append(receipt)
+    receipts.append(tx, revisions, now)
+    return sendings
+
+
+def record(tx: Transaction, attempts: Mapping[Receipt, Attempt]) -> None:
+    profiles.lock(tx, [receipt.profile_id for receipt in attempts])
+    chains, now = receipts.chains(tx, [receipt.run_id for receipt in attempts]), tx.now()
+    revisions = [
+        sending.after_attempt(receipt, receipt.handoff, attempt, now)
+        for receipt, attempt in attempts.items()
+        # A mirror or an operator may have been quicker.
+        if receipt.handoff and (chain := chains.get(receipt.run_id)) and chain.latest == receipt
+    ]
+    receipts.append(tx, revisions, now)
+
+
+def _current(origins: Sequence[Origin], bound: Origin | None) -> str | None:
+    return next((each.session for each in origins if bound and each.route == bound.route), None)
