@@ -18,7 +18,7 @@ from teddy.rules.ledger import GRACE, Execution
 from teddy.rules.sending import hand_off
 from teddy.runtime import Runtime
 from teddy.settings import Settings
-from teddy.store import briefs, handoffs, ledger, profiles, receipts
+from teddy.store import briefs, endings, handoffs, ledger, profiles, receipts
 from teddy.store.briefs import Standing
 from teddy.store.database import Transaction
 from teddy.store.reconciliation import reconcile
@@ -29,11 +29,11 @@ from teddy_proposal.calls import Call, Outcomes, Work
 
 def start(runtime: Runtime, most: int) -> Worked[str, Call]:
     pick = partial(calls.pick, Job.DREAMING, most, runtime.settings.model_url is not None)
-    return in_one_set(runtime.db, pick, partial(_start, runtime.settings), ledger.abandon)
+    return in_one_set(runtime.db, pick, partial(_start, runtime.settings), endings.abandon)
 
 
 def finish(runtime: Runtime, outcomes: Outcomes) -> None:
-    written = in_sets(runtime.db, list(outcomes), partial(_conclude, outcomes), ledger.abandon)
+    written = in_sets(runtime.db, list(outcomes), partial(_conclude, outcomes), endings.abandon)
     for receipt in written:
         log.info("draft judged", extra={"run_id": receipt.run_id, "reason": receipt.reason})
     if handed_off := [each.run_id for each in written if each.result is Result.HANDOFF]:
@@ -89,7 +89,11 @@ def _conclude(outcomes: Outcomes, tx: Transaction, run_ids: Sequence[str]) -> li
     """The answer, the receipt, the handoff and the pointer commit together or not at all."""
     runs = ledger.get(tx, run_ids)
     owners, now = profiles.lock(tx, [run.profile_id for run in runs.values()]), tx.now()
-    ended = calls.record(tx, {id: outcomes[id] for id in runs}, now)
+    # Whether or not the reaper came first, an answer that is past its deadline stays unread.
+    outcomes = {
+        id: outcomes[id] if now < run.deadline else Fault.MODEL_TIMEOUT for id, run in runs.items()
+    }
+    ended = calls.record(tx, outcomes, now)
     standings = briefs.standings(tx, owners, ended, now, has_model=True)
     briefings = briefs.kept(tx, ended)
 

@@ -28,6 +28,8 @@ def pause(
         length = None if duration is None else parse_duration(duration)
     except ValueError as error:
         raise TeddyError(f"{duration!r} is no duration: {error}") from None
+    if length is not None and not length:
+        raise TeddyError("the duration must be more than zero; `teddy resume` lifts a pause")
     until = control.pause(connect(), None if everyone else profile, length)
     say_json({"paused_until": until}) if as_json else say(f"Paused until {when(until)}.")
 

@@ -120,5 +120,5 @@ def _say_preview(preview: "Preview") -> None:
             "revisit": when(draft.revisit_at),
         }
     else:
-        fields["no draft"] = preview.fault or preview.failure or "there is no model or nothing new"
+        fields["no draft"] = preview.fault or preview.failure or "no model, or no conversation"
     say_fields(fields)

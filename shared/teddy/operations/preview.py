@@ -12,7 +12,8 @@ from teddy.rules.answers import read_draft
 from teddy.rules.gates import closed_gates
 from teddy.runtime import Runtime
 from teddy.settings import Settings
-from teddy.store import briefs, profiles
+from teddy.store import briefs, profiles, sources
+from teddy.store.reconciliation import reconcile
 
 _RUN_ID = "preview"
 
@@ -27,13 +28,18 @@ class Preview(Contract):
 
 def preview(runtime: Runtime, name: str) -> Preview:
     settings = runtime.settings
-    with runtime.db.read() as tx:
-        profile, now = profiles.get(tx, name), tx.now()
-        has_model = settings.model_url is not None
-        standing = briefs.standings(tx, {profile.id: profile}, (), now, has_model=has_model)[
-            profile.id
-        ]
+    has_model = settings.model_url is not None
+    with runtime.db.write() as tx:
+        profile, now = profiles.get(tx, name, lock=True), tx.now()
+        rehearsal = tx.connection.begin_nested()
+        reconcile(tx, [profile.id], now)  # A real run does this first, and it can open a gate.
+        owners = {profile.id: profile}
+        standing = briefs.standings(tx, owners, (), now, has_model=has_model)[profile.id]
+        rehearsal.rollback()
         brief = briefs.compose(tx, {_RUN_ID: standing}, now)[_RUN_ID]
+        if not brief.sources:  # Someone who is trying out `instructions` still wants a draft.
+            latest = sources.latest(tx, profile.id, briefs.MOST_SOURCES)
+            brief = brief.model_copy(update={"sources": tuple(latest)})
     gates = list(closed_gates(standing.situation, now))
     if not has_model or not brief.sources:
         return Preview(gates=gates)

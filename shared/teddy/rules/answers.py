@@ -1,6 +1,7 @@
 """Reading a model's answer. Packaging is forgiven; content is never repaired."""
 
 import re
+import unicodedata
 from collections.abc import Collection
 from datetime import datetime, timedelta
 from typing import TypeVar
@@ -18,7 +19,7 @@ _OUTER_FENCE = re.compile(r"```(?:json)?(.*)```", re.DOTALL | re.IGNORECASE)
 _NOT_FOR_THE_OWNER = re.compile(
     r"""
       (?i: \[\s*(?:silent|silence|no[ _-]?reply)\s*\] | \bno_reply\b | \bheartbeat_ok\b )
-    | \bSILENT\b | (?i: ^\W*(?:silent|none|null)\W*$ )
+    | \bSILENT\b | (?i: ^\W*(?:silent|silence|no[ -]reply|none|null)\W*$ )
     | (?i: </?(?:think|thinking|thought|reasoning)\b ) | <\|\w+\|>
     | \bMEDIA\s*: | (?i: \bmedia:\s*[`"']?(?:[/~]|[a-z]:[/\\]) ) | \[\[\w+\]\]
     | [\x00-\x08\x0b-\x1f\x7f]
@@ -26,7 +27,7 @@ _NOT_FOR_THE_OWNER = re.compile(
     re.VERBOSE,
 )
 """Silence tokens, think tags, attachment directives and control characters."""
-_CUT_OFF = re.compile(r"[,;:(\[—–-](?<!:\()$")
+_CUT_OFF = re.compile(r"[,;:(\[—–，、；：-](?<!:\()(?<!:-\()$")
 
 AnyContract = TypeVar("AnyContract", bound=Contract)
 
@@ -61,7 +62,8 @@ def _fit_to_send(message: str) -> bool:
     # A server that enforces the length cuts the message there and still reports a clean stop.
     stopped_by_limit = len(message) == MESSAGE_LENGTH and message[-1].isalnum()
     return (
-        0 < len(message) <= MESSAGE_LENGTH
+        len(message) <= MESSAGE_LENGTH
+        and any(unicodedata.category(char)[0] in "LNS" for char in message)
         and not stopped_by_limit
         and not _CUT_OFF.search(message)
         and not _NOT_FOR_THE_OWNER.search(message)

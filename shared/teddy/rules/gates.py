@@ -88,7 +88,7 @@ def closed_gates(situation: Situation, now: datetime) -> Iterator[Reason]:
         yield Reason.USER_ACTIVE
     if not (situation.has_news or situation.follow_up_due):
         yield Reason.NO_NEW_SOURCES
-    if not situation.reachable:
+    if not (situation.settings.dreams and situation.reachable):
         yield Reason.NO_ORIGIN
     if now < situation.outreach.backoff_until:
         yield Reason.MODEL_BACKOFF
@@ -100,10 +100,6 @@ def first_gate(situation: Situation, now: datetime) -> Reason | None:
 
 def first_gate_for_test(situation: Situation, now: datetime) -> Reason | None:
     """A test message was asked for, so only the gates that guard the delivery itself apply."""
-    guards = (
-        Reason.PAUSED,
-        Reason.RECEIPT_INTEGRITY_FAILURE,
-        Reason.DELIVERY_CONFIRMATION_PENDING,
-        Reason.NO_ORIGIN,
-    )
-    return next((gate for gate in closed_gates(situation, now) if gate in guards), None)
+    guards = (Reason.PAUSED, Reason.RECEIPT_INTEGRITY_FAILURE, Reason.DELIVERY_CONFIRMATION_PENDING)
+    closed = (gate for gate in closed_gates(situation, now) if gate in guards)
+    return next(closed, None if situation.reachable else Reason.NO_ORIGIN)

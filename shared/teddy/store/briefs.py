@@ -18,7 +18,7 @@ from teddy.store.database import Transaction
 from teddy.store.profiles import Profile
 from teddy.store.tables.dreaming import briefs, follow_ups
 
-_MOST_SOURCES = 10
+MOST_SOURCES = 10
 _MOST_LORE = 20
 _MOST_RECENT_MESSAGES = 5
 
@@ -98,7 +98,7 @@ def compose(tx: Transaction, runs: Mapping[str, Standing], now: datetime) -> dic
     ids = [standing.profile.id for standing in runs.values()]
     if not ids:
         return {}
-    new, views = sources.undreamt(tx, ids, _MOST_SOURCES), scenes.views(tx, ids, now)
+    new, views = sources.undreamt(tx, ids, MOST_SOURCES), scenes.views(tx, ids, now)
     field_book = lore.freshest(tx, ids, _MOST_LORE)
 
     def brief(run_id: str, standing: Standing) -> Brief:

@@ -6,11 +6,15 @@ from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
 
+from sqlalchemy import select
+
+from teddy.contracts.receipts import Receipt, Result
 from teddy.contracts.runs import Fault, Job, Reason, State
 from teddy.rules.drafts import WASTED_CALLS, without_handoff
 from teddy.rules.ledger import Execution
 from teddy.store import ledger, profiles, receipts
 from teddy.store.database import Transaction
+from teddy.store.tables.core import LIVE, executions
 
 
 class Ending(NamedTuple):
@@ -49,3 +53,19 @@ def end(tx: Transaction, endings: Sequence[tuple[Execution, Ending]], now: datet
     receipts.append(tx, written, now)
     profiles.save(tx, changed.values())
     return [run.id for run, _ in endings if run.id in ended]
+
+
+def abandon(tx: Transaction, run_id: str) -> None:
+    """Ends a Dreaming run that cannot be worked on. It reads no more than a receipt needs."""
+    owner = select(executions.c.profile_id).where(executions.c.id == run_id, LIVE)
+    profile_id, now = tx.execute(owner.with_for_update()).scalar(), tx.now()
+    ledger.abandon(tx, run_id)
+    if profile_id is not None and not receipts.stored(tx, [run_id]):
+        receipt = Receipt(
+            run_id=run_id,
+            profile_id=profile_id,
+            at=now,
+            result=Result.FAILED,
+            reason=Reason.EXECUTION_FAILED,
+        )
+        receipts.append(tx, [receipt], now)

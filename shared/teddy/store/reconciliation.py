@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from datetime import datetime
 
-from sqlalchemy import select, tuple_, update
+from sqlalchemy import exists, select, tuple_, update
 
 from teddy.rules import handoffs as rules
 from teddy.rules.handoffs import Mirror, Pointer
@@ -69,7 +69,11 @@ def _own(chains: dict[str, Chain], profile_id: int, pointer: Pointer) -> Chain |
 
 def _unsettled(tx: Transaction, profile_ids: Collection[int]) -> list[str]:
     """Newest first, which gives the latest handoff the first right to a mirror."""
-    unsettled = _TIMED | handoffs.c.delivery.in_(rules.MAY_YET_BE_CONFIRMED)
+    mirrored = exists().where(
+        mirrors.c.profile_id == handoffs.c.profile_id,
+        mirrors.c.text_digest == handoffs.c.text_digest,
+    )
+    unsettled = _TIMED | (handoffs.c.delivery.in_(rules.MAY_YET_BE_CONFIRMED) & mirrored)
     query = select(handoffs.c.run_id).where(handoffs.c.profile_id.in_(profile_ids), unsettled)
     return tx.scalars(query.order_by(handoffs.c.handed_at.desc()))
 
