@@ -81,7 +81,11 @@ def _line(line: bytes, where: str) -> list[Record | Skipped]:
 def _items(stream: IO[bytes], prefix: str) -> Iterator[Record | Skipped]:
     places = (f"{prefix}record {number}" for number in count(1))
     item, depth, in_array = bytearray(), 0, False
-    for piece, step in _pieces(stream, lambda: depth if len(item) > _CHUNK else 0):
+
+    def depth_in_a_long_record() -> int:
+        return depth if len(item) > _CHUNK else 0
+
+    for piece, step in _pieces(stream, depth_in_a_long_record):
         if len(item) <= MAX_RECORD_BYTES:
             item += piece
         elif not in_array:
@@ -131,7 +135,7 @@ def _pieces(stream: IO[bytes], depth: Callable[[], int]) -> Iterator[tuple[bytes
 def _skim(data: bytes, depth: int) -> tuple[int, bytes] | None:
     """The change in depth and the string left open, unless the record ends or nests too deep."""
     spans = data.replace(b"\\\\", b"").replace(b'\\"', b"").split(b'"')
-    steps = b"".join(spans[::2]).translate(_STEPS, _NO_BRACKETS)
+    steps = b"".join(spans[::2]).translate(_STEPS, _NO_BRACKETS).replace(b"\x01\xff", b"")
     depths = list(accumulate(memoryview(steps).cast("b"), initial=depth))
     if min(depths) < 1 or max(depths) > MAX_DEPTH:
         return None
