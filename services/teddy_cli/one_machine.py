@@ -27,7 +27,7 @@ _PROCESSES = (
 )
 
 
-def run(*, demo: bool) -> None:
+def run(*, demo: bool, flower: bool) -> None:
     settings = load_settings()
     logs.configure(settings.log_level)
     for ending in (signal.SIGTERM, signal.SIGHUP):
@@ -40,12 +40,17 @@ def run(*, demo: bool) -> None:
         if not settings.ambient_uses_endpoint:
             locate(settings.encoder_dir, progress=True)
 
-        modules = [["teddy_cli.workers", *services] for services in _PROCESSES]
+        modules = [["teddy_cli.workers", "+".join(services)] for services in _PROCESSES]
+        if flower:
+            home.admin_token(settings)  # Made now, or Flower and the web might each make one.
+            modules = [*([*each, "--task-events"] for each in modules), ["teddy_cli.flower"]]
         variables = {"TEDDY_MODEL_CONCURRENCY": str(settings.model_concurrency or 1)}
         with supervising(modules, variables, settings.send_timeout.total_seconds() + 5):
             say(f"Teddy is up at {settings.address}, with its home in {settings.home}")
             say(f"Open the dashboard: {access.create_link(runtime).url}")
             say("That link works once; `teddy open` makes another.")
+            if flower:
+                say(f"Flower is at http://127.0.0.1:{settings.flower_port}; log in as admin.")
             if demo:
                 threading.Thread(target=demo_profile.show, args=[runtime], daemon=True).start()
             server.serve(runtime, listener)

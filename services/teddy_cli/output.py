@@ -1,7 +1,7 @@
 """Printing. Whatever came from a person or a model is shown as text, and never interpreted."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 
 import typer
@@ -24,11 +24,29 @@ def say_fields(fields: Mapping[str, object]) -> None:
         say(f"{name:<{width}}  {'-' if value is None else value}")
 
 
-def when(moment: datetime | None) -> str:
+def say_table(rows: Iterable[Sequence[str]]) -> None:
+    table = list(rows)
+    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    for row in table:
+        say("  ".join(map(str.ljust, row, widths)).rstrip())
+
+
+def when(moment: datetime | None, *, seconds: bool = False) -> str:
     """In this machine's zone."""
     if moment is None:
         return "-"
-    return "further notice" if moment.year >= 9000 else f"{moment.astimezone():%a %d %b %H:%M %Z}"
+    clock = "%H:%M:%S" if seconds else "%H:%M"
+    return "further notice" if moment.year >= 9000 else f"{moment.astimezone():%a %d %b {clock} %Z}"
+
+
+def ago(moment: datetime | None, now: datetime) -> str:
+    if moment is None:
+        return "never"
+    seconds = max(int((now - moment).total_seconds()), 0)
+    for unit, length in (("day", 86_400), ("hour", 3_600), ("minute", 60)):
+        if seconds >= 2 * length:
+            return f"{counted(seconds // length, unit)} ago"
+    return f"{counted(seconds, 'second')} ago"
 
 
 def counted(count: int, noun: str) -> str:

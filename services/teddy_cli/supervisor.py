@@ -1,6 +1,7 @@
 """Keeping child processes alive, and leaving none behind."""
 
 import os
+import signal
 import subprocess
 import sys
 import threading
@@ -74,3 +75,13 @@ def supervising(
         for child in children:
             child.process.kill()
             child.process.wait()
+
+
+def end_with_parent() -> None:
+    """For a child. Its parent holds this pipe open, so it closes however the parent ends."""
+
+    def watch() -> None:
+        os.read(sys.stdin.fileno(), 1)
+        os.kill(os.getpid(), signal.SIGTERM)
+
+    threading.Thread(target=watch, daemon=True).start()

@@ -1,7 +1,6 @@
 """Running services' tasks in this process. `teddy up` starts this module as its children."""
 
 import os
-import signal
 import socket
 import sys
 import threading
@@ -14,6 +13,7 @@ from celery.exceptions import SecurityWarning
 
 from teddy.queues import Service
 from teddy.queues.worker import Duty, celery_app
+from teddy_cli.supervisor import end_with_parent
 
 
 def duty(service: Service) -> Duty:
@@ -21,7 +21,7 @@ def duty(service: Service) -> Duty:
     return found
 
 
-def run(services: Sequence[Service]) -> None:
+def run(services: Sequence[Service], *celery_options: str) -> None:
     duties = [duty(service) for service in services]
     app = celery_app(*duties)
 
@@ -40,16 +40,11 @@ def run(services: Sequence[Service]) -> None:
             f"--hostname={'+'.join(services)}-{os.getpid()}@{socket.gethostname()}",
             "--without-gossip",
             "--without-mingle",
+            *celery_options,
         ]
     )
 
 
-def _end_with_parent() -> None:
-    """The parent holds this pipe open, so it closes however the parent ends."""
-    os.read(sys.stdin.fileno(), 1)
-    os.kill(os.getpid(), signal.SIGTERM)
-
-
 if __name__ == "__main__":
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-    run([Service(name) for name in sys.argv[1:]])
+    end_with_parent()
+    run([Service(name) for name in sys.argv[1].split("+")], *sys.argv[2:])

@@ -10,7 +10,6 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 
 from teddy.contracts.runs import Fault
 from teddy.logs import log
@@ -86,6 +85,7 @@ class _Shift:
         self._calls: dict[asyncio.Task[str | Fault], tuple[Work, str]] = {}
         self._probe: asyncio.Task[None] | None = None
         self._recruited_at = 0.0
+        self._unannounced = False
 
     @property
     def over(self) -> bool:
@@ -107,8 +107,12 @@ class _Shift:
             await asyncio.sleep(1)
             return
         if not (more or self.over):
-            with suppress(TimeoutError):
+            try:
                 await asyncio.wait_for(self.stirred.wait(), _LOOK_UP_SECONDS)
+            except TimeoutError:
+                if self._unannounced:  # A quick call's end is announced anyway; a slow one shows.
+                    self._unannounced = False
+                    await asyncio.to_thread(self._runtime.nudge, Service.STATUS)
 
     async def give_up(self) -> None:
         for call in self._calls:
@@ -148,6 +152,7 @@ class _Shift:
             task = asyncio.create_task(self._ask(call))
             task.add_done_callback(lambda _: self.stirred.set())
             self._calls[task] = (work, call.run_id)
+            self._unannounced = True
 
         self._expected.remove(work)
         if len(started.keys) > len(started.results):

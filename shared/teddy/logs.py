@@ -6,6 +6,7 @@ its type and where it was raised, and never its message, which may quote a row o
 
 import json
 import logging
+import threading
 import traceback
 from datetime import UTC, datetime
 from pathlib import Path
@@ -13,7 +14,16 @@ from pathlib import Path
 log = logging.getLogger("teddy")
 
 _STANDARD = {*vars(logging.makeLogRecord({})), "message"}
-_QUOTE_TRAFFIC = ("apprise", "httpcore2", "httpx2", "openai", "requests", "urllib3")
+_QUOTE_TRAFFIC = (
+    "apprise",
+    "httpcore2",
+    "httpx2",
+    "openai",
+    "requests",
+    "tornado.access",
+    "urllib3",
+)
+_SEE_ONLY_IDS = ("teddy", "celery", "flower", "kombu")
 
 
 class JsonLines(logging.Formatter):
@@ -22,7 +32,7 @@ class JsonLines(logging.Formatter):
             "at": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
             "level": record.levelname.lower(),
             "logger": record.name,
-            "event": record.getMessage(),
+            "event": _event(record),
         }
         if record.name == log.name:
             line |= {key: value for key, value in vars(record).items() if key not in _STANDARD}
@@ -41,3 +51,11 @@ def configure(level: str) -> None:
     handler.addFilter(lambda record: not record.name.startswith(_QUOTE_TRAFFIC))
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     log.setLevel(level.upper())
+    threading.excepthook = lambda end: log.error("a thread failed", exc_info=end.exc_value)
+
+
+def _event(record: logging.LogRecord) -> str:
+    """Another library's arguments and further lines may quote anything, so they are left out."""
+    if record.name.startswith(_SEE_ONLY_IDS):
+        return record.getMessage()
+    return record.msg.partition("\n")[0] if isinstance(record.msg, str) else "an error"

@@ -58,6 +58,7 @@ class Settings(BaseSettings):
 
     host: str = "127.0.0.1"
     port: int = Field(8330, ge=1, le=65_535)
+    flower_port: int = Field(5555, ge=1, le=65_535)
     public_url: HttpUrl | None = None
     admin_token: Credential | None = None
     metrics_token: Credential | None = None

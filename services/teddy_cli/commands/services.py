@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from teddy.errors import TeddyError
 from teddy_cli.options import connect
 from teddy_cli.output import say
 
@@ -27,11 +28,12 @@ def up(
     demo: Annotated[
         bool, typer.Option(help="If there is no data yet, make a scene of sample conversations.")
     ] = False,
+    flower: Annotated[bool, typer.Option(help="Run Flower too, on loopback.")] = False,
 ) -> None:
     """Migrate, and run everything on this machine until Ctrl-C."""
     from teddy_cli import one_machine
 
-    one_machine.run(demo=demo)
+    one_machine.run(demo=demo, flower=flower)
 
 
 @app.command()
@@ -41,6 +43,8 @@ def serve(name: Served) -> None:
     from teddy.queues import Service
     from teddy_cli import workers
 
+    if name is Served.FLOWER:
+        return _serve_flower()
     runtime = connect()
     logs.configure(runtime.settings.log_level)
     if name is Served.WEB:
@@ -61,3 +65,13 @@ def migrate() -> None:
 
     migrated = schema.migrate(Runtime.of(load_settings()).db)
     say(f"{'Migrated to' if migrated else 'Already at'} schema {schema.known_revisions()[-1]}.")
+
+
+def _serve_flower() -> None:
+    from teddy.settings import load_settings
+    from teddy_cli import flower
+
+    settings = load_settings()
+    if settings.broker_url is None:
+        raise TeddyError("Flower alone needs TEDDY_BROKER_URL; or use `teddy up --flower`")
+    flower.serve(settings)

@@ -19,6 +19,7 @@ from teddy.contracts.status import (
     Projection,
     SceneStatus,
     ServiceHealth,
+    Tally,
     Week,
 )
 from teddy.contracts.values import LONG_AGO
@@ -109,7 +110,8 @@ def week(runtime: Runtime, name: str) -> Week:
         profile = profiles.get(tx, name)
         zone = profile.settings.zone
         first = tx.now().astimezone(zone).date() - timedelta(days=6)
-        ticks = projected.ticks(tx, profile.id, datetime.combine(first, time(), zone), _MOST_TICKS)
+        since = datetime.combine(first, time(), zone)
+        ticks = projected.ticks(tx, profile.id, since, since + timedelta(days=7), _MOST_TICKS)
     days = []
     for date in (first + timedelta(days=passed) for passed in range(7)):
         of_day = [tick for tick in reversed(ticks) if tick.at.astimezone(zone).date() == date]
@@ -150,6 +152,12 @@ def fleet(runtime: Runtime) -> Fleet:
             attention=_attention(tx, runtime.settings, now),
             projection=_projection(tx, runtime.settings, now),
         )
+
+
+def totals(runtime: Runtime) -> list[Tally]:
+    """The whole history, counted."""
+    with runtime.db.read() as tx:
+        return projected.counts(tx)
 
 
 def _ambient(

@@ -2,10 +2,11 @@
 
 from datetime import datetime
 
-from sqlalchemy import func, select, text
+from sqlalchemy import ColumnElement, func, select, text
 
 from teddy.contracts.runs import Job, Reason, Waiting
 from teddy.contracts.status import Backlog
+from teddy.contracts.values import LONG_AGO
 from teddy.store.batches import OPEN
 from teddy.store.database import Transaction
 from teddy.store.tables.ambient import batches
@@ -18,14 +19,14 @@ _UNCERTAIN = OPEN & batches.c.uncertain_since.is_not(None)
 
 
 def measure(tx: Transaction, now: datetime) -> Backlog:
-    query = select(executions.c.job, func.count(), func.min(executions.c.queued_at))
+    query = select(executions.c.job, func.count(), _oldest(executions.c.queued_at, now))
     query = query.where(QUEUED, executions.c.job.in_(_JOBS)).group_by(executions.c.job)
     queued = tx.execute(query).all()
 
     # What is due but not queued counts too, or a dead scheduler would look like an idle fleet.
     due = (profiles.c.ambient_due_at, profiles.c.dreaming_due_at, handoffs.c.next_attempt_at)
     ended_at = select(executions.c.finished_at).where(executions.c.id == batches.c.run_id)
-    unsettled = select(func.min(ended_at.scalar_subquery())).select_from(batches)
+    unsettled = select(_oldest(ended_at.scalar_subquery(), now)).select_from(batches)
     oldest = [
         *(select(func.min(at)).where(at.is_not(None), at <= now) for at in due),
         unsettled.where(OPEN, batches.c.uncertain_since.is_(None)),
@@ -61,3 +62,8 @@ def stuck(tx: Transaction, limit: int) -> list[tuple[str, Waiting | Reason, str 
         ),
         *((each, Waiting.RETRIES_EXHAUSTED, None) for each in tx.scalars(exhausted)),
     ]
+
+
+def _oldest(at: ColumnElement[datetime], now: datetime) -> ColumnElement[datetime]:
+    """A damaged row may hold something that is no time at all."""
+    return func.min(at).filter(at.between(LONG_AGO, now))

@@ -1,15 +1,17 @@
 """Gathering what is stored about runs, without loading any of their text."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from sqlalchemy import Row, select
 
-from teddy.contracts.runs import Artifacts, Reason
+from teddy.contracts.runs import Artifacts, Reason, shown_id
+from teddy.logs import log
+from teddy.rules.ledger import Execution
 from teddy.rules.outcome import BatchSummary, Evidence
 from teddy.rules.receipts import verify
 from teddy.store import handoffs, ledger, receipts
-from teddy.store.database import Transaction
+from teddy.store.database import Transaction, is_transient
 from teddy.store.tables.ambient import batches, scenes
 from teddy.store.tables.core import outputs
 from teddy.store.tables.dreaming import pointers
@@ -22,8 +24,34 @@ _BATCH = select(
 
 
 def gather(tx: Transaction, run_ids: Collection[str]) -> dict[str, Evidence]:
-    """A run of which nothing is stored is left out."""
-    executions = ledger.get(tx, run_ids)
+    """A run of which nothing is stored is left out. An unreadable one spoils no other."""
+    try:
+        return _gather(tx, run_ids, ledger.get(tx, run_ids))
+    except Exception as error:
+        if is_transient(error):
+            raise
+        if len(ids := list(run_ids)) > 1:
+            return gather(tx, ids[::2]) | gather(tx, ids[1::2])
+        log.exception("a run's records cannot be read", extra={"run_id": shown_id(ids[0])})
+    return _unreadable(tx, ids[0])
+
+
+def _unreadable(tx: Transaction, run_id: str) -> dict[str, Evidence]:
+    """What can still be said. The batch, if it can be read, knows whether the run is held."""
+    if (run := ledger.outline(tx, run_id)) is None:
+        return {}
+    try:
+        return _gather(tx, [run_id], {run_id: run})
+    except Exception as error:
+        if is_transient(error):
+            raise
+    bare = Evidence(run_id, run.profile_id, run.queued_at, run, None, (), None, False, Artifacts())
+    return {run_id: bare}
+
+
+def _gather(
+    tx: Transaction, run_ids: Collection[str], executions: Mapping[str, Execution]
+) -> dict[str, Evidence]:
     batch_rows = {
         row.run_id: row for row in tx.execute(_BATCH.where(batches.c.run_id.in_(run_ids)))
     }
@@ -73,7 +101,7 @@ def _summary(row: Row[*tuple[Any, ...]]) -> BatchSummary:
         uncertain=row.uncertain_since is not None,
         cause=row.cause and Reason(row.cause),
         reason=row.reason and Reason(row.reason),
-        source_count=row.source_count,
-        passed_over=row.passed_over,
-        lore_count=row.lore_count,
+        source_count=int(row.source_count),
+        passed_over=int(row.passed_over),
+        lore_count=int(row.lore_count),
     )

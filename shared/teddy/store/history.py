@@ -48,9 +48,11 @@ def page(
     return {Place(row.at, row.run_id): _item(row) for row in tx.execute(_newest(query, limit))}
 
 
-def ticks(tx: Transaction, profile_id: int, since: datetime, limit: int) -> list[Tick]:
+def ticks(
+    tx: Transaction, profile_id: int, since: datetime, until: datetime, limit: int
+) -> list[Tick]:
     """Newest first."""
-    query = _TICK.where(history.c.profile_id == profile_id, history.c.at >= since)
+    query = _TICK.where(history.c.profile_id == profile_id, history.c.at.between(since, until))
     return [_tick(row) for row in tx.execute(_newest(query, limit))]
 
 

@@ -2,13 +2,13 @@
 
 import secrets
 from collections.abc import Collection, Mapping, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 from sqlalchemy import ColumnExpressionArgument, Executable, Row, select, update
 
-from teddy.contracts.runs import Fault, Job, State
-from teddy.contracts.values import storable
+from teddy.contracts.runs import Fault, Job, State, shown_id
+from teddy.contracts.values import LONG_AGO, storable
 from teddy.rules.ledger import START_WITHIN, Execution
 from teddy.store import changes
 from teddy.store.database import Insert, Transaction
@@ -37,6 +37,15 @@ def enqueue(tx: Transaction, runs: Sequence[Execution], now: datetime) -> list[E
 
 def get(tx: Transaction, ids: Collection[str]) -> dict[str, Execution]:
     return {run.id: run for run in _select(tx, executions.c.id.in_(ids))}
+
+
+def outline(tx: Transaction, id: str) -> Execution | None:
+    """Stands in for a row that cannot be read: its state is unknown, and its id dates it."""
+    query = select(executions.c.profile_id, executions.c.job).where(executions.c.id == id)
+    if (row := tx.execute(query).first()) is None:
+        return None
+    at = LONG_AGO + timedelta(milliseconds=int(id[:11], 16) if shown_id(id) == id else 0)
+    return Execution(id, row.profile_id, Job(row.job), at, at, state=State.UNKNOWN)
 
 
 def live(tx: Transaction, profile_ids: Collection[int]) -> list[Execution]:

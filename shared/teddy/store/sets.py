@@ -47,7 +47,8 @@ def in_one_set(
         except Exception as error:
             if is_transient(error):
                 raise
-            log.exception("work on one profile failed and was set aside")
+            whose = {"run_id" if isinstance(key, str) else "profile_id": key}
+            log.exception("work on one profile failed and was set aside", extra=whose)
             with db.write() as tx:
                 set_aside(tx, key)
     return worked

@@ -1,0 +1,23 @@
+"""`teddy doctor`: every part that Teddy depends on is tried, and each finding names its fix."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+
+from teddy.errors import TeddyError
+from teddy.settings import load_settings
+from teddy_cli.doctor import installation, models
+from teddy_cli.doctor.checks import Check, failed, passed
+
+
+def examine(probe_within: timedelta | None) -> Iterator[Check]:
+    """With no time for a probe, no model is asked."""
+    try:
+        settings = load_settings()
+    except TeddyError as error:
+        yield failed("settings", str(error), "Correct that setting.")
+        return
+    yield passed("settings", f"the home is {settings.home}")
+    yield installation.broker(settings)
+    yield from installation.database_and_services()
+    if probe_within:
+        yield from models.probes(settings, probe_within)

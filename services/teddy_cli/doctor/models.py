@@ -1,0 +1,90 @@
+"""Probing each proposer with an invented exchange, and judging its answer as a real run would."""
+
+import asyncio
+from collections.abc import Callable, Iterator
+from datetime import UTC, datetime, timedelta
+
+from teddy.contracts.ambient import Packet, Source
+from teddy.contracts.dreaming import Brief
+from teddy.contracts.runs import Fault, Job
+from teddy.model import ambient_prompt, dreaming_prompt
+from teddy.model.chat import CallFailed, Chat
+from teddy.model.endpoint import Endpoint
+from teddy.rules import meanings
+from teddy.rules.answers import read_draft, read_proposal
+from teddy.settings import Settings
+from teddy.store import ledger
+from teddy_cli.doctor.checks import Check, failed, passed
+from teddy_proposal.embedded.files import EncoderUnavailable, locate
+
+_KEPT = "its answer keeps the contract"
+
+
+def probes(settings: Settings, within: timedelta) -> Iterator[Check]:
+    now, length = datetime.now(UTC), settings.model_prompt_length
+    hurried = settings.model_copy(update={"model_timeout": min(within, settings.model_timeout)})
+    run_id = ledger.new(0, Job.AMBIENT, now).id
+    source = Source(
+        id="1",
+        completed_at=now - timedelta(hours=5),
+        user="I am repotting the fig tree this afternoon. How big should the new pot be?",
+        assistant="About five centimetres wider than the old one, with a hole for drainage.",
+    )
+
+    packet = Packet(execution_id=run_id, sources=(source,))
+    if settings.ambient_uses_endpoint:
+        chat = ambient_prompt.chat(packet, length)
+        yield _endpoint("ambient model", hurried, chat, lambda text: read_proposal(text, packet))
+    else:
+        yield _encoder("ambient model", settings, packet)
+
+    if settings.model_url is None:
+        yield passed("dreaming model", "none is set, so Dreaming cannot write")
+        return
+    local_time = now.isoformat(timespec="seconds")
+    brief = Brief(
+        run_id=run_id,
+        local_time=local_time,
+        scene={},
+        sources=(source,),
+        lore=(),
+        recent_messages=(),
+    )
+    chat = dreaming_prompt.chat(brief, "", [], length)
+    yield _endpoint(
+        "dreaming model", hurried, chat, lambda text: read_draft(text, run_id, [source.id], now)
+    )
+
+
+def _endpoint(name: str, settings: Settings, chat: Chat, read: Callable[[str], object]) -> Check:
+    async def ask() -> str:
+        async with Endpoint(settings) as endpoint:
+            return await endpoint.ask(chat)
+
+    try:
+        answer = asyncio.run(ask())
+    except CallFailed as failure:
+        detail, fix = meanings.FAULTS[failure.fault]
+        if failure.fault is Fault.MODEL_TIMEOUT:
+            detail = f"no answer in {settings.model_timeout.total_seconds():g} s"
+            fix = "For a slow model, give a longer `--wait` and raise TEDDY_MODEL_TIMEOUT."
+        elif failure.fault is Fault.MODEL_ERROR:
+            fix = "Read the server's log, and check that TEDDY_MODEL_URL ends as its docs say."
+        status = f" (HTTP {failure.http_status})" if failure.http_status else ""
+        return failed(name, f"{detail.rstrip('.')}{status}", fix)
+    if read(answer):
+        return passed(name, _KEPT)
+    fix = "Use a model or server that follows a JSON schema, or raise TEDDY_MODEL_REPLY_TOKENS."
+    return failed(name, "its answer breaks the contract", fix)
+
+
+def _encoder(name: str, settings: Settings, packet: Packet) -> Check:
+    from teddy_proposal.embedded.proposer import EmbeddedProposer  # It loads ONNX Runtime.
+
+    try:
+        proposer = EmbeddedProposer(locate(settings.encoder_dir, progress=True))
+    except EncoderUnavailable as error:
+        return failed(name, "the embedded encoder is unavailable", f"{error}.")
+    if read_proposal(proposer.propose(packet).model_dump_json(), packet):
+        return passed(name, f"the embedded encoder loads, and {_KEPT}")
+    return failed(name, "the embedded encoder breaks the contract", "Install Teddy again.")

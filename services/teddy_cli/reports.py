@@ -1,0 +1,117 @@
+"""Status as a person reads it in a terminal."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from teddy.contracts.runs import RunItem
+from teddy.contracts.status import (
+    Attention,
+    Explanation,
+    Fleet,
+    HistoryPage,
+    ProfileStatus,
+    Projection,
+    Wait,
+)
+from teddy.rules import meanings
+from teddy_cli.output import ago, counted, say, say_table, when
+
+
+def say_status(status: ProfileStatus) -> None:
+    scene, ambient, dreaming = status.scene, status.ambient, status.dreaming
+    lease = f" ({scene.kind}), lease until {when(scene.expires_at)}" if scene.kind else ""
+    _say_section("profile", [status.profile])
+    _say_section("scene", [f"{scene.state}{lease}"])
+
+    sources = f"{ambient.sources_waiting:,} waiting, {ambient.sources_passed_over:,} passed over"
+    _say_section("sources", [sources])
+    if intake := status.intake:
+        read = f"last read: {ago(intake.read_at, status.now)}"
+        _say_section("intake", [*(_waiting(intake.waiting) if intake.waiting else ()), read])
+
+    say()
+    _say_section("ambient", _waiting(ambient.waiting))
+    _say_section("last run", _last(ambient.last_run))
+
+    say()
+    _say_section("dreaming", _waiting(dreaming.waiting))
+    _say_section("next slot", [when(dreaming.next_slot)] if dreaming.next_slot else [])
+    _say_section("gates now", [_until(gate) for gate in dreaming.gates])
+    _say_section("last run", _last(dreaming.last_run))
+    _say_if_behind(status.projection)
+
+
+def say_history(page: HistoryPage) -> None:
+    say_table(
+        (when(run.queued_at), run.run_id, run.job, run.category, run.reason) for run in page.items
+    )
+    if not page.items:
+        say("No runs.", aside=True)
+    if page.next:
+        say(f"For older runs, add --cursor {page.next}", aside=True)
+    _say_if_behind(page.projection)
+
+
+def say_explanation(explained: Explanation) -> None:
+    run = explained.run
+    say(f"{run.job} run {run.run_id} of {explained.profile}: {run.category} ({run.reason})")
+    say()
+    say_table((when(event.at, seconds=True), event.meaning) for event in explained.timeline)
+    say()
+    say(explained.meaning)
+    if run.deadline:
+        say(f"It waits until {when(run.deadline)} at the latest.")
+    say(explained.advice or "There is nothing to do.")
+
+
+def say_fleet(fleet: Fleet) -> None:
+    say(f"{counted(sum(fleet.categories.values()), 'run')} since {when(fleet.since)}")
+    say_table((f"{each.runs:>9,}", each.reason, each.category, each.job) for each in fleet.reasons)
+
+    say()
+    queued = ", ".join(f"{count:,} {job}" for job, count in fleet.backlog.queued.items())
+    _say_section("queued", [queued])
+    if since := fleet.backlog.oldest_since:
+        _say_section("oldest", [f"due {ago(since, fleet.now)}"])
+    if fleet.breaker_opened_at:
+        _say_section("breaker", [f"opened {ago(fleet.breaker_opened_at, fleet.now)}"])
+    if fleet.paused_until:
+        _say_section("paused", [f"until {when(fleet.paused_until)}"])
+    for each in fleet.services:
+        swept = f"last sweep: {ago(each.swept_at, fleet.now)}"
+        _say_section(each.service, [swept if each.healthy else f"overdue, {swept}"])
+
+    by_reason: defaultdict[str, list[Attention]] = defaultdict(list)
+    for needy in fleet.attention:
+        by_reason[needy.reason].append(needy)
+    for reason, group in by_reason.items():
+        say()
+        say(f"{reason}: {group[0].meaning} {group[0].advice or ''}")
+        say_table((f"  {needy.profile}", needy.run_id or "") for needy in group)
+    _say_if_behind(fleet.projection)
+
+
+def _say_section(name: str, lines: Iterable[str]) -> None:
+    for line in lines:
+        say(f"{name:<11}{line}")
+        name = ""
+
+
+def _waiting(wait: Wait) -> Iterator[str]:
+    yield f"{_until(wait)} (run {wait.run_id})" if wait.run_id else _until(wait)
+    yield from filter(None, (wait.meaning, wait.advice))
+
+
+def _until(wait: Wait) -> str:
+    return f"{wait.reason} until {when(wait.until)}" if wait.until else wait.reason
+
+
+def _last(run: RunItem | None) -> Iterator[str]:
+    if run:
+        yield f"{run.category} ({run.reason}), {when(run.queued_at)}, run {run.run_id}"
+        yield meanings.of_run(run).sentence
+
+
+def _say_if_behind(projection: Projection) -> None:
+    if projection.behind:
+        say(meanings.BEHIND, aside=True)
