@@ -8,8 +8,8 @@ from fastapi import APIRouter, Query
 from teddy.contracts.scene import SceneState, SceneView
 from teddy.contracts.values import Contract
 from teddy.operations import scenes
+from teddy.operations.scenes import FieldBook
 from teddy.rules.scenes import context
-from teddy.store.lore import Entry
 from teddy_web.access import LORE, SCENE, Teddy
 from teddy_web.picture import Picture, picture_of
 
@@ -21,11 +21,6 @@ class Context(Contract):
     context: str | None
     """A line for the agent's prompt; null unless the scene is fresh."""
     expires_at: datetime | None
-
-
-class FieldBook(Contract):
-    items: list[Entry]
-    next: int | None
 
 
 @router.get("/scene", dependencies=[SCENE])
@@ -53,8 +48,7 @@ def get_lore(
     limit: Annotated[int, Query(ge=1, le=1_000)] = 100,
 ) -> FieldBook:
     """Newest first."""
-    entries = scenes.field_book(teddy, name, limit + 1, cursor)
-    return FieldBook(items=entries[:limit], next=entries[limit - 1].id if entries[limit:] else None)
+    return scenes.field_book_page(teddy, name, limit, cursor)
 
 
 @router.delete("/lore/{entry_id}", status_code=204, dependencies=[LORE])

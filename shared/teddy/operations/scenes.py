@@ -1,9 +1,16 @@
 """Reading the scene, and keeping the field book."""
 
 from teddy.contracts.scene import SceneView
+from teddy.contracts.values import Contract
 from teddy.errors import NotFound
 from teddy.runtime import Runtime
 from teddy.store import lore, profiles, scenes
+from teddy.store.lore import Entry
+
+
+class FieldBook(Contract):
+    items: list[Entry]
+    next: int | None
 
 
 def scene(runtime: Runtime, name: str) -> SceneView:
@@ -14,9 +21,14 @@ def scene(runtime: Runtime, name: str) -> SceneView:
 
 def field_book(
     runtime: Runtime, name: str, limit: int | None = None, before: int | None = None
-) -> list[lore.Entry]:
+) -> list[Entry]:
     with runtime.db.read() as tx:
         return lore.page(tx, profiles.get(tx, name).id, limit, before)
+
+
+def field_book_page(runtime: Runtime, name: str, limit: int, cursor: int | None) -> FieldBook:
+    entries = field_book(runtime, name, limit + 1, cursor)
+    return FieldBook(items=entries[:limit], next=entries[limit - 1].id if entries[limit:] else None)
 
 
 def delete_lore(runtime: Runtime, name: str, entry_id: int) -> None:
