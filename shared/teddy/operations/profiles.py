@@ -32,10 +32,14 @@ class ProfileView(Contract):
     warnings: list[str]
 
 
-def put(runtime: Runtime, name: str, changes: Mapping[str, Any]) -> ProfileView:
-    """Creates the profile if need be, and merges the changes into its settings."""
+def check_name(name: str) -> None:
     if not re.fullmatch(PROFILE_NAME, name):
         raise TeddyError("a profile's name is up to 64 letters, digits and _ . @ -")
+
+
+def put(runtime: Runtime, name: str, changes: Mapping[str, Any]) -> ProfileView:
+    """Creates the profile if need be, and merges the changes into its settings."""
+    check_name(name)
     if isinstance(dreaming := changes.get("dreaming"), Mapping) and "channel" in dreaming:
         _vet_channel(runtime, name, changes)
     with runtime.db.write() as tx:
