@@ -19,11 +19,10 @@ async def _runtime(request: Request) -> Runtime:
 
 
 Teddy = Annotated[Runtime, Depends(_runtime)]
+Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)]
 
 
-def _caller(
-    teddy: Teddy, given: Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)]
-) -> Grant:
+def _caller(teddy: Teddy, given: Bearer) -> Grant:
     """The API takes no cookie, so no other site can make a browser call it."""
     if given and (grant := access.grant_of_token(teddy, given.credentials)):
         return grant

@@ -7,8 +7,19 @@ from fastapi.middleware.gzip import GZipMiddleware
 
 from teddy import home
 from teddy.runtime import Runtime
-from teddy_web import metrics, problems
-from teddy_web.api import control, data, feeds, health, messages, profiles, runs, scenes, tokens
+from teddy_web import dashboard, metrics, problems
+from teddy_web.api import (
+    control,
+    data,
+    feeds,
+    health,
+    messages,
+    profiles,
+    runs,
+    scenes,
+    status,
+    tokens,
+)
 from teddy_web.headers import DefaultHeaders
 from teddy_web.limits import BodyLimits
 
@@ -25,6 +36,19 @@ def create_app(runtime: Runtime) -> FastAPI:
     app.add_middleware(DefaultHeaders)
     app.add_middleware(GZipMiddleware, minimum_size=2_000, compresslevel=5)
     problems.install(app)
-    for routes in (health, metrics, profiles, messages, feeds, scenes, runs, control, tokens, data):
+    for routes in (
+        health,
+        metrics,
+        profiles,
+        messages,
+        feeds,
+        scenes,
+        status,
+        runs,
+        control,
+        tokens,
+        data,
+    ):
         app.include_router(routes.router)
+    dashboard.install(app)
     return app

@@ -10,7 +10,6 @@ PICTURE_POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 
 _DEFAULTS = {
     "Content-Security-Policy": PAGE_POLICY,
-    "Cache-Control": "no-store",
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
@@ -24,6 +23,7 @@ class DefaultHeaders:
         async def with_defaults(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
+                headers.setdefault("Cache-Control", "no-cache" if "etag" in headers else "no-store")
                 for name, value in _DEFAULTS.items():
                     headers.setdefault(name, value)
             await send(message)

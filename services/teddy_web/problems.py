@@ -1,15 +1,18 @@
-"""Every refusal has one shape: a line that names the cause, and echoes nothing that was sent."""
+"""Every refusal is one line that names the cause: as JSON, or for a browser on a page."""
 
+from collections.abc import Mapping
 from typing import Any
 
-from fastapi import FastAPI, Request
+from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from sqlalchemy.exc import OperationalError, TimeoutError
+from starlette.exceptions import HTTPException
 
 from teddy.contracts.values import Contract, storable
 from teddy.errors import Conflict, Forbidden, NotFound, TeddyError, describe
 from teddy.logs import log
+from teddy_web.dashboard.rendering import page, see
 
 
 class Problem(Contract):
@@ -18,24 +21,46 @@ class Problem(Contract):
 
 SHAPES: dict[int | str, dict[str, Any]] = {"4XX": {"model": Problem}}
 _STATUS: dict[type, int] = {Forbidden: 403, NotFound: 404, Conflict: 409}
+_LONGEST_DETAIL = 1_000
 
 
 def install(app: FastAPI) -> None:
     @app.exception_handler(TeddyError)
-    def refused(_: Request, error: TeddyError) -> JSONResponse:
-        return _problem(_STATUS.get(type(error), 422), str(error))
+    def refused(request: Request, error: TeddyError) -> Response:
+        return _problem(request, _STATUS.get(type(error), 422), str(error))
+
+    @app.exception_handler(HTTPException)
+    def stopped(request: Request, error: HTTPException) -> Response:
+        return _problem(request, error.status_code, error.detail, error.headers)
 
     @app.exception_handler(RequestValidationError)
-    def invalid(_: Request, error: RequestValidationError) -> JSONResponse:
-        problems = ({**each, "loc": each["loc"][1:] or each["loc"]} for each in error.errors())
-        return _problem(422, describe(problems))
+    def invalid(request: Request, error: RequestValidationError) -> Response:
+        return _problem(request, 422, _cause(error))
 
     @app.exception_handler(OperationalError)
     @app.exception_handler(TimeoutError)
-    def unavailable(_: Request, error: Exception) -> JSONResponse:
+    def unavailable(request: Request, error: Exception) -> Response:
         log.error("the database is unavailable", exc_info=error)
-        return _problem(503, "the database is unavailable; try again")
+        return _problem(request, 503, "the database is unavailable; try again")
 
 
-def _problem(status: int, detail: str) -> JSONResponse:
-    return JSONResponse({"detail": storable(detail)}, status)
+def _cause(error: RequestValidationError) -> str:
+    first = error.errors()[0]
+    if first["type"] == "json_invalid":
+        return f"the body is not JSON, from character {first['loc'][1]}: {first['ctx']['error']}"
+    if isinstance(error.body, bytes):
+        return "send the body as JSON, with the header Content-Type: application/json"
+    return describe({**each, "loc": each["loc"][1:] or each["loc"]} for each in error.errors())
+
+
+def _problem(
+    request: Request, status: int, detail: str, headers: Mapping[str, str] | None = None
+) -> Response:
+    detail, path = storable(detail)[:_LONGEST_DETAIL], request.url.path
+    if path.startswith(("/v1/", "/metrics")) or "text/html" not in request.headers.get(
+        "accept", ""
+    ):
+        return JSONResponse({"detail": detail}, status, headers)
+    if status == 401:
+        return see("/login", next=path if request.method == "GET" and path != "/" else None)
+    return page(request, "problem.html", status, code=status, detail=detail)

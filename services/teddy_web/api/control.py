@@ -24,6 +24,8 @@ class Paused(Contract):
 
 class Resolve(Contract):
     decision: Decision | None = None
+    run_id: str | None = None
+    """If given, the decision is refused unless this is the run that waits for it."""
 
 
 @router.post("/profiles/{name}/pause", dependencies=[CONTROL])
@@ -40,7 +42,8 @@ def resume_profile(teddy: Teddy, name: str) -> Paused:
 @router.post("/profiles/{name}/resolve", dependencies=[CONTROL])
 def resolve(teddy: Teddy, name: str, body: Resolve | None = None) -> Resolution:
     """Ends a pending handoff or an uncertain batch. It never sends anything."""
-    return control.resolve(teddy, name, body.decision if body else None)
+    body = body or Resolve()
+    return control.resolve(teddy, name, body.decision, body.run_id)
 
 
 @router.post("/pause", dependencies=[CONTROL])

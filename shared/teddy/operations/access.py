@@ -18,6 +18,7 @@ LINK_LIFETIME = timedelta(minutes=15)
 COOKIE_LIFETIME = timedelta(days=30)
 
 _SCRAPER = Grant(frozenset({Scope.METRICS}))
+_WITH_PAGES = {Scope.STATUS, Scope.SCENE, Scope.LORE}
 
 
 def create_token(runtime: Runtime, name: str | None, request: TokenRequest) -> NewToken:
@@ -100,8 +101,8 @@ def log_out(runtime: Runtime, cookie: str) -> None:
 def _add_login(
     runtime: Runtime, tx: Transaction, kind: Kind, grant: Grant, lifetime: timedelta
 ) -> tuple[str, Login]:
-    if not (grant.admin or grant.token_id) or grant.scopes <= {Scope.INGEST, Scope.METRICS}:
-        raise Forbidden("this token has no scope that opens a page")
+    if not (grant.admin or grant.token_id) or not grant.scopes & _WITH_PAGES:
+        raise Forbidden("the dashboard needs a token with the scope status, scene or lore")
     secret, now = secrets.token_urlsafe(32), tx.now()
     login = Login(grant.token_id, now + lifetime)
     logins.add(tx, kind, _login_digest(runtime, secret), login, now)

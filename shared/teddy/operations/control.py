@@ -37,10 +37,13 @@ def resume(runtime: Runtime, name: str | None) -> datetime | None:
         return until if until > tx.now() else None
 
 
-def resolve(runtime: Runtime, name: str, decision: Decision | None = None) -> Resolution:
+def resolve(
+    runtime: Runtime, name: str, decision: Decision | None = None, run_id: str | None = None
+) -> Resolution:
     """Ends a pending handoff or an uncertain batch, and records the decision.
 
-    With no decision, the cautious one is taken: the message counts as sent.
+    With no decision, the cautious one is taken: the message counts as sent. With a run, the
+    decision is for that run alone, and not for one that has taken its place since.
     """
     with runtime.db.write() as tx:
         profile, now = profiles.get(tx, name, lock=True), tx.now()
@@ -52,6 +55,8 @@ def resolve(runtime: Runtime, name: str, decision: Decision | None = None) -> Re
             resolution = _decide(tx, profile, pointer.run_id, decision or Decision.ASSUME_SENT, now)
         else:
             raise Conflict("nothing of this profile's is waiting for that decision")
+        if run_id not in (None, resolution.run_id):
+            raise Conflict("that run is no longer waiting for a decision")
     runtime.nudge(Service.SCHEDULER)
     runtime.nudge(Service.STATUS)
     return resolution

@@ -1,0 +1,45 @@
+"""Filling in a page's template."""
+
+from urllib.parse import urlencode
+
+from fastapi import Request
+from fastapi.responses import HTMLResponse, RedirectResponse
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from teddy.contracts.runs import Category
+from teddy.rules import meanings
+from teddy_web.dashboard import wording
+from teddy_web.dimension import describe
+
+
+def link(path: str, **query: object) -> str:
+    given = urlencode({key: value for key, value in query.items() if value})
+    return f"{path}?{given}" if given else path
+
+
+_templates = Environment(
+    loader=PackageLoader(__package__),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_templates.filters.update(
+    label=wording.label, sentence=wording.sentence, span=wording.span, when=wording.when
+)
+_templates.globals.update(
+    categories=[each for each in Category if each is not Category.UNKNOWN],
+    describe=describe,
+    link=link,
+    meanings=meanings,
+)
+
+
+def page(request: Request, template: str, code: int = 200, /, **context: object) -> HTMLResponse:
+    shared = {"request": request, "visitor": getattr(request.state, "visitor", None)}
+    return HTMLResponse(_templates.get_template(template).render(shared | context), code)
+
+
+def see(path: str, **query: object) -> RedirectResponse:
+    return RedirectResponse(link(path, **query), 303)
