@@ -80,6 +80,7 @@ class Settings(BaseSettings):
     keep_text: PositiveDuration = timedelta(days=30)
     keep_history: PositiveDuration = timedelta(days=90)
 
+    probe_file: UserPath | None = None
     log_level: Literal["debug", "info", "warning", "error"] = "info"
 
     @property

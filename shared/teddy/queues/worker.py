@@ -1,5 +1,7 @@
 """Turning a service's duty into Celery tasks."""
 
+import os
+import signal
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -15,6 +17,7 @@ from teddy.contracts.values import LONG_AGO
 from teddy.errors import TeddyError
 from teddy.logs import log
 from teddy.queues import Service, broker
+from teddy.queues.liveness import Liveness
 from teddy.runtime import Runtime
 from teddy.settings import load_settings
 from teddy.store import pulses, schema
@@ -56,7 +59,18 @@ def _register(app: Celery, duty: Duty) -> None:
 
     @app.task(name=f"{duty.service.queue}.sweep", shared=False)
     def sweep() -> None:
-        _discreetly(duty.service, lambda: sweep_once(duty, runtime()))
+        _discreetly(duty.service, lambda: _sweep_unless_outdated(duty))
+
+
+def _sweep_unless_outdated(duty: Duty) -> None:
+    try:
+        schema.check(runtime().db)
+    except schema.NewerSchema as error:
+        log.error("this worker stops", extra={"advice": str(error)})
+        if not runtime().stopping.is_set():
+            os.kill(os.getpid(), signal.SIGTERM)
+    else:
+        sweep_once(duty, runtime())
 
 
 def sweep_once(duty: Duty, runtime: Runtime) -> None:
@@ -119,6 +133,15 @@ def forget_nudges_in_hand(**_: object) -> None:
     """Kombu would put them back when a connection closes. If it closed because Redis went away,
     that fails halfway, and the worker ends instead of connecting again."""
     Channel.do_restore = False
+
+
+@signals.worker_init.connect
+def _answer_the_probe(sender: Any, **_: object) -> None:
+    if file := runtime().settings.probe_file:
+        try:
+            Liveness(runtime(), file, sender).watch()
+        except OSError as error:
+            sys.exit(f"teddy: cannot write TEDDY_PROBE_FILE, {file}: {error.strerror}")
 
 
 @signals.worker_shutting_down.connect
