@@ -1,4 +1,8 @@
-"""Bringing a database to the schema that this release uses."""
+"""Bringing a database to the schema that this release uses.
+
+A revision named `0007_from_0005` also serves the releases that end at 0005 and 0006, which is what
+lets them run on through a rolling update. One named plain `0007` serves no earlier release.
+"""
 
 from functools import cache
 from pathlib import Path
@@ -11,10 +15,15 @@ from teddy.store.database import Database, Transaction
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 _MIGRATION_LOCK = int.from_bytes(b"teddy")
+_SERVES_FROM = "_from_"
 
 
 class UnusableSchema(TeddyError):
     """The database is older or newer than this release."""
+
+
+class NewerSchema(UnusableSchema):
+    """No migration helps: this release is too old."""
 
 
 @cache
@@ -24,26 +33,22 @@ def known_revisions() -> list[str]:
 
 
 def revision(tx: Transaction) -> str | None:
-    if not inspect(tx.connection).has_table("alembic_version"):
-        return None
-    return tx.execute(text("SELECT version_num FROM alembic_version")).scalar()
+    return _stored(tx).partition(_SERVES_FROM)[0] or None
 
 
 def check(db: Database) -> None:
     with db.read() as tx:
-        found = _usable(revision(tx))
-    if found != known_revisions()[-1]:
-        state = f"is at schema {found}" if found else "is empty"
-        raise UnusableSchema(f"the database {state}; run `teddy migrate`")
+        if _behind(tx):
+            state = f"is at schema {found}" if (found := revision(tx)) else "is empty"
+            raise UnusableSchema(f"the database {state}; run `teddy migrate`")
 
 
 def migrate(db: Database) -> bool:
     """Says whether anything was to do. Two at once are safe: the second waits for the first."""
     with db.write() as tx:
         if tx.on_postgresql:
-            tx.execute(text("SET LOCAL lock_timeout = 0"))
-            tx.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
-        behind = _usable(revision(tx)) != known_revisions()[-1]
+            _await_other_migrations(tx)
+        behind = _behind(tx)
         if behind:
             upgrade(tx, "head")
             profiles.create_default(tx)
@@ -58,7 +63,24 @@ def upgrade(tx: Transaction, target: str) -> None:
     command.upgrade(setup, target)
 
 
-def _usable(found: str | None) -> str | None:
-    if found is not None and found not in known_revisions():
-        raise UnusableSchema("the database has the schema of a newer Teddy; upgrade Teddy")
-    return found
+def _await_other_migrations(tx: Transaction) -> None:
+    patience = tx.execute(select(func.current_setting("lock_timeout"))).scalar_one()
+    tx.execute(text("SET LOCAL lock_timeout = 0"))
+    tx.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
+    # Every query of a table waits behind a migration that waits for it, so that wait is bounded.
+    tx.execute(select(func.set_config("lock_timeout", patience, True)))
+
+
+def _stored(tx: Transaction) -> str:
+    if not inspect(tx.connection).has_table("alembic_version"):
+        return ""
+    return tx.execute(text("SELECT version_num FROM alembic_version")).scalar() or ""
+
+
+def _behind(tx: Transaction) -> bool:
+    found, _, oldest_served = _stored(tx).partition(_SERVES_FROM)
+    if not found or found in known_revisions():
+        return found != known_revisions()[-1]
+    if oldest_served in known_revisions():
+        return False
+    raise NewerSchema(f"the database has the schema of a newer Teddy ({found}); upgrade Teddy")
