@@ -84,7 +84,7 @@ class Postgres(Server):
         options = f"-D data -h 127.0.0.1 -p {self.port} -N 300 -c fsync={self._fsync}"
         command = [program("postgres"), *options.split(), "-c", "unix_socket_directories="]
         self.process = subprocess.Popen(command, stderr=subprocess.DEVNULL, **self._as)
-        eventually(lambda: self._run("SELECT 1"), what="PostgreSQL", tolerating=psycopg.Error)
+        eventually(lambda: self.execute("SELECT 1"), what="PostgreSQL", tolerating=psycopg.Error)
 
     def url(self, database):
         return f"postgresql://teddy@127.0.0.1:{self.port}/{database}"
@@ -92,13 +92,13 @@ class Postgres(Server):
     def create(self, template="template0"):
         """The name of a new database."""
         name = f"teddy_{secrets.token_hex(6)}"
-        self._run(f"CREATE DATABASE {name} TEMPLATE {template}")
+        self.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
         return name
 
     def drop(self, database):
-        self._run(f"DROP DATABASE {database} WITH (FORCE)")
+        self.execute(f"DROP DATABASE {database} WITH (FORCE)")
 
-    def _run(self, statement):
+    def execute(self, statement):
         with psycopg.connect(self.url("postgres"), autocommit=True) as connection:
             return connection.execute(statement)
 
