@@ -1,0 +1,69 @@
+"""A chat endpoint that costs next to nothing, in a process of its own.
+
+`GET /calls` lists when each call began and ended, which is how busy slots are judged.
+"""
+
+import asyncio
+import json
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+
+import httpx2
+
+from tests.support.servers import eventually, free_port
+from tests.support.stand_ins import completion, proposal, silence
+
+
+@dataclass(frozen=True)
+class Model:
+    url: str
+
+    def calls(self) -> list[tuple[float, float | None]]:
+        return httpx2.get(f"{self.url}/calls", trust_env=False).json()
+
+
+@contextmanager
+def model(seconds: float = 0, hanging_call: int = -1) -> Iterator[Model]:
+    """Each call takes `seconds`, but for the one with that number, which never ends."""
+    port = free_port()
+    arguments = map(str, (port, seconds, hanging_call))
+    with subprocess.Popen([sys.executable, "-m", __name__, *arguments]) as process:
+        try:
+            served = Model(f"http://127.0.0.1:{port}/v1")
+            eventually(lambda: not served.calls(), tolerating=httpx2.TransportError)
+            yield served
+        finally:
+            process.kill()
+
+
+async def _serve(port: int, seconds: float, hanging_call: int) -> None:
+    calls: list[list[float | None]] = []
+
+    async def answer(request: bytes) -> bytes:
+        calls.append(call := [time.time(), None])
+        data = json.loads(json.loads(request)["messages"][-1]["content"])
+        await asyncio.sleep(3_600 if len(calls) == hanging_call else seconds)
+        call[1] = time.time()
+        return completion(json.dumps((silence if "run_id" in data else proposal)(data))).body
+
+    async def converse(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        with suppress(asyncio.IncompleteReadError, ConnectionError):
+            while head := (await reader.readuntil(b"\r\n\r\n")).lower():
+                length = head.partition(b"content-length:")[2].partition(b"\r")[0]
+                request = await reader.readexactly(int(length or 0))
+                body = await answer(request) if request else json.dumps(calls).encode()
+                writer.write(
+                    b"HTTP/1.1 200 OK\r\ncontent-type: application/json\r\n"
+                    b"content-length: %d\r\n\r\n%b" % (len(body), body)
+                )
+        writer.close()
+
+    await (await asyncio.start_server(converse, "127.0.0.1", port, backlog=1_024)).serve_forever()
+
+
+if __name__ == "__main__":
+    asyncio.run(_serve(int(sys.argv[1]), float(sys.argv[2]), int(sys.argv[3])))
