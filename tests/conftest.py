@@ -6,6 +6,7 @@ from hypothesis import settings
 from teddy.store import schema
 from teddy.store.database import Database
 from tests.support.cluster import Cluster
+from tests.support.doubling import doubling
 from tests.support.needs import need
 from tests.support.servers import Postgres, Redis, program
 from tests.support.stand_ins import Model, Receiver
@@ -59,6 +60,12 @@ def redis():
     need(program("redis-server"), "Redis")
     with Redis() as server:
         yield server
+
+
+@pytest.fixture
+def doubled(redis):
+    with doubling(redis) as counts:
+        yield counts
 
 
 @pytest.fixture

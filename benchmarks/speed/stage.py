@@ -50,7 +50,7 @@ class Stage:
             return result.scalar() if result.returns_rows else None
 
     def populate(self, count: int, **settings: object) -> None:
-        """Profiles 2 and on become copies of the default one, each with five sources, not yet due."""
+        """So many profiles like the default one, each with five sources, and none due yet."""
         profiles.put(self.runtime, "default", settings)
         at = datetime.now(UTC) - timedelta(hours=1)
         posted = exchanges(SOURCES, at, user=_USER, assistant=_ASSISTANT)

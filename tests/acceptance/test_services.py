@@ -1,45 +1,12 @@
 """Separate processes on real Redis and PostgreSQL."""
 
-import json
-import threading
-from collections import Counter
-
-import pytest
 from sqlalchemy import select
 
-from teddy.queues import Service
 from teddy.store.database import Database
 from teddy.store.tables.ambient import batches, scenes
 from tests.support.servers import eventually
 
 PROFILES = [f"owner-{number}" for number in range(30)]
-
-
-@pytest.fixture
-def doubled(redis):
-    """Pushes every message that reaches one of Teddy's queues a second time, and counts them."""
-    queues, seen, counts = {service.queue for service in Service}, set(), Counter()
-
-    def double(monitor):
-        for command in monitor.listen():
-            if command["command"] == "ECHO done":
-                return
-            verb, _, rest = command["command"].partition(" ")
-            queue, _, body = rest.partition(" ")
-            if verb == "LPUSH" and queue in queues:
-                message = json.loads(body)
-                if (id := message["headers"]["id"]) not in seen:
-                    seen.add(id)
-                    message["properties"]["delivery_tag"] += "-again"
-                    redis.client.lpush(queue, json.dumps(message))
-                    counts[queue] += 1
-
-    with redis.client.monitor() as monitor:
-        thread = threading.Thread(target=double, args=[monitor])
-        thread.start()
-        yield counts
-        redis.client.echo("done")
-        thread.join()
 
 
 def test_doubled_messages_and_services_make_one_call_and_one_scene_a_batch(

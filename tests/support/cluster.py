@@ -12,7 +12,7 @@ import psutil
 from celery import Celery
 
 from tests.support.servers import eventually, free_port
-from tests.support.world import exchanges
+from tests.support.world import exchanges, message
 
 BIN = Path(sys.executable).parent
 TOKEN = "the-admin-token-of-the-tests"
@@ -110,6 +110,11 @@ class Cluster:
     def talk(self, count=1, profile="default", **fields):
         posted = exchanges(count, datetime.now(UTC), **fields)
         return self.post("/messages", {"messages": posted}, profile)
+
+    def mirror(self, letter):
+        where = {"session": letter["session"], "route": letter["route"]}
+        posted = message("delivery", letter["text"], datetime.now(UTC), **where)
+        return self.post("/messages", {"messages": [posted]}, letter["profile"])
 
     def await_scene(self, profile="default", revision=1):
         eventually(
