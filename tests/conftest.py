@@ -87,6 +87,18 @@ def world(tmp_path, database_url, model, receiver):
     world.db.close()
 
 
+@pytest.fixture(params=["blank-sqlite", "blank-postgresql"])
+def blank(request, tmp_path, model, receiver):
+    """A second world, on a database of each kind in turn that has never been migrated."""
+    url = f"sqlite:///{tmp_path / 'blank.db'}"
+    if request.param == "blank-postgresql":
+        postgres = request.getfixturevalue("postgres")
+        url = postgres.url(postgres.create())
+    world = World(tmp_path / "blank", url, model, receiver)
+    yield world
+    world.db.close()
+
+
 @pytest.fixture
 def embedded(tmp_path):
     """Nothing configured, and nothing started yet."""

@@ -12,28 +12,15 @@ from teddy.errors import TeddyError
 from teddy.operations import access, backups, control
 from teddy.operations.forgetting import forget
 from teddy.operations.validation import validate
+from teddy.queues import Service
 from teddy.store import restoration
 from teddy.store.backup import counters
 from teddy.store.tables.access import logins
 from teddy.store.tables.core import sources
 from tests.support.lives import contents, live_fully
-from tests.support.world import World
 
 on_sqlite = pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
 MARKED = {"switches", "profiles"}
-
-
-@pytest.fixture(params=["to sqlite", "to postgresql"])
-def elsewhere(request, tmp_path, world):
-    """Teddy on a database of each kind in turn that has never been migrated."""
-    url = f"sqlite:///{tmp_path / 'elsewhere.db'}"
-    if request.param == "to postgresql":
-        postgres = request.getfixturevalue("postgres")
-        url = postgres.url(postgres.create())
-    other = World(tmp_path / "elsewhere", url, world.model, world.receiver)
-    other.clock.now = world.now
-    yield other
-    other.db.close()
 
 
 def backed_up(world):
@@ -52,30 +39,30 @@ def resealed(backup, old, new):
     return body + json.dumps({"sha256": hashlib.sha256(body).hexdigest()}).encode()
 
 
-def test_every_row_moves_to_either_database_and_life_goes_on_there(world, elsewhere):
+def test_every_row_moves_to_either_database_and_life_goes_on_there(world, blank):
     live_fully(world)
     world.talk(user='Tabs\t, "quotes", \\n, \r\n, \u2028, %s, :name, 熊 and 🧸')
     world.clock.advance(0.000123)
     world.configure("gone")
     world.talk(3, "gone")
     forget(world.runtime, "gone")
-    elsewhere.clock.now = world.now
+    blank.clock.now = world.now
 
-    restored = restore(elsewhere, backed_up(world))
+    restored = restore(blank, backed_up(world))
     assert restored.rows == sum(map(len, contents(world).values()))
     backups.mark_restored(world.runtime)
-    assert contents(elsewhere) == contents(world)
+    assert contents(blank) == contents(world)
 
     given_out = max(row.id for row in world.rows(sources)) + 3
-    control.resume(elsewhere.runtime, None)
-    elsewhere.clock.advance("10m")
-    elsewhere.talk()
-    elsewhere.configure("new")
-    elsewhere.sweep()
-    assert elsewhere.rows(sources)[-1].id == given_out + 1
-    assert elsewhere.scene().revision == world.scene().revision + 1
-    assert elsewhere.dream().reason == "delivery_confirmation_pending"
-    assert validate(elsewhere.runtime).findings == []
+    control.resume(blank.runtime, None)
+    blank.clock.advance("10m")
+    blank.talk()
+    blank.configure("new")
+    blank.sweep()
+    assert blank.rows(sources)[-1].id == given_out + 1
+    assert blank.scene().revision == world.scene().revision + 1
+    assert blank.dream().reason == "delivery_confirmation_pending"
+    assert validate(blank.runtime).findings == []
 
 
 def test_backup_is_of_one_moment_and_keeps_no_writer_waiting(world, monkeypatch):
@@ -162,6 +149,7 @@ def test_damaged_rows_come_back_as_they_are_and_orphans_not_at_all(world):
     with closing(sqlite3.connect(world.db.engine.url.database, isolation_level=None)) as shell:
         shell.execute("DELETE FROM profiles WHERE name = 'deleted-by-hand'")
     restore(world, backed_up(world), replace=True)
+    world.sweep(Service.STATUS)
     findings = validate(world.runtime).findings
     assert [(each.problem, each.profile) for each in findings] == [("source_stranded", "default")]
 

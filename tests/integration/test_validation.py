@@ -34,6 +34,9 @@ DAMAGE = [
     ("handoff_stranded", "UPDATE pointers SET pending = false"),
     ("mirror_mismatch", "UPDATE mirrors SET session = 'radio'"),
     ("pointer_broken", "UPDATE pointers SET run_id = 'radio'"),
+    ("history_wrong", "UPDATE history SET item = 'radio'"),
+    ("history_wrong", "DELETE FROM history"),
+    ("history_wrong", "UPDATE tallies SET runs = runs + 1"),
 ]
 
 

@@ -1,6 +1,7 @@
 """A profile with a past, for tests of what becomes of stored data."""
 
 from datetime import timedelta
+from pathlib import Path
 
 from teddy.contracts.access import TokenRequest
 from teddy.contracts.hermes import Feed
@@ -10,6 +11,7 @@ from teddy.store.tables import metadata
 from tests.support.stand_ins import draft
 from tests.support.world import message
 
+STORED = Path(__file__).parent.parent / "migration" / "stored"
 NO_LIMITS = {"cooldown": 0, "idle_for": 0, "quiet_hours": None, "daily_limit": 100}
 
 
@@ -66,7 +68,7 @@ def live_fully(world, profile="default"):
     question = message("user", "And the radio's dial?", world.now, session="aside", route=None)
     world.post(stray, question, profile=profile)
     access.create_token(world.runtime, profile, TokenRequest(scopes=["scene"]))
-    feeds.follow(world.runtime, profile, Feed(home=world.runtime.settings.home / "no-hermes"))
+    feeds.follow(world.runtime, profile, Feed(home="/nonexistent/hermes"))
     world.clock.advance("1h")
     world.sweep()
 

@@ -30,6 +30,8 @@ class Problem(StrEnum):
     MIRROR_MISMATCH = auto()
     POINTER_BROKEN = auto()
 
+    HISTORY_WRONG = auto()
+
 
 class Finding(Contract):
     problem: Problem

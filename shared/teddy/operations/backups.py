@@ -78,6 +78,7 @@ def restore(runtime: Runtime, file: IO[bytes], *, replace: bool = False) -> Rest
 def mark_restored(runtime: Runtime) -> Marked:
     """For a database that was restored by other means. No message leaves until all are resumed."""
     with runtime.db.write() as tx:
+        schema.check_exact(tx)
         marked = restoration.mark(tx)
     runtime.nudge(Service.STATUS)
     return marked

@@ -13,7 +13,17 @@ from teddy.contracts.runs import Reason
 from teddy.contracts.values import Contract
 from teddy.queues import Service
 from teddy.runtime import Runtime
-from teddy.store import batches, changes, endings, erasure, ledger, pointers, profiles, receipts
+from teddy.store import (
+    batches,
+    changes,
+    endings,
+    erasure,
+    ledger,
+    pointers,
+    profiles,
+    receipts,
+    schema,
+)
 from teddy.store.database import Transaction
 from teddy.store.profiles import Profile
 from teddy.store.reconciliation import reconcile
@@ -34,6 +44,7 @@ class Forgotten(Contract):
 
 def forget(runtime: Runtime, name: str) -> Forgotten:
     with runtime.db.write() as tx:
+        schema.check_exact(tx)
         profile, now = profiles.get(tx, name, lock=True), tx.now()
         cancelled = _cancel_runs(tx, profile.id, now) | _withdraw_message(tx, profile.id, now)
         _strip_runs(tx, profile.id, now)

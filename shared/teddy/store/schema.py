@@ -43,6 +43,13 @@ def check(db: Database) -> None:
             raise UnusableSchema(f"the database {state}; run `teddy migrate`")
 
 
+def check_exact(tx: Transaction) -> str:
+    """For work that must know every table. It follows `check`, so the schema is not older."""
+    if revision(tx) != (own := known_revisions()[-1]):
+        raise UnusableSchema("the database has the schema of a newer Teddy; do this with that one")
+    return own
+
+
 def migrate(db: Database) -> bool:
     """Says whether anything was to do. Two at once are safe: the second waits for the first."""
     with db.write() as tx:

@@ -18,9 +18,7 @@ def dump(tx: Transaction, file: IO[bytes]) -> tuple[Header, int]:
     """Also says how many rows it wrote."""
     if tx.on_postgresql:  # The file may be a slow pipe, and a snapshot keeps no writer waiting.
         tx.execute(text("SET LOCAL idle_in_transaction_session_timeout = 0"))
-    revision = schema.known_revisions()[-1]
-    if schema.revision(tx) != revision:
-        raise schema.UnusableSchema("back up with the release that last migrated the database")
+    revision = schema.check_exact(tx)
     header = Header(revision=revision, release=version("teddy"), made_at=tx.now())
     return header, layout.write(file, header, _lines(tx))
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from teddy.contracts.findings import Finding
-from teddy.store.checks import ambient, core, dreaming
+from teddy.store.checks import ambient, core, dreaming, status
 from teddy.store.database import Transaction
 
 
 def findings(tx: Transaction) -> Iterator[Finding]:
-    for subject in (core, ambient, dreaming):
+    for subject in (core, ambient, dreaming, status):
         yield from subject.findings(tx)

@@ -6,6 +6,7 @@ from pydantic import ValidationError
 from sqlalchemy import exists, select
 
 from teddy.contracts.findings import Finding, Problem
+from teddy.contracts.hermes import Feed
 from teddy.contracts.profile import ProfileSettings
 from teddy.contracts.runs import Fault, Job, Reason, State
 from teddy.store import ledger
@@ -15,6 +16,7 @@ from teddy.store.tables import metadata
 from teddy.store.tables.ambient import batches
 from teddy.store.tables.core import executions, profiles, switches
 from teddy.store.tables.dreaming import receipts
+from teddy.store.tables.intake import feeds
 
 _ITS_BATCH = batches.c.run_id == executions.c.id
 
@@ -36,11 +38,12 @@ def _orphans(tx: Transaction) -> Iterator[Finding]:
 
 
 def _settings(tx: Transaction) -> Iterator[Finding]:
-    for row in each(tx, select(profiles.c.id, profiles.c.settings)):
-        try:
-            ProfileSettings.model_validate_json(row.settings)
-        except ValidationError:
-            yield finding(Problem.SETTINGS_INVALID, profiles, row.id, None)
+    for table, contract in ((profiles, ProfileSettings), (feeds, Feed)):
+        for profile_id, settings in each(tx, select(*table.primary_key, table.c.settings)):
+            try:
+                contract.model_validate_json(settings)
+            except ValidationError:
+                yield finding(Problem.SETTINGS_INVALID, table, profile_id, None)
 
 
 def _ledger(tx: Transaction) -> Iterator[Finding]:
