@@ -1,8 +1,9 @@
-# For `promtool test rules`. A series is given minute by minute.
+# For `promtool test rules`.
 rule_files: [../../k8s/monitoring/rules.yaml]
 
 tests:
   - name: a healthy installation with short troubles raises nothing
+    interval: 1m
     input_series:
       - {series: teddy_breaker_open, values: 0x5 1x5 0x30}
       - {series: teddy_oldest_waiting_seconds, values: 30x15 1000x5 30x20}
@@ -13,6 +14,7 @@ tests:
       - {expr: 'count_over_time(ALERTS{alertstate="firing"}[40m])', eval_time: 40m}
 
   - name: each lasting trouble raises one alert, however many replicas report it
+    interval: 1m
     input_series:
       - {series: 'teddy_breaker_open{instance="a"}', values: 0x20}
       - {series: 'teddy_oldest_waiting_seconds{instance="a"}', values: 1200x20}
@@ -32,6 +34,7 @@ tests:
           - {labels: '{alertname="TeddyServiceIsSilent", service="delivery"}', value: 1}
 
   - name: an open breaker is one alert, and asks for no more workers
+    interval: 1m
     input_series:
       - {series: teddy_breaker_open, values: 1x20}
       - {series: teddy_oldest_waiting_seconds, values: 1200x20}
@@ -45,6 +48,7 @@ tests:
         exp_samples: [{labels: teddy_startable_runs, value: 0}]
 
   - name: waiting runs are added up over jobs and not over replicas
+    interval: 1m
     input_series:
       - {series: teddy_breaker_open, values: 0x5}
       - {series: 'teddy_queued_runs{job="ambient", instance="a"}', values: 40x5}
@@ -56,6 +60,7 @@ tests:
         exp_samples: [{labels: teddy_startable_runs, value: 42}]
 
   - name: metrics that stop coming raise an alert
+    interval: 1m
     input_series:
       - {series: teddy_breaker_open, values: 0x5 stale}
     promql_expr_test:

@@ -3,7 +3,6 @@
 import json
 import secrets
 import subprocess
-from pathlib import Path
 
 from tests.support.needs import need
 from tests.support.programs import run
@@ -15,8 +14,6 @@ class ControlPlane:
         self.folder, self.port = folder, free_port()
         self._processes = []
         self._kubeconfig = folder / "kubeconfig"
-        # The server's own release of kubectl, whatever other is on the PATH.
-        self._programs = Path(need(program("kube-apiserver"), "kube-apiserver")).parent
 
     def __enter__(self):
         try:
@@ -33,7 +30,7 @@ class ControlPlane:
 
     def kubectl(self, *arguments, **options):
         own = [f"--kubeconfig={self._kubeconfig}", f"--cache-dir={self.folder / 'cache'}"]
-        return run(self._programs / "kubectl", *own, *arguments, **options)
+        return run("kubectl", *own, *arguments, **options)
 
     def get(self, kinds, *arguments):
         return json.loads(self.kubectl("get", kinds, *arguments, "--output=json").stdout)["items"]
@@ -41,7 +38,7 @@ class ControlPlane:
     def _start(self):
         etcd, peer = (f"http://127.0.0.1:{free_port()}" for _ in range(2))
         self._spawn(
-            need(program("etcd"), "etcd"),
+            "etcd",
             f"--data-dir=etcd --listen-client-urls={etcd} --advertise-client-urls={etcd}",
             f"--listen-peer-urls={peer} --initial-advertise-peer-urls={peer}",
             f"--initial-cluster=default={peer}",
@@ -50,7 +47,7 @@ class ControlPlane:
         (self.folder / "tokens.csv").write_text(f"{token},admin,admin,system:masters\n")
         run("openssl", "genrsa", "-out", self.folder / "accounts.key", 2048)
         self._spawn(
-            self._programs / "kube-apiserver",
+            "kube-apiserver",
             f"--etcd-servers={etcd} --bind-address=127.0.0.1 --secure-port={self.port}",
             "--advertise-address=127.0.0.1 --endpoint-reconciler-type=none",
             "--cert-dir=certificates --token-auth-file=tokens.csv --authorization-mode=RBAC",
@@ -65,7 +62,7 @@ class ControlPlane:
             "kube-apiserver",
         )
         self._spawn(
-            self._programs / "kube-controller-manager",
+            "kube-controller-manager",
             "--kubeconfig=kubeconfig --secure-port=0 --leader-elect=false",
             "--controllers=deployment,replicaset,statefulset,job,serviceaccount",
             "--flex-volume-plugin-dir=plugins",
@@ -84,8 +81,8 @@ class ControlPlane:
         }
         self._kubeconfig.write_text(json.dumps(config))
 
-    def _spawn(self, executable, *options):
-        with (self.folder / f"{Path(executable).name}.log").open("w") as log:
-            command = [executable, *" ".join(options).split()]
+    def _spawn(self, name, *options):
+        command = [need(program(name), name), *" ".join(options).split()]
+        with (self.folder / f"{name}.log").open("w") as log:
             process = subprocess.Popen(command, cwd=self.folder, env={}, stdout=log, stderr=log)
         self._processes.append(process)
