@@ -1,0 +1,180 @@
+"""Connecting and undoing it, from the first question to the last word."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+import typer
+from pydantic import ValidationError
+
+from teddy.contracts.channels import HermesChannel
+from teddy.contracts.hermes import Feed
+from teddy.errors import TeddyError, describe
+from teddy.runtime import Runtime
+from teddy.settings import load_settings
+from teddy_cli.connect import endpoint, first_run, plugin, questions, unit
+from teddy_cli.connect.change import Change
+from teddy_cli.connect.homes import Home
+from teddy_cli.connect.link import Link
+from teddy_cli.connect.questions import Questions
+from teddy_cli.output import say
+from teddy_proposal.embedded.files import locate
+
+_RECENT_DAYS = 30
+
+
+@dataclass(frozen=True)
+class Flags:
+    """None, or no chats, where a flag was not given."""
+
+    chats: Sequence[str]
+    timezone: str | None
+    model_url: str | None
+    model: str | None
+    days: int | None
+    command: Path | None
+    service: bool | None
+    test: bool | None
+
+
+def link_of(runtime: Runtime, home: Home, profile: str | None) -> Link:
+    """A home belongs to one profile, and a profile to one home."""
+    saved = plugin.connection(home)
+    earlier = Link.of(runtime, saved.profile) if saved else None
+    if earlier is None or earlier.is_taken_from(home):  # A cloned home has its original's plugin.
+        return Link.of(runtime, profile or home.name)
+    if profile not in (None, earlier.profile):
+        raise TeddyError(f"{home.path} is connected to the profile {earlier.profile}; see --undo")
+    return earlier
+
+
+def connect(link: Link, home: Home, flags: Flags, ask: Questions, *, dry_run: bool) -> None:
+    runtime, settings = link.runtime, link.runtime.settings
+    if not home.exists:
+        raise TeddyError(f"{home.path} is no Hermes home; run `hermes setup`, or see --home")
+    if link.feed and link.is_taken_from(home):
+        raise TeddyError(
+            f"the profile {link.profile} is connected to {link.feed.home}; "
+            "name another with --profile, or --undo that first"
+        )
+    say(f"Connecting Hermes in {home.path} to the profile {link.profile}.")
+    try:
+        feed = _feed(link, home, flags, ask)
+        channel = _channel(link, feed, flags.command)
+    except ValidationError as error:
+        raise TeddyError(describe(error.errors())) from None
+    timezone = ask.timezone(home, flags.timezone, link.settings.timezone)
+    model = ask.model(settings, home, flags.model_url, flags.model)
+    to_teddy = [
+        *(endpoint.saving(settings, model) if model else ()),
+        *(unit.installing(settings) if ask.service(settings, flags.service) else ()),
+    ]
+    to_hermes = list(plugin.installing(runtime, link.profile, home, feed.chats))
+    test = flags.test
+    if test is None:
+        test = channel not in (None, link.channel) and ask.confirm("Send a test message there?")
+    elif test and not (channel or link.has_another_channel):
+        raise TeddyError("--test needs a chat that Teddy can write to")
+
+    changes = [*link.making(feed, timezone, channel), *to_hermes, *to_teddy]
+    _tell(changes, ["send one test message"] if test else [])
+    if dry_run:
+        return
+    _make(changes, ask)
+    _try_out(
+        link.profile, test=test, settings_changed=bool(to_teddy), hermes_changed=bool(to_hermes)
+    )
+
+
+def undo(link: Link, home: Home, ask: Questions, *, dry_run: bool) -> None:
+    runtime, settings = link.runtime, link.runtime.settings
+    if link.feed and link.is_taken_from(home):
+        raise TeddyError(f"the profile {link.profile} is connected to {link.feed.home} instead")
+    changes = [*link.undoing(), *plugin.removing(runtime, link.profile, home)]
+    if not link.others_follow:
+        changes += [*unit.removing(settings), *endpoint.forgetting(settings)]
+    _tell(changes, [])
+    if changes and not dry_run:
+        _make(changes, ask)
+        say("Disconnected. `hermes gateway restart` unloads the plugin, which is silent till then.")
+        say(f"What Teddy has read stays, until `teddy profile --delete --profile {link.profile}`.")
+
+
+def _feed(link: Link, home: Home, flags: Flags, ask: Questions) -> Feed:
+    chats = ask.chats(home, flags.chats, link.feed.chats if link.feed else None)
+    if link.feed and flags.days is None:
+        return Feed(home=home.path, chats=chats, since=link.feed.since)
+    today = datetime.now(UTC).replace(hour=0, minute=0, second=0, microsecond=0)
+    days = _RECENT_DAYS if flags.days is None else flags.days
+    return Feed(home=home.path, chats=chats, since=today - timedelta(days=days))
+
+
+def _channel(link: Link, feed: Feed, command: Path | None) -> HermesChannel | None:
+    if link.has_another_channel:
+        say("The profile has a channel of its own, which Dreaming keeps.")
+        return None
+    if not feed.chats:
+        say("With no chat, Teddy never writes first. Connect again once you have one.")
+        return None
+    program = questions.program(command, link.channel.command if link.channel else None)
+    channel = HermesChannel(kind="hermes", home=feed.home, chats=feed.chats, command=program)
+    for chat in feed.chats:
+        if not channel.reaches(chat):
+            say(
+                f"Teddy can read {chat} but not write there: `hermes send` may take it for a group."
+            )
+    return channel if any(map(channel.reaches, feed.chats)) else None
+
+
+def _tell(changes: Sequence[Change], besides: Sequence[str]) -> None:
+    say()
+    say("Teddy will:" if changes else "There is nothing to change.")
+    for description in [*(change.description for change in changes), *besides] if changes else ():
+        say(f"  - {description}")
+
+
+def _make(changes: Sequence[Change], ask: Questions) -> None:
+    if changes and not ask.confirm("Go ahead?"):
+        say("Nothing was changed.")
+        raise typer.Exit(1)
+    for change in changes:
+        change.make()
+    say()
+
+
+def _try_out(profile: str, *, test: bool, settings_changed: bool, hermes_changed: bool) -> None:
+    runtime = Runtime.of(settings := load_settings())
+    first_run.import_history(runtime, profile)
+    if not settings.ambient_uses_endpoint and not first_run.is_up(settings):
+        locate(settings.encoder_dir, progress=True)
+
+    left = []
+    by_hand = first_run.is_up(settings) and not (unit.is_installed(settings) and unit.is_active())
+    if by_hand and settings_changed:
+        left.append("restart Teddy, so that it takes up the new settings")
+    elif unit.is_installed(settings) and (settings_changed or not first_run.is_up(settings)):
+        unit.restart()
+        if not first_run.await_up(settings):
+            raise TeddyError("the service did not start; see `journalctl --user -u teddy`")
+        left.append("on a server, `loginctl enable-linger` keeps Teddy up after you log out")
+    if not (up := first_run.is_up(settings)):
+        left.append("run `teddy up`, and leave it running")
+    if hermes_changed:
+        left.append("run `hermes gateway restart`, so that Hermes loads the plugin")
+    if settings.model_url is None:
+        left.append("give Dreaming a model, by connecting again with --model-url and --model")
+
+    try:
+        with ExitStack() as stack:
+            if not up and (test or first_run.needs_a_scene(runtime, profile)):
+                stack.enter_context(first_run.teddy_up(settings))
+            first_run.show_scene(runtime, profile)
+            if test:
+                first_run.send_test(profile)
+    finally:  # The changes stand even if the test fails.
+        say()
+        say("Connected. What is left for you:" if left else "Connected.")
+        for step in left:
+            say(f"  - {step}")
