@@ -82,8 +82,7 @@ class _Sessions:
             elif self._held_bytes > _MAX_HELD_BYTES:
                 yield from self.release()
 
-    def release(self) -> Iterator[Message]:
-        """What still waits goes out as it is: its reply may come in a later import."""
+    def release(self) -> Iterator[Message | Skipped]:
         for turn in self._turns.values():
-            yield from turn.waiting
+            yield from turn.release()
         self._turns, self._held_bytes = {}, 0

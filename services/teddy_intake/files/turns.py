@@ -48,6 +48,11 @@ class Turn:
                 yield record
                 self.waiting, self.lost_reply = [], None
 
+    def release(self) -> Iterator[Message | Skipped]:
+        """What still waits goes out as it is, since its reply may come in a later import."""
+        yield from self._drop_if_answered()
+        yield from self.waiting
+
     def _drop_if_answered(self) -> Iterator[Skipped]:
         if self.lost_reply:
             detail = "the user's message before it is left out too"
