@@ -27,6 +27,7 @@ class Request:
     path: str
     headers: dict
     body: bytes
+    method: str
 
     @property
     def json(self):
@@ -46,6 +47,8 @@ HANG_UP = Reply(status=0)
 
 class StandIn:
     """Records each POST and answers with `respond(request)`, which a test may replace."""
+
+    takes_get = False
 
     def __init__(self):
         self.port = free_port()
@@ -70,13 +73,16 @@ class StandIn:
 
         class Handler(BaseHTTPRequestHandler):
             def do_POST(self):
-                body = self.rfile.read(int(self.headers["content-length"]))
+                body = self.rfile.read(int(self.headers["content-length"] or 0))
                 headers = {name.lower(): value for name, value in self.headers.items()}
-                request = Request(self.path, headers, body)
+                request = Request(self.path, headers, body, self.command)
                 stand_in.requests.append(request)
                 if (reply := stand_in.respond(request)) is not HANG_UP:
                     with suppress(ConnectionError):
                         self._send(reply)
+
+            if stand_in.takes_get:
+                do_GET = do_POST  # noqa: N815
 
             def _send(self, reply):
                 self.send_response(reply.status)
@@ -186,5 +192,5 @@ def completion(content, **message):
 
 def _data(request):
     """The contract's JSON, or nothing for a probe."""
-    content = request.json["messages"][-1]["content"]
+    content = request.json.get("messages", [{"content": ""}])[-1]["content"]
     return json.loads(content) if content.startswith("{") else {}

@@ -52,8 +52,8 @@ def _why(teddy: Teddy) -> str:
         explained = teddy.get(f"/runs/{run['run_id']}/explanation")
         when = _when(run["queued_at"], zone)
         lines.append(f"Last time ({when}): {explained['run']['category']}. {_told(explained)}")
-    waits = [dreaming["waiting"], *dreaming["gates"]]
-    for wait in {each["reason"]: each for each in waits}.values():
+    waits = [dreaming["waiting"], *dreaming["gates"], (status["intake"] or {}).get("waiting")]
+    for wait in {each["reason"]: each for each in waits if each}.values():
         until = f" Until {_when(wait['until'], zone)}." if wait["until"] else ""
         lines.append(f"Now: {_told(wait)}{until}")
     if dreaming["next_slot"]:

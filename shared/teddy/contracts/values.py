@@ -23,7 +23,9 @@ LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)
 FOREVER = datetime(9000, 1, 1, tzinfo=UTC)
 
 _UNITS = {"": 1, "s": 1, "m": 60, "h": 3_600, "d": 86_400, "w": 604_800}
-_DURATION = re.compile(r"\s*([0-9]+(?:\.[0-9]+)?)\s*([smhdw]?)\s*", re.IGNORECASE)
+_DURATION = re.compile(
+    r"\s*([0-9]+(?:\.[0-9]+)?)\s*((?ai:[smhdw]?|(?:sec|second|min|minute|hour|day|week)s?))\s*"
+)
 _LONGEST = timedelta(days=3_650)
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
@@ -60,7 +62,7 @@ def parse_duration(value: object) -> timedelta:
         case int() | float() if not isinstance(value, bool):
             seconds = value
         case str() if found := _DURATION.fullmatch(value):
-            seconds = float(found[1]) * _UNITS[found[2].lower()]
+            seconds = float(found[1]) * _UNITS[found[2][:1].lower()]
         case _:
             raise ValueError("expected seconds, or a number with a unit, such as 30m, 8h or 3d")
     if not 0 <= seconds <= _LONGEST.total_seconds():

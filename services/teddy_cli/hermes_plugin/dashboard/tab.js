@@ -49,6 +49,9 @@
     const { metrics, ...categories } = scene.scene ?? {};
     const waiting = ({ waiting: wait }) =>
       told(wait) + (wait.until ? ` Until ${when(wait.until)}.` : "");
+    const waits = ["intake", "ambient", "dreaming"]
+      .filter((part) => status[part]?.waiting)
+      .map((part) => [part, waiting(status[part])]);
     return h(
       "section",
       { className: "teddy-scene" },
@@ -63,7 +66,7 @@
         h(Facts, { facts: categories }),
         h("p", { className: "teddy-aside" }, lease(scene)),
         h("h2", null, "Now"),
-        h(Facts, { facts: { ambient: waiting(status.ambient), dreaming: waiting(status.dreaming) } }),
+        h(Facts, { facts: Object.fromEntries(waits) }),
       ),
     );
   }
