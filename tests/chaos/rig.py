@@ -63,7 +63,7 @@ class Rig:
         # Services start again and again, and without bytecode each start takes three times as long.
         self.cluster.environment.pop("PYTHONDONTWRITEBYTECODE", None)
         self.cluster.teddy("migrate")
-        self.starting = threading.Lock()
+        self.starting, self.starts_refused = threading.Lock(), 0
         self.replicas = [Replica(self.cluster, service) for service in SERVICES + _DOUBLED]
         self.await_recovery()
 
@@ -106,6 +106,7 @@ class Rig:
     def _revive(self):
         for replica in self.replicas:
             if replica.refused_to_start:
+                self.starts_refused += 1
                 replica.start()
             assert replica.process.poll() is None, f"{replica} ended by itself"
 

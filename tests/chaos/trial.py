@@ -4,13 +4,11 @@ import random
 import statistics
 import time
 from collections import Counter
-from contextlib import suppress
 from dataclasses import dataclass
 
 from tests.chaos import faults, verdict
 from tests.chaos.rig import rigged
 from tests.chaos.traffic import Traffic
-from tests.support.servers import eventually
 
 _CALM_SECONDS = 420
 """Longer than the longest wait for a retry or a probe."""
@@ -21,9 +19,9 @@ class Plan:
     seed: int = 1
     faults: int = 300
     runs: int = 10_000
-    profiles: int = 200
+    profiles: int = 300
     rate: float = 8
-    together: int = 6
+    together: int = 7
     longest: float = 8
     minutes: float = 60
 
@@ -52,10 +50,11 @@ def run(plan, folder, say=print):
                 break
 
         traffic.hush()
-        findings += _await_calm(rig)
+        findings += _await_calm(rig, say)
         for name in traffic.owners:  # Whoever had used up their retries is served again too.
             traffic.say(name)
-        _await_calm(rig)
+        _await_calm(rig, say)
+        rig.await_recovery()
 
         items = verdict.items(rig)
         return {
@@ -67,6 +66,7 @@ def run(plan, folder, say=print):
             "letters_received": len(rig.receiver.taken),
             "median_recovery_seconds": round(statistics.median(recoveries), 1),
             "longest_recovery_seconds": round(max(recoveries), 1),
+            "starts_refused": rig.starts_refused,
             "replies": traffic.replies,
             "faults_by_kind": dict(sorted(inflicted.items())),
             "runs_by_outcome": dict(Counter(map(_outcome, items.values())).most_common()),
@@ -74,12 +74,15 @@ def run(plan, folder, say=print):
         }
 
 
-def _await_calm(rig):
+def _await_calm(rig, say):
     """What is still open when it has had every chance to end."""
-    with suppress(AssertionError):
-        eventually(lambda: time.sleep(0.5) or not verdict.open_work(rig), _CALM_SECONDS)
-    rig.await_recovery()
-    return verdict.open_work(rig)
+    deadline, said = time.monotonic() + _CALM_SECONDS, None
+    while (still_open := verdict.open_work(rig)) and time.monotonic() < deadline:
+        kinds = dict.fromkeys(each.partition(":")[0] for each in still_open)
+        if kinds != said:
+            say(f"No more faults. Waiting for {', '.join(said := kinds)}")
+        time.sleep(1)
+    return still_open
 
 
 def _outcome(item):
