@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from tests.chaos import trial
+from tests.chaos.faults import TARGETS
 from tests.chaos.trial import Plan
 
 
@@ -19,7 +20,9 @@ def main(
     runs: Annotated[int, typer.Option(min=0, help="At least this many.")] = Plan.runs,
     profiles: Annotated[int, typer.Option(min=4, max=5_000)] = Plan.profiles,
     rate: Annotated[float, typer.Option(min=0.1, max=200, help="Exchanges a second.")] = Plan.rate,
-    together: Annotated[int, typer.Option(min=1, help="Most faults a round.")] = Plan.together,
+    together: Annotated[
+        int, typer.Option(min=1, max=len(TARGETS), help="Faults a round.")
+    ] = Plan.together,
     minutes: Annotated[float, typer.Option(min=0, help="No round starts later.")] = Plan.minutes,
 ):
     """Run Teddy under faults, on servers of its own. Prints JSON, and exits 1 on any finding."""

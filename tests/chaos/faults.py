@@ -89,16 +89,21 @@ FAULTS = [
     *_moods("receiver", "drops connections", "hangs", "is busy"),
     Fault("receiver", "is down", partial(_down, None)),
 ]
+TARGETS = list(dict.fromkeys(fault.target for fault in FAULTS))
 
 
 def rounds(chance, size):
-    """Endless. Each holds faults on different targets, and all are dealt before any comes again."""
+    """Endless. Each has a fault for so many targets, and a target gets all of its own in turn."""
+    decks = {target: [] for target in TARGETS}
+
+    def deal(target):
+        if not decks[target]:
+            own = [fault for fault in FAULTS if fault.target == target]
+            decks[target] = chance.sample(own, len(own))
+        return decks[target].pop()
+
     while True:
-        deck = chance.sample(FAULTS, len(FAULTS))
-        while deck:
-            dealt = list({fault.target: fault for fault in deck}.values())[:size]
-            deck = [fault for fault in deck if fault not in dealt]
-            yield dealt
+        yield [deal(target) for target in chance.sample(TARGETS, size)]
 
 
 def inflict(rig, faults, chance, longest):

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from tests.chaos import faults, verdict
 from tests.chaos.rig import rigged
 from tests.chaos.traffic import Traffic
+from tests.support.servers import eventually
 
 _CALM_SECONDS = 420
 """Longer than the longest wait for a retry or a probe."""
@@ -19,9 +20,9 @@ class Plan:
     seed: int = 1
     faults: int = 300
     runs: int = 10_000
-    profiles: int = 300
+    profiles: int = 250
     rate: float = 8
-    together: int = 7
+    together: int = 10
     longest: float = 8
     minutes: float = 60
 
@@ -49,11 +50,13 @@ def run(plan, folder, say=print):
                 findings.append("time ran out before the planned faults and runs")
                 break
 
+        say("No more faults. Waiting for all open work to end.")
+        _await_a_new_letter(rig)
         traffic.hush()
-        findings += _await_calm(rig, say)
+        findings += _await_calm(rig)
         for name in traffic.owners:  # Whoever had used up their retries is served again too.
             traffic.say(name)
-        _await_calm(rig, say)
+        _await_calm(rig)
         rig.await_recovery()
 
         items = verdict.items(rig)
@@ -74,15 +77,17 @@ def run(plan, folder, say=print):
         }
 
 
-def _await_calm(rig, say):
+def _await_calm(rig):
     """What is still open when it has had every chance to end."""
-    deadline, said = time.monotonic() + _CALM_SECONDS, None
+    deadline = time.monotonic() + _CALM_SECONDS
     while (still_open := verdict.open_work(rig)) and time.monotonic() < deadline:
-        kinds = dict.fromkeys(each.partition(":")[0] for each in still_open)
-        if kinds != said:
-            say(f"No more faults. Waiting for {', '.join(said := kinds)}")
         time.sleep(1)
     return still_open
+
+
+def _await_a_new_letter(rig):
+    before = len(rig.receiver.taken)
+    eventually(lambda: len(rig.receiver.taken) > before, _CALM_SECONDS, "a letter after the faults")
 
 
 def _outcome(item):

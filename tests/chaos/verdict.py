@@ -16,7 +16,7 @@ from teddy.store.tables.dreaming import pointers
 _OPEN_WORK = {
     "a live execution": select(executions.c.id).where(LIVE),
     "an open batch": select(batches.c.run_id).where(batches.c.closed_at.is_(None)),
-    "a stranded claim": select(sources.c.claimed_by).where(sources.c.claimed_by.is_not(None)),
+    "a claimed source": select(sources.c.claimed_by).where(sources.c.claimed_by.is_not(None)),
     "a pending handoff": select(pointers.c.run_id).where(pointers.c.pending),
     "a change not yet in the history": select(changes.c.run_id),
     "a run still to come": select(profiles.c.name).where(profiles.c.ambient_due_at.is_not(None)),
