@@ -68,9 +68,7 @@ def _settle(lease: timedelta, tx: Transaction, profile_ids: Sequence[int]) -> li
     owners = profiles.lock(tx, profile_ids)
     open_batches = batches.open_of(tx, profile_ids)
     executions = ledger.get(tx, [batch.run_id for batch in open_batches])
-    now = (
-        tx.now()
-    )  # After the ledger was read, or a run that ends meanwhile would seem future-dated.
+    now = tx.now()  # Only now, or a run that has just ended would seem future-dated.
 
     closed, changed, publications, noted = [], [], [], []
     for batch, close in _verdicts(tx, open_batches, executions, now).items():
