@@ -5,7 +5,8 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from http.client import HTTPConnection, HTTPException
 from tempfile import TemporaryFile
 from urllib.parse import urlsplit
 
@@ -56,11 +57,21 @@ def send_test(profile: str) -> None:
 
 def await_up(settings: Settings, process: subprocess.Popen[bytes] | None = None) -> bool:
     deadline = time.monotonic() + _PATIENCE_SECONDS
-    while not is_up(settings):
+    while not _is_serving(settings):
         if time.monotonic() > deadline or (process and process.poll() is not None):
             return False
         time.sleep(0.2)
     return True
+
+
+def _is_serving(settings: Settings) -> bool:
+    """The port opens earlier, before `teddy up` has cleared away old nudges."""
+    try:
+        with closing(HTTPConnection(urlsplit(settings.address).netloc, timeout=5)) as http:
+            http.request("GET", "/healthz")
+            return http.getresponse().status == 200
+    except (OSError, HTTPException):
+        return False
 
 
 @contextmanager

@@ -99,7 +99,7 @@ def undo(link: Link, home: Home, ask: Questions, *, dry_run: bool) -> None:
     if changes and not dry_run:
         _make(changes, ask)
         say("Disconnected. `hermes gateway restart` unloads the plugin, which is silent till then.")
-        say(f"What Teddy has read stays, until `teddy profile --delete --profile {link.profile}`.")
+        say(f"What Teddy has read stays, until `teddy forget --profile {link.profile}`.")
 
 
 def _feed(link: Link, home: Home, flags: Flags, ask: Questions) -> Feed:
