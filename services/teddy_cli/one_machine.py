@@ -50,7 +50,8 @@ def run(*, demo: bool, flower: bool) -> None:
             say(f"Open the dashboard: {access.create_link(runtime).url}")
             say("That link works once; `teddy open` makes another.")
             if flower:
-                say(f"Flower is at http://127.0.0.1:{settings.flower_port}; log in as admin.")
+                address = f"http://127.0.0.1:{settings.flower_port}"
+                say(f"Flower is at {address}; log in as `admin`, with the admin token.")
             if demo:
                 threading.Thread(target=demo_profile.show, args=[runtime], daemon=True).start()
             server.serve(runtime, listener)

@@ -53,7 +53,11 @@ def database_and_services() -> Iterator[Check]:
     runtime.db.close()
     yield passed("database", "it answers")
     yield passed("schema", "it suits this release")
-    yield from (_service(each, fleet) for each in fleet.services)
+    if any(each.healthy for each in fleet.services):
+        yield from (_service(each, fleet) for each in fleet.services)
+    else:
+        fix = "Start `teddy up`; or see to the broker and the scheduler, which set off every sweep."
+        yield failed("services", "none has finished a sweep lately", fix)
     yield from _work(fleet)
     yield from _profiles(fleet)
 
@@ -66,10 +70,7 @@ def _service(health: ServiceHealth, fleet: Fleet) -> Check:
         detail = f"it last finished a sweep {ago(health.swept_at, fleet.now)}"
     if health.healthy:
         return passed(name, detail)
-    fix = f"Start or restart `teddy up`, or `teddy serve {name}`."
-    if name != "scheduler" and not any(each.healthy for each in fleet.services):
-        fix = "Mend the broker and the scheduler first: they set off every sweep."
-    return failed(name, detail, fix)
+    return failed(name, detail, f"Start or restart `teddy up`, or `teddy serve {name}`.")
 
 
 def _work(fleet: Fleet) -> Iterator[Check]:

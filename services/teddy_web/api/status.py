@@ -4,10 +4,10 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
-from teddy.contracts.runs import Category, Job
 from teddy.contracts.status import Explanation, Fleet, HistoryPage, ProfileStatus, Week
 from teddy.operations import status
 from teddy_web.access import STATUS, Teddy
+from teddy_web.filters import CategoryFilter, JobFilter
 
 router = APIRouter(prefix="/v1", tags=["status"], dependencies=[STATUS])
 
@@ -21,8 +21,8 @@ def get_status(teddy: Teddy, name: str) -> ProfileStatus:
 def get_history(
     teddy: Teddy,
     name: str,
-    job: Job | None = None,
-    category: Category | None = None,
+    job: JobFilter = None,
+    category: CategoryFilter = None,
     cursor: str | None = None,
     limit: Annotated[int, Query(ge=1, le=status.LONGEST_PAGE)] = status.PAGE_SIZE,
 ) -> HistoryPage:

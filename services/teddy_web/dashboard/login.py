@@ -71,13 +71,13 @@ def log_out(request: Request, teddy: Teddy) -> Response:
 
 
 def _welcome(request: Request, teddy: Runtime, grant: Grant, wanted: str) -> Response:
+    seen_as = request.headers.get("origin", request.url.scheme)  # Right behind a proxy too.
     response = see(wanted if _OWN_PAGE.fullmatch(wanted) else "/")
     response.set_cookie(
         COOKIE,
         access.log_in(teddy, grant),
         max_age=int(access.COOKIE_LIFETIME.total_seconds()),
-        # The origin is what the browser sees, behind a proxy too.
-        secure=request.headers.get("origin", request.url.scheme).startswith("https"),
+        secure=seen_as.startswith("https"),
         httponly=True,
         samesite="lax",
     )

@@ -9,7 +9,7 @@ from fastapi import APIRouter, Form, Request, Response
 from teddy.contracts.access import Scope
 from teddy.contracts.profile import DreamingSettings
 from teddy.contracts.receipts import Decision
-from teddy.contracts.runs import Category, Job
+from teddy.contracts.runs import Job
 from teddy.contracts.values import PositiveDuration
 from teddy.operations import control, profiles, runs, scenes, status
 from teddy.runtime import Runtime
@@ -17,13 +17,14 @@ from teddy_web.access import Teddy, require_profile
 from teddy_web.dashboard import strip
 from teddy_web.dashboard.rendering import page, see
 from teddy_web.dashboard.visitors import Visitor, needs
+from teddy_web.filters import CategoryFilter, JobFilter
 
 router = APIRouter(prefix="/profiles/{name}")
 
 _CONTROL = needs(Scope.CONTROL)
 _PAGE_SIZE = 15
-_LATEST_DREAMS = 3
-"""A whole day of the default schedule, so last night's run is always among them."""
+_LATEST_DREAMS = 4
+"""Over a day of the default schedule, so last night's run is always among them."""
 
 
 def local_now(teddy: Runtime, name: str) -> datetime:
@@ -36,8 +37,8 @@ def overview(
     teddy: Teddy,
     visitor: Visitor,
     name: str,
-    job: Job | Literal[""] = "",
-    category: Category | Literal[""] = "",
+    job: JobFilter = None,
+    category: CategoryFilter = None,
     cursor: str | None = None,
 ) -> Response:
     require_profile(visitor, name)
@@ -62,7 +63,7 @@ def overview(
         now_at=strip.place(now.time()),
         chosen={"job": job, "category": category},
         history=status.history(
-            teddy, name, job=job or None, category=category or None, cursor=cursor, limit=_PAGE_SIZE
+            teddy, name, job=job, category=category, cursor=cursor, limit=_PAGE_SIZE
         ),
     )
 
