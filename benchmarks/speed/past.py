@@ -1,4 +1,4 @@
-"""A long past in a short time: one real cycle, copied in SQL and projected by the status service."""
+"""A long past in a short time: one real cycle, copied in SQL, and projected by status."""
 
 import json
 import time

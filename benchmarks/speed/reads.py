@@ -7,7 +7,6 @@ from functools import partial
 from benchmarks.speed.past import add_past
 from benchmarks.speed.report import Report
 from benchmarks.speed.stage import Servers, Stage, seconds_of
-from tests.support.cluster import TOKEN
 
 _PROFILES = 100
 _PAGES = {
@@ -25,7 +24,6 @@ def measure(servers: Servers, report: Report) -> None:
             stage.populate(_PROFILES)
             add_past(stage, runs)
             stage.serve("web")
-            stage.cluster.api.post("/login", data={"token": TOKEN})
         for name, path in _PAGES.items():
             few, many = report.medians(partial(_sample, stages, name, path)).values()
             report.at_most(f"{name}, a hundred times the runs", many / few, 2)
