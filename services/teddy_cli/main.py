@@ -27,21 +27,17 @@ app = typer.Typer(
     no_args_is_help=True,
     pretty_exceptions_enable=False,
 )
-for commands in (
-    services,
-    connect,
-    importing,
-    scene,
-    status,
-    profile,
-    runs,
-    control,
-    access,
-    data,
-    mcp,
-    upkeep,
-):
-    app.add_typer(commands.app)
+_PANELS = {
+    "Start": (services, connect, importing),
+    "Look": (scene, status, access, mcp),
+    "Steer": (profile, runs, control),
+    "Keep": (data, upkeep),
+}
+for panel, modules in _PANELS.items():
+    for module in modules:
+        for command in (*module.app.registered_commands, *module.app.registered_groups):
+            command.rich_help_panel = panel
+        app.add_typer(module.app)
 
 
 def _show_version(asked: bool) -> None:

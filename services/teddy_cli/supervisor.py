@@ -50,6 +50,7 @@ class _Child(threading.Thread):
         return subprocess.Popen(
             self._command,
             stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,  # Logs go to stderr; this is only Celery's chatter.
             env={**os.environ, **self._variables},
             start_new_session=True,
         )

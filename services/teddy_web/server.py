@@ -13,12 +13,15 @@ from teddy_web.app import create_app
 def listen(settings: Settings) -> socket.socket:
     family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
     try:
-        return socket.create_server((settings.host, settings.port), family=family)
+        listener = socket.create_server((settings.host, settings.port), family=family)
     except OSError as error:
         raise TeddyError(
             f"cannot listen on {settings.host}:{settings.port} ({error.strerror}); "
             "see TEDDY_HOST and TEDDY_PORT"
         ) from None
+    # Connections inherit this. Without it a reply's body waits 40 ms for its headers' ACK.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def serve(runtime: Runtime, listener: socket.socket) -> None:
