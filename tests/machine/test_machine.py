@@ -1,0 +1,121 @@
+import itertools
+import os
+import shutil
+from functools import partial
+
+import pytest
+from hypothesis import HealthCheck, Phase, seed, settings
+from hypothesis.stateful import run_state_machine_as_test
+
+from teddy.queues import Service
+from teddy.store.database import Database
+from tests.machine import damage
+from tests.machine.machine import Machine
+from tests.support.world import World
+
+SEED = int(os.environ.get("PROOF_SEED", 1))
+EXAMPLES = int(os.environ.get("PROOF_EXAMPLES", 12))
+
+
+@pytest.fixture(scope="module", params=["sqlite", "postgresql"])
+def emptied(request, tmp_path_factory):
+    """Each call gives the same engine on a new database, so that statements stay compiled."""
+    template = request.getfixturevalue(
+        {"sqlite": "sqlite_template", "postgresql": "postgres_template"}[request.param]
+    )
+    if request.param == "sqlite":
+        file = tmp_path_factory.mktemp("machine") / "teddy.db"
+        url, renew = f"sqlite:///{file}", partial(shutil.copy, template, file)
+    else:
+        postgres = request.getfixturevalue("postgres")
+        name = postgres.create()
+        url = postgres.url(name)
+
+        def renew():
+            postgres.drop(name)
+            postgres.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
+
+    def empty():
+        engine.dispose()
+        renew()
+        return url, engine
+
+    engine = Database(url).engine
+    yield empty
+    engine.dispose()
+
+
+@pytest.fixture
+def new_machine(emptied, tmp_path, model, receiver):
+    def new():
+        url, engine = emptied()
+        world = World(tmp_path / "home", url, model, receiver)
+        world.db.engine = engine
+        world.restart(keep_text="365d", keep_history="365d")
+        return Machine(world)
+
+    return new
+
+
+def test_invariants_hold_whatever_happens(new_machine):
+    run_state_machine_as_test(
+        seed(SEED)(new_machine),
+        settings=settings(
+            max_examples=EXAMPLES,
+            stateful_step_count=30,
+            phases=[Phase.generate],
+            suppress_health_check=list(HealthCheck),
+        ),
+    )
+
+
+def story(machine):
+    """From a first word to a scene and a delivered letter, as steps that take a crash point."""
+    yield lambda crash: machine.talk("default", crash=crash)
+    yield lambda crash: machine.sweep(Service.SCHEDULER, crash)
+    yield lambda crash: machine.sweep(Service.PROPOSAL, crash)
+    yield lambda crash: machine.answer(0, "right", crash=crash)
+    yield lambda crash: machine.sweep(Service.HEARTBEAT, crash)
+    yield lambda crash: machine.begin_run("default", "dreaming", crash)
+    yield lambda crash: machine.answer(0, "right", crash=crash)
+    yield lambda crash: machine.send("ok", crash)
+    yield lambda crash: machine.mirror(0, "none", crash)
+    yield lambda crash: machine.sweep(Service.STATUS, crash)
+
+
+def test_crash_before_or_after_any_commit_of_a_whole_cycle_breaks_no_invariant(new_machine):
+    for doomed in range(len(list(story(None)))):
+        for point in itertools.count():
+            machine = new_machine()
+            for place, step in enumerate(story(machine)):
+                step(point if place == doomed else None)
+            if not machine.crashes.count:
+                assert point >= 2, "the step committed nothing"
+                break
+            machine.every_run_ends_or_names_its_exit()
+
+
+@pytest.mark.parametrize("how", damage.OF_AN_EXECUTION)
+def test_no_damage_during_a_model_call_silences_a_profile_for_ever(new_machine, how):
+    machine = new_machine()
+    machine.damage_a_handoff("default", "asked", how)
+    machine.answer(0, "right")
+    machine.teardown()
+
+
+@pytest.mark.parametrize("how", damage.OF_A_HANDOFF)
+def test_no_damage_to_a_handoff_silences_a_profile_for_ever(new_machine, how):
+    machine = new_machine()
+    machine.damage_a_handoff("default", "delivered", how)
+    machine.damage_a_handoff("second", "sent", how)
+    machine.damage_a_handoff("acknowledging", "waiting", how)
+    machine.teardown()
+
+
+@pytest.mark.parametrize("how", damage.OF_A_BATCH)
+def test_no_damage_to_a_batch_stops_the_scenes_for_ever(new_machine, how):
+    machine = new_machine()
+    machine.damage_a_batch("default", answered=True, how=how)
+    machine.damage_a_batch("second", answered=False, how=how)
+    machine.answer(0, "right")
+    machine.teardown()
