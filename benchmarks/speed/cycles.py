@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from datetime import UTC, datetime
 from functools import partial
-from itertools import product
+from typing import NamedTuple
 
 import psycopg
 from sqlalchemy import event
@@ -20,17 +20,31 @@ from teddy.queues import Service
 from teddy.store.sets import SET_SIZE, split
 from tests.support.stand_ins import proposal
 
-_DBOS_SHAPES = list(product((1, 2), (4, 16, 64)))
-"""Processes, and workflows at once in each."""
+
+class Shape(NamedTuple):
+    """How DBOS is run."""
+
+    processes: int
+    workflows: int
+    """At once, in each process."""
+    poll_seconds: float
+
+    def __str__(self) -> str:
+        return f"{self.processes} x {self.workflows}, polling every {self.poll_seconds} s"
+
+
+_SHAPES = [
+    Shape(*each) for each in [(2, 2, 0.01), (2, 4, 0.05), (2, 8, 0.1), (2, 32, 0.25), (4, 4, 0.1)]
+]
 
 
 def measure(servers: Servers, report: Report) -> None:
     count = report.size(5_000)
     with model() as instant:
         tried = {}
-        for shape in _DBOS_SHAPES:
-            tried[shape] = _dbos(servers, instant, count // 10, *shape)
-            report.say("DBOS on a tenth of the profiles, {} x {}".format(*shape), tried[shape])
+        for shape in _SHAPES:
+            tried[shape] = _dbos(servers, instant, count // 10, shape)
+            report.say(f"DBOS on a tenth, {shape}", tried[shape])
         best = max(tried, key=tried.__getitem__)
         teddy, _, dbos, *_ = report.medians(
             lambda: {
@@ -38,7 +52,7 @@ def measure(servers: Servers, report: Report) -> None:
                     servers, instant, count, **FULL_SPEED
                 ),
                 "Teddy, two of the default 16": _teddy(servers, instant, count),
-                "DBOS, not batched, {} x {}".format(*best): _dbos(servers, instant, count, *best),
+                f"DBOS, not batched, {best}": _dbos(servers, instant, count, best),
                 "bare SQL, one profile a transaction": _bare(servers, instant, count // 5, 1),
                 "bare SQL, 50 a transaction": _bare(servers, instant, count, SET_SIZE),
             }
@@ -54,13 +68,13 @@ def _teddy(servers: Servers, instant: Model, count: int, **settings: object) -> 
         return _rate(stage, count, partial(stage.runtime.nudge, Service.SCHEDULER))
 
 
-def _dbos(servers: Servers, instant: Model, count: int, processes: int, concurrency: int) -> float:
+def _dbos(servers: Servers, instant: Model, count: int, shape: Shape) -> float:
     with servers.stage(model_url=instant.url) as stage, ExitStack() as stack:
         stage.populate(count)
         workers = []
-        for _ in range(processes):
+        for _ in range(shape.processes):
             worker = subprocess.Popen(
-                [sys.executable, "-m", rival.__name__, str(concurrency)],
+                [sys.executable, "-m", rival.__name__, *map(str, shape[1:])],
                 env=stage.cluster.environment,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,

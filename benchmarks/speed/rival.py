@@ -24,7 +24,7 @@ def enqueue(database_url: str, profile_ids: Iterable[int]) -> None:
     client.destroy()
 
 
-def _work(concurrency: int) -> None:
+def _work(concurrency: int, poll_seconds: float) -> None:
     settings = load_settings()
     assert settings.database_url
     url = settings.database_url.get_secret_value()
@@ -71,9 +71,9 @@ def _work(concurrency: int) -> None:
     DBOS.launch()
     print("launched", flush=True)
     sys.stdin.readline()
-    DBOS.register_queue(_QUEUE, worker_concurrency=concurrency, polling_interval_sec=0.01)
+    DBOS.register_queue(_QUEUE, worker_concurrency=concurrency, polling_interval_sec=poll_seconds)
     threading.Event().wait()
 
 
 if __name__ == "__main__":
-    _work(int(sys.argv[1]))
+    _work(int(sys.argv[1]), float(sys.argv[2]))
