@@ -10,7 +10,7 @@ from hypothesis.stateful import run_state_machine_as_test
 from teddy.queues import Service
 from teddy.store.database import Database
 from tests.machine import damage
-from tests.machine.machine import Machine
+from tests.machine.machine import FLAWS, REPLIES, Machine
 from tests.support.world import World
 
 SEED = int(os.environ.get("PROOF_SEED", 1))
@@ -93,6 +93,21 @@ def test_crash_before_or_after_any_commit_of_a_whole_cycle_breaks_no_invariant(n
                 assert point >= 2, "the step committed nothing"
                 break
             machine.every_run_ends_or_names_its_exit()
+
+
+@pytest.mark.parametrize("reply", REPLIES)
+def test_no_reply_of_the_receiver_gets_a_message_sent_twice(new_machine, reply):
+    machine = new_machine()
+    for name in ("default", "acknowledging"):
+        machine.write_a_letter(name, reply, flaw=None, crash=None)
+    machine.teardown()
+
+
+@pytest.mark.parametrize("flaw", FLAWS)
+def test_only_a_flawless_mirror_confirms(new_machine, flaw):
+    machine = new_machine()
+    machine.write_a_letter("default", "ok", flaw, crash=None)
+    machine.teardown()
 
 
 @pytest.mark.parametrize("how", damage.OF_AN_EXECUTION)
