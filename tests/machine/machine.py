@@ -40,7 +40,7 @@ LIFETIME = timedelta(minutes=30)
 REPLIES = {"ok": Reply(), "lost": HANG_UP, "5xx": Reply(502), "busy": Reply(429), "no": Reply(403)}
 FLAWS = {
     "none": {},
-    "another session": {"session": "elsewhere", "route": None},
+    "another session": {"session": "elsewhere", "route": None, "position": 10**6},
     "another text": {"text": "Something else."},
     "below the high-water mark": {"position": 0},
     "dated before the handoff": {"at": datetime.fromisoformat("2001-01-01T00:00Z")},
