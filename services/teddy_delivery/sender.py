@@ -13,8 +13,10 @@ from teddy.logs import log
 from teddy.queues import Service
 from teddy.rules.sending import Attempt
 from teddy.runtime import Runtime
+from teddy.store.bursts import Burst
 from teddy.store.reconciliation import hold
 from teddy.store.sets import SET_SIZE, in_one_set
+from teddy.store.tables.dreaming import handoffs
 from teddy_delivery import channels, outbox
 from teddy_delivery.outbox import Sending
 
@@ -27,6 +29,8 @@ class Sender:
         self._runtime = runtime
         self._wanted = threading.Event()
         self._working = threading.Lock()
+        self._burst = Burst(runtime.db, handoffs)
+        self._more = False
 
     def send_due(self) -> None:
         self._wanted.set()
@@ -62,9 +66,12 @@ class Sender:
                 log.exception("the database is unavailable")
 
     def _commit_one_set(self) -> list[Sending]:
+        # Before the commit, since nothing may fail between that and the sends.
+        self._burst.note_set(full=self._more)
         self._wanted.clear()
         worked = in_one_set(self._runtime.db, outbox.pick, outbox.commit_to_sending, hold)
-        if len(worked.keys) == SET_SIZE:
+        self._more = len(worked.keys) == SET_SIZE
+        if self._more:
             self._wanted.set()
         if len(worked.keys) > len(worked.results):
             self._runtime.nudge(Service.STATUS)

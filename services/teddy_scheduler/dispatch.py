@@ -11,8 +11,10 @@ from teddy.queues import Service
 from teddy.rules.ledger import START_WITHIN, Execution
 from teddy.runtime import Runtime
 from teddy.store import batches, endings, ledger, profiles
+from teddy.store.bursts import Burst
 from teddy.store.database import Transaction
 from teddy.store.sets import SET_SIZE, in_one_set
+from teddy.store.tables.core import executions
 from teddy.store.tables.core import profiles as profile_rows
 
 _SET_ASIDE_FOR = timedelta(hours=1)
@@ -23,10 +25,11 @@ Queuer = Callable[[Transaction, Sequence[int]], list[Execution]]
 
 def dispatch(runtime: Runtime) -> None:
     """A set of each job in turn, so that a slot which thousands share does not delay Ambient."""
-    more = True
+    burst, more = Burst(runtime.db, executions), True
     while more and not runtime.stopping.is_set():
         more = _one_set(runtime, profile_rows.c.ambient_due_at, _queue_ambient)
         more |= _one_set(runtime, profile_rows.c.dreaming_due_at, _queue_dreaming)
+        burst.note_set(full=more)
 
 
 def _one_set(runtime: Runtime, due_at: Column[datetime], queue: Queuer) -> bool:

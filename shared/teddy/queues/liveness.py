@@ -32,7 +32,7 @@ class Liveness:
         self._runtime, self._file, self._worker = runtime, file, worker
         name = f"{_ECHO}.{secrets.token_hex(8)}"
         self._own_queue = Queue(name, Exchange(name), name, expires=_QUEUE_LIFETIME_SECONDS)
-        self._sender = Broker(runtime.settings).app
+        self._sender: Any = Broker(runtime.settings).app  # The stubs refuse a `Queue`.
         self._answered = threading.Event()
         self._committed = threading.Event()
 

@@ -115,7 +115,8 @@ def _insert(
 def _overwriting(names: tuple[str, ...]) -> Amendment:
     def amend(insert: Insert) -> Insert:
         keys = insert.table.primary_key
-        changes = {name: insert.excluded[name] for name in names if name not in keys.columns}
+        fixed = {key.name for key in keys}
+        changes = {name: insert.excluded[name] for name in names if name not in fixed}
         return insert.on_conflict_do_update(index_elements=keys, set_=changes)
 
     return amend
