@@ -49,7 +49,8 @@ def database_url(settings: Settings) -> str:
         file = private_file(settings.home / "teddy.db")
         return URL.create("sqlite", database=str(file)).render_as_string()
     url = settings.database_url.get_secret_value()
-    if url.startswith("sqlite") and (named := make_url(url).database):
+    named = url.startswith("sqlite") and make_url(url).database
+    if named and Path(named).parent.is_dir():
         private_file(Path(named))
     return url
 

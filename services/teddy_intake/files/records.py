@@ -30,10 +30,11 @@ _SPANS_LINES = re.compile(
 )
 _STEPS = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")
 _NO_BRACKETS = bytes(set(range(256)) - set(b"[{]}"))
+# No group is possessive, since Python before 3.11.5 matches those wrongly, and Debian 12 has 3.11.2.
 _UP_TO_A_BRACKET = re.compile(
-    rb"""(?: [^"\[\]{}]++ | " (?: [^"\\]++ | \\. )*+ " )*+
+    rb"""(?: [^"\[\]{}]++ | " (?: [^"\\]++ | \\. )* " )*
          (?: (?P<opens> [\[{] ) | (?P<closes> [\]}] )
-           | (?P<quote> " ) (?: [^"\\]++ | \\. )*+ (?P<escape> \\? )
+           | (?P<quote> " ) (?: [^"\\]++ | \\. )* (?P<escape> \\? )
            | \Z )
     """,
     re.VERBOSE | re.DOTALL,

@@ -38,7 +38,7 @@ _LEADING_NOTES = re.compile(
                   | \[(?: System\ note: | Note:\ model\ | Triggering\ message | USER\ INITIATED
                         | (?:The\ user|User)\ (?:sent|attached) | If\ you\ need\ a\ closer\ look
                         | Voice\ channel | Attached\ image
-                      ) .*? \] (?=\ *(?:\n|\Z)) ) )*+
+                      ) .*? \] (?=\ *(?:\n|\Z)) ) )*
     """,
     re.VERBOSE | re.DOTALL,
 )
