@@ -30,7 +30,7 @@ _SPANS_LINES = re.compile(
 )
 _STEPS = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")
 _NO_BRACKETS = bytes(set(range(256)) - set(b"[{]}"))
-# No group is possessive, since Python before 3.11.5 matches those wrongly, and Debian 12 has 3.11.2.
+# No group is possessive: Python before 3.11.5, which Debian 12 has, matches those wrongly.
 _UP_TO_A_BRACKET = re.compile(
     rb"""(?: [^"\[\]{}]++ | " (?: [^"\\]++ | \\. )* " )*
          (?: (?P<opens> [\[{] ) | (?P<closes> [\]}] )
