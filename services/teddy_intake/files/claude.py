@@ -10,7 +10,7 @@ from teddy.contracts.messages import Key, Message, Role
 from teddy.contracts.values import Instant, Text
 from teddy_intake.files.branches import branch
 from teddy_intake.files.records import Record
-from teddy_intake.files.turns import Lost, invalid, whole_turns
+from teddy_intake.files.turns import Lost, each_conversation, invalid
 from teddy_intake.reading import Skip, Skipped
 
 NAME = "claude"
@@ -56,11 +56,7 @@ def recognises(value: Any) -> bool:
 
 
 def messages(records: Iterable[Record | Skipped], now: datetime) -> Iterator[Message | Skipped]:
-    for record in records:
-        if isinstance(record, Skipped):
-            yield record
-        else:
-            yield from whole_turns(_conversation(record, now), record.where, now)
+    return each_conversation(records, _conversation, now)
 
 
 def _conversation(record: Record, now: datetime) -> Iterator[Message | Skipped | Lost]:

@@ -4,7 +4,7 @@ Consecutive user messages join. So if the reply between two of them is lost, the
 be stored as part of a question that it never belonged to.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
@@ -14,6 +14,7 @@ from pydantic import ValidationError
 from teddy.contracts.messages import Message, Role
 from teddy.errors import describe
 from teddy.rules.pairing import future_dated
+from teddy_intake.files.records import Record
 from teddy_intake.reading import Skip, Skipped
 
 
@@ -65,6 +66,19 @@ def unless_future_dated(message: Message, where: str, now: datetime) -> Message 
         return message
     skipped = Skipped(Skip.FUTURE_DATED, where, f"it is dated {message.at:%Y-%m-%d %H:%M %Z}")
     return Lost(skipped, by_user=message.role is Role.USER)
+
+
+def each_conversation(
+    records: Iterable[Record | Skipped],
+    read: Callable[[Record, datetime], Iterable[Message | Skipped | Lost]],
+    now: datetime,
+) -> Iterator[Message | Skipped]:
+    """For a format in which a record is one conversation."""
+    for record in records:
+        if isinstance(record, Skipped):
+            yield record
+        else:
+            yield from whole_turns(read(record, now), record.where, now)
 
 
 def whole_turns(
