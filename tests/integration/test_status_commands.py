@@ -184,6 +184,23 @@ def test_doctor_names_the_setting_at_fault(world, teddy, monkeypatch, check, var
     assert "hush" not in found[check]
 
 
+@pytest.mark.parametrize(
+    ("variable", "fix"),
+    [("TEDDY_DATABSE_URL", "Did you mean TEDDY_DATABASE_URL?"), ("TEDDY_X", "Unset it.")],
+)
+def test_doctor_warns_of_a_variable_that_is_no_setting(world, teddy, monkeypatch, variable, fix):
+    world.sweep()
+    monkeypatch.setenv(variable, "hush")
+    monkeypatch.setenv("TEDDY_PLUGIN_WAIT", "1")
+
+    done = teddy("doctor --no-probe")
+
+    assert done.status == 0
+    assert re.findall(r"(\w+) is no setting", done.out) == [variable]
+    assert fix in done.out
+    assert "hush" not in done.out
+
+
 def test_doctor_finds_a_schema_that_was_never_migrated(world, teddy):
     world.execute(text("DELETE FROM alembic_version"))
     assert "teddy migrate" in findings(teddy)["schema"]

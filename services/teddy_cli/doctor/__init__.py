@@ -1,16 +1,18 @@
 """`teddy doctor`: every part that Teddy depends on is tried, and each finding names its fix."""
 
+import os
 from collections.abc import Iterator
 from datetime import timedelta
 
 from teddy.errors import TeddyError
 from teddy.settings import load_settings
-from teddy_cli.doctor import installation, models
+from teddy_cli.doctor import installation, models, variables
 from teddy_cli.doctor.checks import Check, failed, passed
 
 
 def examine(probe_within: timedelta | None) -> Iterator[Check]:
     """With no time for a probe, no model is asked."""
+    yield from variables.unknown(os.environ)
     try:
         settings = load_settings()
     except TeddyError as error:
