@@ -27,6 +27,8 @@ from pydantic_settings import (
 from teddy.contracts.values import PositiveDuration
 from teddy.errors import TeddyError, describe
 
+PREFIX = "TEDDY_"
+
 
 def _fits_a_header(secret: SecretStr) -> SecretStr:
     value = secret.get_secret_value().strip()
@@ -45,7 +47,7 @@ def _default_home() -> Path:
 
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(
-        env_prefix="TEDDY_",
+        env_prefix=PREFIX,
         env_ignore_empty=True,
         extra="forbid",
         frozen=True,
@@ -142,7 +144,7 @@ def load_settings() -> Settings:
     except ValidationError as error:
 
         def as_typed(name: str | int) -> str:
-            return f"TEDDY_{name}".upper() if name in variables else f"{name} in {file}"
+            return f"{PREFIX}{name}".upper() if name in variables else f"{name} in {file}"
 
         problems = [{**each, "loc": map(as_typed, each["loc"][:1])} for each in error.errors()]
         raise TeddyError(describe(problems)) from None
@@ -159,7 +161,7 @@ def _read(file: Path) -> dict[str, Any]:
         raise TeddyError(f"cannot read {file}: {error}") from None
     named: dict[str, Any] = {}
     for typed, value in saved.items():
-        name = typed.lower().replace("-", "_").removeprefix("teddy_")
+        name = typed.lower().replace("-", "_").removeprefix(PREFIX.lower())
         if name in named:
             raise TeddyError(f"{name} is set twice in {file}")
         if name not in Settings.model_fields.keys() - {"home"}:

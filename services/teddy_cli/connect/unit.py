@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from teddy.errors import TeddyError
-from teddy.settings import Settings
+from teddy.settings import PREFIX, Settings
 from teddy_cli.connect.change import Change, replace, text_of
 
 NAME = "teddy.service"
@@ -50,7 +50,7 @@ def is_taken(settings: Settings) -> bool:
 def installing(settings: Settings) -> Iterator[Change]:
     if is_taken(settings):
         raise TeddyError(f"{_file()} is your own, or another home's; leave out --service")
-    inherited = {name for name in os.environ if name.startswith("TEDDY_")} - {"TEDDY_HOME"}
+    inherited = {name for name in os.environ if name.startswith(PREFIX)} - {"TEDDY_HOME"}
     text = _UNIT.format(
         home=_variable("TEDDY_HOME", settings.home),
         variables="".join(f"{_variable(name, os.environ[name])}\n" for name in sorted(inherited)),

@@ -3,18 +3,17 @@
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 
-from teddy.settings import Settings
+from teddy.settings import PREFIX, Settings
 from teddy_cli.doctor.checks import Check, warning
 
-_PREFIX = "TEDDY_"
 _SETTINGS = [name.upper() for name in Settings.model_fields]
 _READ_BY_THE_PLUGIN = "PLUGIN_WAIT"
 
 
 def unknown(variables: Iterable[str]) -> Iterator[Check]:
     for variable in sorted(variables):
-        name = variable.upper().removeprefix(_PREFIX)
-        if variable.upper().startswith(_PREFIX) and name not in (*_SETTINGS, _READ_BY_THE_PLUGIN):
+        name = variable.upper().removeprefix(PREFIX)
+        if variable.upper().startswith(PREFIX) and name not in (*_SETTINGS, _READ_BY_THE_PLUGIN):
             near = get_close_matches(name, _SETTINGS, n=1)
-            fix = f"Did you mean {_PREFIX}{near[0]}?" if near else "Unset it."
+            fix = f"Did you mean {PREFIX}{near[0]}?" if near else "Unset it."
             yield warning("variables", f"{variable} is no setting, and has no effect", fix)

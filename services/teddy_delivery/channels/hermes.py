@@ -13,11 +13,12 @@ from teddy.contracts.receipts import Origin
 from teddy.hermes import state
 from teddy.hermes.owner import Owner
 from teddy.rules.sending import Attempt
+from teddy.settings import PREFIX
 from teddy_delivery.letter import Letter
 
 _DIRECTIVE = re.compile(r"""MEDIA:\s*(?:[`"'/~]|[a-z]:[/\\])|\[\[\w+\]\]""", re.IGNORECASE)
 """Hermes would attach a local file, or cut the text."""
-_NOT_INHERITED = ("TEDDY_", "HERMES_SESSION_", "HERMES_CRON_", "PYTHON")
+_NOT_INHERITED = (PREFIX, "HERMES_SESSION_", "HERMES_CRON_", "PYTHON")
 _LONGEST_REPLY = 65_536
 
 # Hermes gives its errors as prose. Only those that it raises before the text can have left, or
