@@ -1,11 +1,16 @@
+import os
 import shutil
+import sys
+from contextlib import suppress
 
 import pytest
 from hypothesis import settings
 
 from teddy.store import schema
 from teddy.store.database import Database
+from teddy_proposal.embedded.files import EncoderUnavailable, locate
 from tests.support.cluster import Cluster
+from tests.support.compiled import share_statements
 from tests.support.doubling import doubling
 from tests.support.needs import need
 from tests.support.servers import Postgres, Redis, program
@@ -15,10 +20,21 @@ from tests.support.world import World
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
+# Teddy's processes start hundreds of times, and without bytecode each start takes much longer.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_setupnodes():
+    """Fetches the encoder before there are workers, which would write over each other's files."""
+    with suppress(EncoderUnavailable):  # The tests that need it will say so.
+        locate(None)
+
 
 @pytest.fixture(scope="session")
 def postgres():
-    need(program("initdb"), "PostgreSQL")
+    need(program("initdb"), "PostgreSQL", quick=True)
     with Postgres() as server:
         yield server
 
@@ -57,7 +73,7 @@ def database_url(request):
 
 @pytest.fixture
 def redis():
-    need(program("redis-server"), "Redis")
+    need(program("redis-server"), "Redis", quick=True)
     with Redis() as server:
         yield server
 
@@ -83,6 +99,7 @@ def receiver():
 @pytest.fixture
 def world(tmp_path, database_url, model, receiver):
     world = World(tmp_path / "home", database_url, model, receiver)
+    share_statements(world.db)
     yield world
     world.db.close()
 
@@ -95,6 +112,7 @@ def blank(request, tmp_path, model, receiver):
         postgres = request.getfixturevalue("postgres")
         url = postgres.url(postgres.create())
     world = World(tmp_path / "blank", url, model, receiver)
+    share_statements(world.db)
     yield world
     world.db.close()
 

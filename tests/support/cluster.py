@@ -11,6 +11,7 @@ import httpx2
 import psutil
 from celery import Celery
 
+from tests.support.pace import slow
 from tests.support.servers import eventually, free_port
 from tests.support.world import exchanges, message
 
@@ -22,6 +23,7 @@ class Cluster:
     """Settings are given without their prefix: `Cluster(folder, sweep_interval=1)`."""
 
     def __init__(self, folder, **settings):
+        slow("real processes")
         self.folder = folder
         self.home = folder / "home"
         self.processes = []

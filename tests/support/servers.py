@@ -7,17 +7,33 @@ import shutil
 import signal
 import socket
 import subprocess
+import sys
 import tempfile
 import time
+from collections import deque
 from pathlib import Path
 
 import psycopg
 import redis
 
+_PORTS_HELD = 100
+_holders = deque()
+
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+    """A port that refuses connections until a server listens on it.
+
+    The latest ports stay bound, so that no other process is given one while its server is not yet
+    up, or is down. Only Linux lets the server bind beside the holder.
+    """
+    holder = socket.socket()
+    holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    holder.bind(("127.0.0.1", 0))
+    port = holder.getsockname()[1]
+    _holders.append(holder)
+    if len(_holders) > _PORTS_HELD or sys.platform != "linux":
+        _holders.popleft().close()
+    return port
 
 
 def eventually(condition, seconds=90, what="the condition", tolerating=()):
@@ -79,6 +95,9 @@ class Postgres(Server):
             self._as |= {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
         options = "-D data -U teddy -A trust -E UTF8 --no-locale --no-sync"
         subprocess.run([program("initdb"), *options.split()], check=True, **self._as)
+        # Version 15 made the slower way, through the log, the default.
+        version = int((self.folder / "data" / "PG_VERSION").read_text())
+        self._by_copying = "STRATEGY FILE_COPY" if version >= 15 else ""
 
     def start(self):
         options = f"-D data -h 127.0.0.1 -p {self.port} -N 300 -c fsync={self._fsync}"
@@ -92,7 +111,7 @@ class Postgres(Server):
     def create(self, template="template0"):
         """The name of a new database."""
         name = f"teddy_{secrets.token_hex(6)}"
-        self.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
+        self.execute(f"CREATE DATABASE {name} TEMPLATE {template} {self._by_copying}")
         return name
 
     def drop(self, database):
