@@ -1,0 +1,1 @@
+"""Memory: the field book, recall and context."""

@@ -1,0 +1,56 @@
+"""Each language's words for time and for events, with the English that the rules know them by.
+
+Months and weekdays come from Unicode CLDR, through Babel. The rest is one file a language, of
+lines `english = phrase, phrase`, in which `#` is any number and accents do not matter. Three lines
+are special: `numbers` counts from one, `_` lists phrases that only look like dates, and `past` is
+a regular expression for the past tense of any other word.
+"""
+
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+
+from teddy.memory.rules.dates.periods import MONTHS, WEEKDAYS
+from teddy.memory.rules.language import Language
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    phrases: dict[str, str]
+    numbers: dict[str, str]
+    past: str | None
+
+
+@cache
+def of(language: Language) -> Vocabulary:
+    text = files(__name__).joinpath(f"{language}.txt").read_text(encoding="utf-8")
+    lines = text.replace("\n    ", " ").splitlines()
+    rows = [line.partition("= ") for line in lines if line]
+    phrases, past = _calendar_names(language), None
+    numbers: dict[str, str] = {}
+    for english, _, listed in rows:
+        match english.strip():
+            case "past":
+                past = listed
+            case "numbers":
+                for value, spellings in enumerate(listed.split(", "), start=1):
+                    numbers |= dict.fromkeys(spellings.split(), str(value))
+            case english:
+                phrases |= dict.fromkeys(listed.split(", "), english)
+    return Vocabulary(phrases, numbers, past)
+
+
+def _calendar_names(language: Language) -> dict[str, str]:
+    if language == "en":
+        return {}
+    from babel import Locale  # Here, so that a process that meets only English never loads it.
+
+    locale = Locale(language)
+    names = {name: WEEKDAYS[day] for day, name in locale.days["format"]["wide"].items()}
+    for width in ("abbreviated", "wide"):
+        for number, name in locale.months["format"][width].items():
+            month = MONTHS[number - 1]
+            # A short name may be a word ("mar", "set"), which the rules take only beside a day.
+            short = width == "abbreviated" and name[0].isalpha()
+            names[name.rstrip(".")] = month[:3] if short else month
+    return names
