@@ -11,10 +11,12 @@ from teddy.contracts.access import TokenRequest
 from teddy.operations import access
 from teddy_web.app import create_app
 
+_routes = []
+
 
 def client(world, token="admin-token", **options):
     headers = bearer(token) if token else {}
-    return TestClient(create_app(world.runtime), headers=headers, **options)
+    return TestClient(_app(world), headers=headers, **options)
 
 
 @contextmanager
@@ -22,7 +24,7 @@ def served(world):
     """On a loopback port, for a browser. Gives the address."""
     with socket.create_server(("127.0.0.1", 0)) as listener:
         world.restart(port=listener.getsockname()[1])
-        server = uvicorn.Server(uvicorn.Config(create_app(world.runtime), log_config=None))
+        server = uvicorn.Server(uvicorn.Config(_app(world), log_config=None))
         thread = threading.Thread(target=server.run, args=[[listener]])
         thread.start()
         try:
@@ -38,3 +40,12 @@ def bearer(token):
 
 def issue(world, *scopes, profile="default", **fields):
     return access.create_token(world.runtime, profile, TokenRequest(scopes=scopes, **fields))
+
+
+def _app(world):
+    """A new application with the first one's routes, which hold no state and are slow to set up."""
+    app = create_app(world.runtime)
+    if not _routes:
+        _routes.extend(app.routes)
+    app.routes[:] = _routes
+    return app
