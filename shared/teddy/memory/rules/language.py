@@ -16,26 +16,30 @@ _COMMON_WORDS: dict[Language, str] = {
         letzte letzten letztes mein meine meinem meinen meiner mich mir mit monat morgen muss nach
         nicht nächste nächsten nächstes seit sind tagen übermorgen um und uns unser unsere vom von
         vor war was werde wir wird woche wochen zu zum zur montag dienstag mittwoch donnerstag
-        freitag samstag sonntag""",
+        freitag samstag sonntag januar februar märz juni juli oktober dezember""",
     "es": """a al año años anoche ayer como con cumple cumpleaños de del desde días el ella en es
         esta está este estoy fue fui hace hasta hay hija hijo hoy la las le lo los manana mañana me
         mes mi mis muy no nos para pasada pasado pero por próxima próximo que qué se semana semanas
         soy su tengo tenemos tiene un una vamos viene voy y ya yo lunes martes miércoles jueves
-        viernes sábado domingo""",
+        viernes sábado domingo enero febrero marzo abril mayo junio julio agosto septiembre octubre
+        noviembre diciembre""",
     "fr": """a à ai ans anniversaire au aujourd avec avons ce cette chez d dans de demain depuis
         dernier dernière des du elle en est et été hier il j je jours l la le les ma me mes mois mon
         ne nous on pas pour prochain prochaine qu que se semaine semaines soir suis sur un une vais
-        y lundi mardi mercredi jeudi vendredi samedi dimanche""",
+        y lundi mardi mercredi jeudi vendredi samedi dimanche janvier février mars avril
+        juin juillet août septembre octobre novembre décembre""",
     "pt": """a à amanha amanhã aniversário ano anos ao as às até com da daqui das de desde dia dias
         do dos e é ela ele em esta está este estou eu faz feira filha filho foi fui há hoje mas me
         mês meu meus minha na nao não no nos o ontem os para passada passado por pra próxima próximo
         que se semana semanas sou tem tenho tive um uma vai vamos vem vou sexta terça sábado
-        domingo""",
+        domingo janeiro fevereiro março abril maio junho julho agosto setembro outubro novembro
+        dezembro""",
     "it": """a abbiamo ad al alla anni anno che ci compleanno con da dal del della di domani
         dopodomani e è fa fra giorni gli ha ho i ieri il in io l la le lo ma mese mi mia miei mio
         nel non oggi ogni per prossima prossimo questa questo scorsa scorso settimana settimane si
         siamo sono stasera tra un una vado lunedì martedì mercoledì giovedì venerdì sabato
-        domenica""",
+        domenica gennaio febbraio marzo aprile maggio giugno luglio agosto settembre ottobre
+        novembre dicembre""",
 }
 _WORDS = {language: frozenset(words.split()) for language, words in _COMMON_WORDS.items()}
 _WORD = re.compile(r"[a-zà-ÿ]+")

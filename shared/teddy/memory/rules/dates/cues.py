@@ -4,90 +4,119 @@ import re
 from bisect import bisect_left
 from dataclasses import dataclass
 
+from teddy.memory.rules.dates.patterns import RESCHEDULED, after, any_of, not_after
 from teddy.memory.rules.dates.periods import Tense
 
-
-def _any(words: str) -> str:
-    """A pattern for any of the words; `+` joins the words of a phrase."""
-    return r"\b(?:" + "|".join(words.split()).replace("+", " ") + r")(?!\S)"
-
-
-_OCCASIONS = _any("""
-    appointments? operation op surgery biopsy scan mri ultrasound colonoscopy procedure check+-+up
+_OCCASIONS = any_of("""
+    appointments? operation op surgery biopsy scan mri ultrasound colonoscopy procedure check~-~up
     checkup exams? test finals midterms? viva defen[cs]e interviews? audition hearing trial wedding
-    funeral christening baptism graduation ceremony party reunion concert recital gig show premiere
-    performance marathon race triathlon tournament match competition conference presentation talk
-    trip holiday vacation honeymoon cruise flights? visit move closing deadline launch opening
-    retirement replacement inspection dentist review meeting dinner festival exhibition
+    funeral christening baptism graduation ceremony party reunion concert recital gig premiere
+    performance marathon race triathlon tournament match competition conference presentation
+    trip holiday vacation honeymoon cruise flights? move closing deadline launch opening
+    retirement replacement inspection dentist review meeting festival exhibition
 """)
-_HAPPENINGS = _any("""
+_PLANS = any_of("""
     go fly flies leaves? starts? begins? ends? finish(?:es)? moves? arrives? comes? opens? closes?
-    retires? graduates? expires? due off+to married
+    retires? graduates? expires? visits? gets?~married off~to will
 """)
-_IRREGULAR_PAST = """
+_ARRANGED = any_of("""
+    booked scheduled planned planning arranged confirmed registered signed~up invited due
+    postponed rescheduled delayed tickets ticket~for supposed~to meant~to set~for
+    (?:decided|agreed|promised|offered|asked~me)~to
+""")
+_PRESENT = any_of(rf"""
+    will shall am is are be needs? must wants? hopes? gets turns? ha(?:ve|s)~(?:got|an?|my|to|her|his)
+    got~(?:an?|my)~(?:\w+~){{0,2}}{_OCCASIONS.replace(" ", "~")}
+""")
+_PAST = any_of("""
     was were had did went got came took saw met left lost won ran broke fell flew drove bought sold
-    found gave made began became spent sat told said heard threw wrote ate drank swam sang spoke
-    woke hurt tore quit paid sent brought caught felt slept been gone done taken broken
-"""
-_ARRANGED = _any("""
-    booked scheduled planned planning arranged confirmed registered signed+up entered invited due
-    postponed rescheduled pushed delayed cancelled tickets? supposed meant set+for accepted
+    found(?!~out) gave made began became spent sat threw wrote ate drank swam sang spoke woke hurt
+    (?<=\\bi~)(?:read|put) tore quit paid sent brought caught felt slept been gone done taken broken told died
+    (?:said|heard|learned|learnt|found~out)(?=~(?:on|in|at|this|today|yesterday|last)\\b)
+    (?!excited|stressed|worried|scared|tired|terrified|married|engaged|learned)[a-z]{2,}[a-df-z]ed
 """)
-_TENSES = re.compile(
-    rf"""(?P<FUTURE>{_ARRANGED}|{_any("will shall am is are be need must want hope starts")}
-    |\b(?:have|has)\ got\b|\b(?:have|has)\ (?:an?|my|to|her|his)\b
-    |\bgot\ (?:an?|my)\ (?:\w+\ ){{0,2}}{_OCCASIONS.replace(" ", "[ ]")}
-    |\b(?:start|begin|fly|leave|go|turns?|(?:fly|mov|go|start|leav|gett|hav|com|visit)ing)(?!\S))
-    |(?P<PAST>{_any(_IRREGULAR_PAST)}|\b(?:died|[a-z]{{2,}}[a-df-z]ed)(?!\S))""".replace(
-        "signed up", "signed[ ]up"
-    ).replace("set for", "set[ ]for"),
-    re.VERBOSE,
+_NO_ADJECTIVE = not_after("""
+    am is are be being get gets getting having a an the my our her his so very really bit in of for
+    with at
+""")
+_UNDER_WAY = any_of("(?:fly|mov|go|start|leav|gett|hav|com|visit|head|travell?|turn)ing")
+_TO_COME = (
+    rf"(?!{after('i we')}\w+(?: up)? on ){_ARRANGED}",  # But "I signed up on Monday" is past.
+    after("i we he she they it and") + _PLANS,  # But "a rough start" is a noun.
+    not_after("was were been went started stopped finished kept") + _UNDER_WAY,
+    _PRESENT,
 )
-_ADJECTIVE_AFTER = re.compile(
-    _any("am is are be being get gets getting having a an the my so very really bit") + r" $"
-)
+_VERB = re.compile(rf"(?<!\S)(?:{'|'.join(_TO_COME)}|{_NO_ADJECTIVE}(?P<past>{_PAST}))")
 _CLAUSE_BREAK = re.compile(
     r"(?<!\S)(?:[,;.!?:(-]|but|so|because|and(?= (?:i|we|my|he|she)\b))(?!\S)"
 )
 
 OCCASION = re.compile(_OCCASIONS)
 HAPPENING = re.compile(
-    rf"{_OCCASIONS}|{_HAPPENINGS}|{_ARRANGED}|\bwill\b|\b(?:am|is|are) (?:\w+ )?\w+ing\b"
+    rf"{_OCCASIONS}|{_PLANS}|{_ARRANGED}|{RESCHEDULED}|\b(?:am|is|are) (?:\w+ )?\w+ing\b"
+    rf"|{_UNDER_WAY}"
 )
 HABIT = re.compile(
-    _any("""every each usually always often normally typically generally weekly monthly daily
-        annually yearly sometimes mondays tuesdays wednesdays thursdays fridays saturdays sundays
-        weekends weekdays used+to (?:once|twice|times|days)+(?:a|per)""")
+    any_of("""
+        every each usually always often normally typically generally weekly monthly daily annually
+        yearly sometimes (?:mon|tues|wednes|thurs|fri|satur|sun|week)days weekends mornings
+        afternoons evenings used~to (?:once|twice|times|days)~(?:a|per)
+    """)
+    + "|^ nights"
 )
-EVERY_YEAR = re.compile(_any("(?:every|each)+year annually yearly"))
+_SUBJECT = r"\b(?:i|we|he|she|they|owner|user) (?:only |also |never |do not |don'?t )?"
 ROUTINE = re.compile(
-    _any(
-        """(?:i|we|he|she|they|owner|user)+(?:only+|also+|never+|do+not+|don't+|dont+)?(?:work|swim
-        |teach|play|run|train|volunteer|coach|cook|fast|pray|live|love|like|hate|prefer|celebrate
-        |attend|study|walk|cycle|drive|commute|eat|get|do|take|keep|spend|visit|host|grow)s?
-        (?:i|we)+go+to+(?:the+)?(?:gym|church|yoga) favou?rite rent payday paid+on days?+off
-        named called name+is""".replace("\n        |", "|")
-    )
+    _SUBJECT
+    + any_of("""
+        (?:work|swim|play|run|train|volunteer|cook|fast|pray|live|love|like|hate|prefer|celebrate)s?
+        (?:attend|walk|cycle|drive|commute|eat|keep|spend|grow)s? (?:teach|coach)(?:es)? study
+        go~to~(?:the~)?(?:gym|church|yoga)
+    """)
+    + "|"
+    + any_of("favou?rite rent payday bins? (?:shifts|hours|classes)~are named called name~is")
 )
 STANDING = re.compile(
-    _any("""allergic allergy intolerant vegan vegetarian diabetic coeliac celiac i+am+an? i+am+\\d+
-        i+work i+live we+live lives works years+old i+have+\\d+""")
+    any_of(r"""
+        allergic allergy intolerant vegan vegetarian diabetic co?eliac i~am~(?:an?|\d+) i~work
+        (?:i|we)~live lives works years~old i~have~\d+
+    """)
 )
 REQUEST = re.compile(
     r"(?:(?:so|and|but|please|pls|ok) )?"
-    + _any("""what how which where any can could should would give suggest recommend help write
-        make plan find tell show list (?:i+)?need (?:i+)?want looking ideas""")
+    + any_of("""
+        what how which where any can could should would give suggest recommend help write make plan
+        find tell show list need looking ideas
+    """)
 )
+CALLED_OFF = re.compile(
+    any_of(r"""
+        cancel(?:led|ling|ing)? no~longer anymore after~all fell~through (?:pulled|dropped)~out
+        will~not not~(?:go|going|happening|coming|moving|doing|getting|running|flying)
+        (?:is|are)~off(?=$|~[,.!])
+    """)
+)
+PUT_OFF = re.compile(
+    r"(?<!\bthe )(?<!\bmy )\b(?:postponed|rescheduled|delayed)\b|\b(?:moved|pushed) from\b"
+)
+DURATION_TAKEN = re.compile(any_of("can could cannot haven'?t hasn'?t not time"))
 ANNIVERSARY = re.compile(
     r"\b(?:birthday|anniversary)\b(?! (?:party|dinner|lunch|drinks|do|trip|bash|meal|celebration))"
-    r"|\bturn(?:s|ed|ing)? \d+\b|\bwill be \d\d? (?:on|in|next|this|tomorrow)\b"
+    r"|\bturn(?:s|ed|ing)? \d+\b|\bwill be \d\d? (?:$|(?:on|in) )"
+    r"|\b\d+ years (?:sober|clean|married|together)\b|\b(?:sober|married|together) \d+ years\b"
 )
+EVERY_YEAR = re.compile(any_of("(?:every|each)~year annually yearly"))
 BORN = re.compile(r"\bborn\b")
+
+_SOMETIME = any_of("""
+    soon coming~up upcoming at~some~point eventually sometime no~date tb[acd] waiting~(?:for|list)
+    postponed rescheduled booked scheduled
+""")
+_PROSPECT = (
+    rf"(?:{_OCCASIONS}|{any_of('moving leaving retiring graduating starting getting go due')})"
+)
 UNDATED = re.compile(
-    rf"{_OCCASIONS} .{{0,40}}{_any('soon coming+up postponed rescheduled cancelled booked')}"
-    rf"|{_any('upcoming soon postponed rescheduled cancelled booked')} .{{0,30}}{_OCCASIONS}"
-    r"|\b(?:moving|leaving|retiring|graduating|starting|flying|go|due) .{0,40}\bsoon\b"
-    r"|\b(?:am|is|are) (?:getting married|moving (?:to|house)|having (?:surgery|an operation))\b"
+    rf"{_PROSPECT}.{{1,60}}{_SOMETIME}|{_SOMETIME}.{{1,30}}{_OCCASIONS}"
+    r"|\b(?:am|is|are) (?:getting married|moving (?:to|in|house)|having (?:surgery|an operation))\b"
 )
 
 
@@ -104,22 +133,20 @@ class Clause:
 
 
 class Sentence:
+    _REACH = 200  # Characters on each side: a clause with no end must not make the work quadratic.
+
     def __init__(self, text: str) -> None:
         self._text = text
         self._breaks = list(_CLAUSE_BREAK.finditer(text))
         self._verbs = [
-            (match.start(), Tense.PAST if match["PAST"] else Tense.FUTURE)
-            for match in _TENSES.finditer(text)
-            if not (
-                match["PAST"]
-                and _ADJECTIVE_AFTER.search(text, max(match.start() - 9, 0), match.start())
-            )
+            (verb.start(), Tense.PAST if verb["past"] else Tense.FUTURE)
+            for verb in _VERB.finditer(text)
         ]
 
     def clause(self, start: int, end: int) -> Clause:
         """The clause of a phrase. Its tense is that of the nearest verb, by preference before."""
-        opens = max((b.end() + 1 for b in self._breaks if b.end() < start), default=0)
-        closes = min((b.start() for b in self._breaks if b.start() > end), default=len(self._text))
+        opens = max(0, start - self._REACH, *(b.end() + 1 for b in self._breaks if b.end() < start))
+        closes = min([end + self._REACH, *(b.start() for b in self._breaks if b.start() > end)])
         split = bisect_left(self._verbs, start, key=lambda verb: verb[0])
         earlier, later = self._verbs[:split][::-1], self._verbs[split:]
         tenses = [
@@ -127,6 +154,6 @@ class Sentence:
             *(tense for at, tense in later if end <= at < closes),
         ]
         before, after = self._text[opens:start], self._text[end:closes]
-        if not tenses and len(before.split()) <= 1:  # "We got back, on Friday."
+        if not tenses and before in ("", "on ", "in "):  # "We got back, on Friday."
             tenses = [tense for _, tense in earlier + later]
         return Clause(before, after, tenses[0] if tenses else Tense.UNMARKED)

@@ -72,8 +72,11 @@ def _translate(text: str, spoken: Language) -> Iterator[Word]:
     while at < len(tokens):
         english, length = _longest_phrase(tokens[at : at + 8], spoken)
         start, end = found[at].start(), found[at + max(length, 1) - 1].end()
+        written = text[start:end].lower()
         if not length:
-            english = _lone_word(tokens[at], text[start:end].lower(), known)
+            english = _lone_word(tokens[at], known)
+        if english in ("_", "go") and length < 2 and known.past and known.past.fullmatch(written):
+            english = "did"
         yield Word(english, start, end)
         at += max(length, 1)
 
@@ -96,12 +99,10 @@ def _longest_phrase(tokens: list[str], spoken: Language) -> tuple[str, int]:
     return best
 
 
-def _lone_word(token: str, written: str, known: vocabulary.Vocabulary) -> str:
+def _lone_word(token: str, known: vocabulary.Vocabulary) -> str:
     if token in known.numbers:
         return "a" if known.numbers[token] == "1" else known.numbers[token]
-    if known.past is None or not token.isalpha():
-        return token
-    return "did" if re.fullmatch(known.past, written) else "_"
+    return "_" if token.isalpha() and not known.is_english else token
 
 
 def _in_english_order(words: list[Word]) -> list[Word]:

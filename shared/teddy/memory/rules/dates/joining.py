@@ -3,9 +3,11 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import zip_longest
 
 from teddy.memory.rules.dates import periods, phrases
-from teddy.memory.rules.dates.periods import DAY, UNITS, Period, Tense, Viewpoint
+from teddy.memory.rules.dates.patterns import RESCHEDULED
+from teddy.memory.rules.dates.periods import DAY, UNITS, WEEKDAYS, Period, Tense, Viewpoint
 from teddy.memory.rules.dates.phrases import Form, Phrase
 
 _COUNTED = r"(?P<count>\d{1,3}|an?|the) (?P<unit>day|night|week|month)s?"
@@ -17,24 +19,24 @@ _LAST_DAY = re.compile(
     r" (?:to|until|through|-) (?:the )?(?P<day>\d\d?)(?:th)?(?: (?:, )?(?P<year>20\d\d))?(?!\S)"
     r"(?! (?:day|week|people))"
 )
-_NTH_WEEK = re.compile(r"\b(?:the )?(?P<nth>[1-4]th|last) (?P<unit>week|weekend) (?:of|in) $")
+_NTH = re.compile(
+    rf"\b(?:the )?(?P<nth>[1-4]th|last) (?P<unit>week(?:end)?|{'|'.join(WEEKDAYS)}) (?:of|in) $"
+)
 _WEEK_OF = re.compile(r"\b(?:the )?(?P<unit>week|weekend) (?:of|commencing|beginning) $")
 _TRAILING_PART = re.compile(r" (?:_ )?(early|mid|late)_part")
 _BESIDE = re.compile(r" (?:(?:[-,(]|on|of|in|the|_|morning|afternoon|evening|night) ){0,3}")
-_THROUGH = re.compile(r" (?:to|until|through|-) (?:the )?")
-_RESCHEDULED = re.compile(
-    r"\b(?:moved|pushed|postponed|rescheduled|changed|shifted|switched|bumped|delayed|brought)\b"
-)
+_THROUGH = re.compile(r" (?:to|until|through|-) (?:the |in )?")
+_RESCHEDULED = re.compile(RESCHEDULED)
+_TO = re.compile(r"\bto (?:the )?$")
 _LOOK_BACK = 40  # Characters: more than any of the patterns above can match.
 
 
 def find(text: str) -> list[Phrase]:
     """The whole date phrases in a gloss, in order."""
-    moved = bool(_RESCHEDULED.search(text))
     found = [_with_modifiers(phrase, text) for phrase in phrases.find(text)]
+    # A modifier may have taken in the phrase before it: "the last Saturday of May".
+    found = [a for a, b in zip_longest(found, found[1:]) if b is None or a.start < b.start]
     found = _merge(found, lambda a, b: _narrowed(a, b, text))
-    if moved:
-        return found
     found = _merge(found, lambda a, b: _ranged(a, b, text))
     return [_with_bare_day(phrase, text) for phrase in found]
 
@@ -69,16 +71,22 @@ def _narrowed(a: Phrase, b: Phrase, text: str) -> Phrase | None:
 
     def resolve(view: Viewpoint) -> Period | None:
         whole = wide.resolve(view)
-        if whole is None or whole.days == 1:
+        if whole is None or whole.days > 1:
+            return whole and (inside(narrow, whole, view) or whole)
+        if narrow.form is not Form.WEEKDAY:
             return whole
-        return inside(narrow, whole, view) or whole
+        if "week" in text[wide.start : wide.end]:  # "In three weeks, on Friday."
+            return inside(narrow, periods.around(whole.first, "week"), view)
+        # The weekday checks the date: it may settle the year, or show a slip.
+        readings = (whole, wide.resolve(replace(view, tense=Tense.PAST)))
+        return next((day for day in readings if day and inside(narrow, day, view)), None)
 
     return Phrase(a.start, b.end, wide.form, resolve)
 
 
 def _ranged(a: Phrase, b: Phrase, text: str) -> Phrase | None:
     between = text.endswith("between ", 0, a.start) and text[a.end : b.start] == " and "
-    if not between and not _THROUGH.fullmatch(text, a.end, b.start):
+    if _is_old_date(a, text) or not (between or _THROUGH.fullmatch(text, a.end, b.start)):
         return None
 
     def resolve(view: Viewpoint) -> Period | None:
@@ -95,17 +103,24 @@ def _ranged(a: Phrase, b: Phrase, text: str) -> Phrase | None:
     return Phrase(a.start, b.end, min(a.form, b.form, key=lambda form: form.value), resolve)
 
 
+def _is_old_date(phrase: Phrase, text: str) -> bool:
+    """Tells "moved from Tuesday to Friday" from "moved to Tuesday to Friday"."""
+    changed = _RESCHEDULED.search(text)
+    return bool(changed) and not _before(_TO, phrase, text)
+
+
 def _with_bare_day(phrase: Phrase, text: str) -> Phrase:
     """A span with a number for one end: "3-10 May", "May 3 to 10"."""
     if not re.search(r"\d", text[phrase.start : phrase.end]):
         return phrase
-    if match := _before(_FIRST_DAY, phrase, text):
+    match = _before(_FIRST_DAY, phrase, text)
+    if match and not _is_old_date(replace(phrase, start=match.start()), text):
         first = int(match["day"])
         return _changed(
             replace(phrase, start=match.start()),
             lambda p: Period(p.first.replace(day=first), p.last) if 0 < first < p.first.day else p,
         )
-    if match := _LAST_DAY.match(text, phrase.end):
+    if (match := _LAST_DAY.match(text, phrase.end)) and not _is_old_date(phrase, text):
         last, year = int(match["day"]), match["year"]
 
         def extend(period: Period) -> Period | None:
@@ -122,7 +137,7 @@ def _with_modifiers(phrase: Phrase, text: str) -> Phrase:
     if match := _TRAILING_PART.match(text, phrase.end):
         part = match[1]
         return _changed(replace(phrase, end=match.end()), lambda p: periods.part(part, p))
-    if match := _before(_NTH_WEEK, phrase, text):
+    if match := _before(_NTH, phrase, text):
         nth, unit = match["nth"], match["unit"]
         return _changed(replace(phrase, start=match.start()), lambda p: _nth(nth, unit, p))
     if match := _before(_WEEK_OF, phrase, text):
@@ -143,7 +158,7 @@ def _with_modifiers(phrase: Phrase, text: str) -> Phrase:
 
 def _is_offset(match: re.Match[str], phrase: Phrase, text: str) -> bool:
     """Tells "a week on Friday" from "for a week from Friday" and "twice a week on Friday"."""
-    if text.endswith(("for ", "once ", "twice ", "times "), 0, match.start()):
+    if text.endswith(("in ", "for ", "once ", "twice ", "times "), 0, match.start()):
         return False
     if match["side"] in ("after ", "before "):
         return True
@@ -153,11 +168,13 @@ def _is_offset(match: re.Match[str], phrase: Phrase, text: str) -> bool:
 
 
 def _nth(nth: str, unit: str, month: Period) -> Period:
+    """The first, second or last week, weekend or weekday of a month."""
+    first = month.last - 6 * DAY if nth == "last" else month.first + (int(nth[0]) - 1) * 7 * DAY
     if unit == "week":
-        first = month.last - 6 * DAY if nth == "last" else month.first + (int(nth[0]) - 1) * 7 * DAY
         return periods.lasting(first, UNITS["week"])
-    saturday = _nth(nth, "week", month).first
-    return periods.around(saturday + (5 - saturday.weekday()) % 7 * DAY, "weekend")
+    weekday = WEEKDAYS.index("saturday" if unit == "weekend" else unit)
+    day = first + (weekday - first.weekday()) % 7 * DAY
+    return periods.around(day, "weekend" if unit == "weekend" else "day")
 
 
 def _before(pattern: re.Pattern[str], phrase: Phrase, text: str) -> re.Match[str] | None:

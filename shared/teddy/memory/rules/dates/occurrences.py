@@ -6,7 +6,7 @@ from typing import Self
 
 from dateutil.relativedelta import relativedelta
 
-from teddy.memory.rules.dates.periods import MONTHS, WEEKDAYS, Period, around
+from teddy.memory.rules.dates.periods import MONTHS, UNITS, WEEKDAYS, Period, around
 
 JUST_PASSED = 7  # Days for which a yearly event is spoken of as past, and not as a year off.
 
@@ -47,7 +47,7 @@ def distance(when: When, today: date) -> str:
     if period.days == 1:
         return _day_words(period.first, today)
     for unit in ("weekend", "week", "month", "year"):
-        step = relativedelta(**{unit.removesuffix("end") + "s": 1})  # type: ignore[arg-type]
+        step = UNITS[unit.removesuffix("end")]
         for word, day in (("last", today - step), ("this", today), ("next", today + step)):
             if period == around(day, unit):
                 return f"{word} {unit}"
@@ -57,7 +57,7 @@ def distance(when: When, today: date) -> str:
         return f"ended {_day_words(period.last, today)}"
     if period.first < today:
         return f"ends {_day_words(period.last, today)}"
-    return f"from {_short_words(period.first, today)}, for {period.days} days"
+    return f"between {_short_words(period.first, today)} and {_short_words(period.last, today)}"
 
 
 def _all_turns(when: When, today: date) -> list[Period]:

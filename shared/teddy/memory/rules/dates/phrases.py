@@ -8,11 +8,11 @@ from enum import Enum, auto
 from functools import cache, partial
 
 from teddy.memory.rules.dates import periods
+from teddy.memory.rules.dates.patterns import after, not_after, whole_words
 from teddy.memory.rules.dates.periods import (
     DAY,
     HOLIDAYS,
     MONTHS,
-    SEASONS,
     UNITS,
     WEEKDAYS,
     Period,
@@ -47,40 +47,9 @@ Match = re.Match[str]
 Rule = Callable[[Match, Viewpoint], Period | None]
 
 
-def _after(*words: str) -> str:
-    return "(?:" + "|".join(rf"(?<=\b{word} )" for word in words) + ")"
-
-
 _MONTH_NUMBERS = {name[:3]: number for number, name in enumerate(MONTHS, start=1)}
 _WEEKDAY_NUMBERS = {name[:3]: number for number, name in enumerate(WEEKDAYS)}
 _STEPS = {"last": -1, "next": 1, "coming": 1}
-_NOT_A_MEASURE = r"""(?!\s(?:%|percent|(?:day|week|month|year|hour|minute|mile|time|cup|inch)s?
-    |k|km|kg|lbs?|mg|floor|grade|of\s(?:a|an|the|my)|people|kids)\b|\s%|[.:/]\d)""".replace(
-    "\n    ", ""
-)
-_NOT_THE_VERB_MAY = r"(?! may (?:be|have|not|need|come|get|go|want|well|seem|sound|help|take)\b)"
-_PIECES = {
-    "WHICH": r"(?P<which>this|next|last|coming)",
-    "PART": r"(?:(?P<part>early|mid|late) (?:of )?(?:the )?)",
-    "MONTH": rf"(?P<month>{'|'.join(MONTHS)}|{'|'.join(_MONTH_NUMBERS)})\b",
-    "WEEKDAY": rf"(?P<weekday>{'|'.join(WEEKDAYS)}|mon|wed|sat|sun)\b",
-    "SEASON": rf"(?P<season>{'|'.join(SEASONS)})\b",
-    "HOLIDAY": rf"(?P<holiday>{'|'.join(HOLIDAYS)})\b",
-    "DAY": r"(?P<day>[0-3]?\d)(?:th)?\b",
-    "YEAR": r"(?P<year>(?:19|20)\d\d)\b",
-    "COUNT": r"(?:(?:about|around|like|just|exactly|another) )?(?P<count>\d{1,3}|an?|few)",
-    "UNIT": r"(?P<unit>day|week|month|year)s?\b",
-    "ALONE": _NOT_A_MEASURE,
-    "NOT_MAY": _NOT_THE_VERB_MAY,
-    "TIMED": _after("in", "on", "by", "for", "until", "since", "during", "around", "starting"),
-    "TO": _after("to", "from", "through", "between", "not"),
-    "CALLED": r"(?<!\bi )(?<!\bwe )(?<!daughter )(?<!sister )(?<!named )(?<!called )",
-    "PHRASE_ENDS": r"""(?=$|\s(?:[^a-z\d]|\d+:|(?:at|and|or|but|so|to|until|through|for|in|i|we|is
-        |with|of\s(?:this|next|last)|next|this|if|when|now|then|my|will|go|was|did|which|after
-        |instead|because|btw|lol|morning|night|evening|afternoon|appointment)\b))""".replace(
-        "\n        ", ""
-    ),
-}
 _RULES: list[tuple[str, Form, Rule]] = []
 
 
@@ -107,9 +76,9 @@ def _near_day(match: Match, view: Viewpoint) -> Period:
     Form.WEEKDAY,
     r"(?:{WHICH} )?(?=[a-z]+day){WEEKDAY}",
     r"{WHICH} {WEEKDAY}(?! (?:nav|is|was|cream|hat))",
-    r"(?:{TIMED}|{TO}|(?<=\bis )){WEEKDAY}{PHRASE_ENDS}",
-    r"{CALLED}{WEEKDAY}(?= (?:morning|afternoon|evening|night|at \d|\d+:|\d+th|the \d+th))",
-    r"(?<!ly )(?=mon|wed){CALLED}{WEEKDAY}{PHRASE_ENDS}",
+    r"(?:{AFTER_IN}|{AFTER_TO}){WEEKDAY}{NO_NOUN}",
+    r"{NO_PERSON}{WEEKDAY}(?= (?:morning|afternoon|evening|night|at \d|\d+:|\d+th|the \d+th))",
+    r"(?<!ly )(?=mon|wed){NO_PERSON}{WEEKDAY}{NO_NOUN}",
 )
 def _weekday(match: Match, view: Viewpoint) -> Period | None:
     which, monday = match.groupdict().get("which"), around(view.today, "week").first
@@ -124,8 +93,9 @@ def _weekday(match: Match, view: Viewpoint) -> Period | None:
 
 @_rule(
     Form.DAY_OF_YEAR,
-    r"(?:the )?{DAY}{NOT_MAY} (?:of )?{MONTH}(?! (?:the )?\d\d?th)(?: (?:, |of )?{YEAR})?",
-    r"{CALLED}(?:year (?P<year_first>\d{{4}}) )?{MONTH} (?:the )?{DAY}{ALONE}(?: (?:, )?{YEAR})?",
+    r"(?:the )?{DAY}{NO_VERB} (?:of )?{MONTH}(?! (?:the )?\d\d?th)(?: (?:, |of )?{YEAR})?",
+    r"{NO_PERSON}(?:year (?P<year_first>\d{4}) in |this )?{MONTH} (?:the )?{DAY}{NO_MEASURE}"
+    r"(?: (?:, )?{YEAR})?",
 )
 def _day_and_month(match: Match, view: Viewpoint) -> Period | None:
     return _day_of_year(_month_number(match), int(match["day"]), match, view)
@@ -140,9 +110,8 @@ def _year_first_date(match: Match, view: Viewpoint) -> Period | None:
     Form.DAY_OF_YEAR,
     r"(?P<a>\d\d?)[-/.](?P<b>\d\d?)[-/.]{YEAR}",
     r"(?P<a>\d\d?)/(?P<b>\d\d?)/(?P<year>\d\d)",
-    r"(?:{TIMED}|{TO}|(?<=\bis )|(?<=day )|(?<=\bdue )|(?<=\bthe )|(?<=born ))(?!24/7|1/[234]\b)"
-    r"(?P<a>\d\d?)/(?P<b>\d\d?){PHRASE_ENDS}",
-    r"(?P<a>\d\d)/(?P<b>0\d){ALONE}",
+    r"(?:{AFTER_IN}|{AFTER_TO}|(?<=day )|(?<=\bthe )|(?<=born )|(?=[1-3]\d/\d\b|\d\d/0))"
+    r"(?!24/7|1/[234]\b|(?<!on )\d+/10\b)(?P<a>[0-3]?\d)/(?P<b>[0-3]?\d){NO_NOUN}",
     r"(?<=\bthe )(?P<a>\d\d?)\.(?P<b>\d\d?)(?= \.)",
 )
 def _numeric_date(match: Match, view: Viewpoint) -> Period | None:
@@ -155,8 +124,10 @@ def _numeric_date(match: Match, view: Viewpoint) -> Period | None:
 
 @_rule(
     Form.DAY_OF_MONTH,
-    r"the {DAY}(?<=th){ALONE}{PHRASE_ENDS}",
-    r"(?:(?<=\bon )|(?<=day )){DAY}(?<=th){PHRASE_ENDS}",
+    r"(?<!\bin )the (?![123]th){DAY}(?<=th){NO_MEASURE}{NO_NOUN}",
+    after("on by for until from to starting between") + r"the {DAY}(?<=th){NO_MEASURE}{NO_NOUN}",
+    r"(?:the )?{DAY}(?<=th)(?= of (?:this|next|last) month)",
+    r"(?:(?<=\bon )|(?<=day )|(?<=month )|(?<=month _ ))(?:the )?{DAY}(?<=th){NO_NOUN}",
 )
 def _day_of_month(match: Match, view: Viewpoint) -> Period | None:
     months = (view.today + UNITS["month"] * step for step in range(-2, 3))
@@ -165,13 +136,14 @@ def _day_of_month(match: Match, view: Viewpoint) -> Period | None:
 
 @_rule(
     Form.MONTH,
-    r"{PART}?{WHICH}{NOT_MAY} {MONTH}",
+    r"{PART}?{WHICH}{NO_VERB} {MONTH}",
     r"{PART}?{MONTH} (?:, |of )?{YEAR}",
-    r"year {YEAR} {MONTH}",
+    r"year {YEAR} in {MONTH}",
+    r"(?:(?<=week of )|(?<=weekend of )|(?<=day of )){MONTH}",
     r"{PART}{MONTH}",
-    r"{TIMED}(?<!\bon )(?!mar\b){MONTH}(?!'s)",
-    r"(?:{TO}|(?<=\bis )|(?<=\bdue ))(?!(?:mar|jan|june|april|may|march) [a-z]){MONTH}(?!'s)",
-    r"(?=january|february|july|september|october|november|december){MONTH}",
+    r"{AFTER_IN}(?<!\bon )(?!mar\b){MONTH}(?!'s)",
+    r"(?:{AFTER_TO})(?!(?:mar|jan|june|april|may|march) [a-z]){MONTH}(?!'s)",
+    r"(?=january|february|september|october|november|december){MONTH}",
 )
 def _month(match: Match, view: Viewpoint) -> Period | None:
     month = _month_number(match)
@@ -183,7 +155,7 @@ def _month(match: Match, view: Viewpoint) -> Period | None:
     r"{PART}?{WHICH} {SEASON}",
     r"{PART}?{SEASON} (?:of )?{YEAR}",
     r"{PART}{SEASON}",
-    r"(?:{TIMED}|{TO}|(?<=\bover )|(?<=\bof )|(?<=year ))(?:the )?{SEASON}(?! (?:asleep|apart))",
+    r"(?:{AFTER_IN}|{AFTER_TO}|(?<=\bover )|(?<=\bof )|(?<=year ))(?:the )?{SEASON}(?! (?:asleep|apart))",
 )
 def _season(match: Match, view: Viewpoint) -> Period | None:
     return _yearly(lambda year: periods.season(match["season"], year, view.region), match, view)
@@ -192,7 +164,7 @@ def _season(match: Match, view: Viewpoint) -> Period | None:
 @_rule(
     Form.SEASON,
     r"{WHICH} {HOLIDAY}",
-    r"(?:{TIMED}|{TO}|(?<=\bat )|(?<=\bover )|(?<=\bis )){HOLIDAY}(?: {YEAR})?{PHRASE_ENDS}",
+    r"(?:{AFTER_IN}|{AFTER_TO}|(?<=\bat )|(?<=\bover )){HOLIDAY}(?: {YEAR})?{NO_NOUN}",
 )
 def _holiday(match: Match, view: Viewpoint) -> Period | None:
     return _yearly(lambda year: one_day(HOLIDAYS[match["holiday"]](year, view.region)), match, view)
@@ -200,7 +172,7 @@ def _holiday(match: Match, view: Viewpoint) -> Period | None:
 
 @_rule(
     Form.FIXED,
-    r"{PART}?(?<!\bmy )(?<!\bher )(?<!\bhis ){WHICH} (?P<unit>week|month|year)(?! of (?!the \d))",
+    not_after("my her his our their") + r"{PART}?{WHICH} (?P<unit>week|month|year)(?! of )",
     r"(?P<part>early|mid|late) (?:the )?(?P<unit>week|month|year)",
 )
 def _calendar_unit(match: Match, view: Viewpoint) -> Period:
@@ -231,20 +203,24 @@ def _from_now(match: Match, view: Viewpoint) -> Period | None:
     return None if view.tense is Tense.PAST else _shifted(match, view.today, 1)
 
 
-@_rule(Form.FIXED, r"{COUNT} {UNIT} (?:ago|back)")
+@_rule(Form.FIXED, r"{COUNT} {UNIT} (?:ago|back)(?: today)?")
 def _ago(match: Match, view: Viewpoint) -> Period:
     return _shifted(match, view.today, -1)
 
 
-@_rule(Form.FIXED, r"(?:the|last|coming) (?P<side>last|past|next) (?:{COUNT} )?{UNIT}(?! of\b)")
+@_rule(
+    Form.FIXED,
+    r"(?:the )?(?P<side>last|past|next) {COUNT} {UNIT}(?! of\b)",
+    r"the (?P<side>past) {UNIT}",
+)
 def _stretch(match: Match, view: Viewpoint) -> Period:
-    length = UNITS[match["unit"]] * count(match["count"] or "a")
+    length = UNITS[match["unit"]] * count(match.groupdict().get("count", "a"))
     if match["side"] == "next":
         return Period(view.today, view.today + length)
     return Period(view.today - length, view.today)
 
 
-@_rule(Form.YEAR, r"(?:{TIMED}|{PART}|(?<=year )|(?<=\bfrom )){YEAR}{ALONE}")
+@_rule(Form.YEAR, r"(?:{AFTER_IN}|{PART}|(?<=year )|(?<=\bfrom )){YEAR}{NO_MEASURE}")
 def _year(match: Match, view: Viewpoint) -> Period:
     return _part(match, around(date(int(match["year"]), 1, 1), "year"))
 
@@ -271,10 +247,7 @@ def count(word: str) -> int:
 
 @cache
 def _compiled() -> list[tuple[re.Pattern[str], Form, Rule]]:
-    return [
-        (re.compile(rf"(?<!\S){pattern.format_map(_PIECES)}(?!\S)"), form, rule)
-        for pattern, form, rule in _RULES
-    ]
+    return [(whole_words(pattern), form, rule) for pattern, form, rule in _RULES]
 
 
 def _form(match: Match, form: Form) -> Form:
@@ -288,6 +261,8 @@ def _month_number(match: Match) -> int:
 
 
 def _day_of_year(month: int, day: int, match: Match, view: Viewpoint) -> Period | None:
+    if view.tense is Tense.UNMARKED:  # "Exam 3 March", said on the 12th, is not next year's.
+        view = view.looking(Tense.FUTURE, view.today - 14 * DAY)
     return _yearly(lambda year: valid_day(year, month, day), match, view)
 
 

@@ -1,11 +1,13 @@
 """Each language's words for time and for events, with the English that the rules know them by.
 
-Months and weekdays come from Unicode CLDR, through Babel. The rest is one file a language, of
-lines `english = phrase, phrase`, in which `#` is any number and accents do not matter. Three lines
-are special: `numbers` counts from one, `_` lists phrases that only look like dates, and `past` is
-a regular expression for the past tense of any other word.
+The European languages' months and weekdays come from Unicode CLDR, through Babel. The rest is one
+file a language, of lines `english = phrase, phrase`, in which `#` is any number and accents do not
+matter. A line that is indented continues the last. Three lines are special: `numbers` counts from
+one, `_` lists phrases that only look like dates, and `past` is a regular expression for the past
+tense of any other word.
 """
 
+import re
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
@@ -18,7 +20,8 @@ from teddy.memory.rules.language import Language
 class Vocabulary:
     phrases: dict[str, str]
     numbers: dict[str, str]
-    past: str | None
+    past: re.Pattern[str] | None
+    is_english: bool
 
 
 @cache
@@ -31,17 +34,19 @@ def of(language: Language) -> Vocabulary:
     for english, _, listed in rows:
         match english.strip():
             case "past":
-                past = listed
+                past = re.compile(listed)
             case "numbers":
                 for value, spellings in enumerate(listed.split(", "), start=1):
                     numbers |= dict.fromkeys(spellings.split(), str(value))
             case english:
                 phrases |= dict.fromkeys(listed.split(", "), english)
-    return Vocabulary(phrases, numbers, past)
+    # French "sept" and Portuguese "dez" are numbers before they are months.
+    phrases = {phrase: english for phrase, english in phrases.items() if phrase not in numbers}
+    return Vocabulary(phrases, numbers, past, language == "en")
 
 
 def _calendar_names(language: Language) -> dict[str, str]:
-    if language == "en":
+    if language in ("en", "zh", "ja"):
         return {}
     from babel import Locale  # Here, so that a process that meets only English never loads it.
 
@@ -50,7 +55,7 @@ def _calendar_names(language: Language) -> dict[str, str]:
     for width in ("abbreviated", "wide"):
         for number, name in locale.months["format"][width].items():
             month = MONTHS[number - 1]
-            # A short name may be a word ("mar", "set"), which the rules take only beside a day.
-            short = width == "abbreviated" and name[0].isalpha()
-            names[name.rstrip(".")] = month[:3] if short else month
+            if width == "abbreviated":  # It may be a word ("mar"), so it counts as less sure.
+                month = month[:3]
+            names[name.rstrip(".")] = month
     return names
