@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 import sys
 from contextlib import suppress
 
@@ -23,6 +24,8 @@ settings.load_profile("seeded")
 # Teddy's processes start hundreds of times, and without bytecode each start takes much longer.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 sys.dont_write_bytecode = False
+# A shell's background job ignores Ctrl-C, and so would the processes that the tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.hookimpl(optionalhook=True)

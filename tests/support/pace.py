@@ -11,6 +11,8 @@ import pytest
 
 _LEFT_OUT = "left out"
 _REASON = "slow: "
+_STARTING_PROCESSES = {"cluster", "embedded", "Cluster", "chromium"}
+"""Fixtures, and names that a test's file may import."""
 _quick = False
 
 
@@ -65,7 +67,7 @@ def _weight(item):
     """Roughly the seconds that a test takes."""
     if item.get_closest_marker("slow"):
         return 0 if _quick else 200
-    if {"cluster", "embedded"} & set(item.fixturenames):
+    if _STARTING_PROCESSES & {*item.fixturenames, *vars(item.module)}:
         return 0 if _quick else 10
     return 0.3 if "world" in item.fixturenames else 0.05
 
