@@ -1,7 +1,7 @@
 """Tells an event from a fact, and resolves its local date from the time at which it was said.
 
-`glossing` rewrites a sentence in plain English, `phrases` and `joining` find its dates, `cues`
-reads the words around them, and `events` decides.
+`glossing` rewrites a sentence in plain English, `phrases` finds the `forms` of date in it and
+`joining` joins them, `cues` reads the words around them, and `events` decides.
 """
 
 import re

@@ -25,13 +25,15 @@ _ARRANGED = any_of("""
     (?:decided|agreed|promised|offered|asked~me)~to
 """)
 _PRESENT = any_of(rf"""
-    will shall am is are be needs? must wants? hopes? gets turns? ha(?:ve|s)~(?:got|an?|my|to|her|his)
+    will shall am is are be needs? must wants? hopes? gets turns?
+    ha(?:ve|s)~(?:got|an?|my|to|her|his)
     got~(?:an?|my)~(?:\w+~){{0,2}}{_OCCASIONS.replace(" ", "~")}
 """)
 _PAST = any_of("""
     was were had did went got came took saw met left lost won ran broke fell flew drove bought sold
     found(?!~out) gave made began became spent sat threw wrote ate drank swam sang spoke woke hurt
-    (?<=\\bi~)(?:read|put) tore quit paid sent brought caught felt slept been gone done taken broken told died
+    tore quit paid sent brought caught felt slept been gone done taken broken told died
+    (?<=\\bi~)(?:read|put)
     (?:said|heard|learned|learnt|found~out)(?=~(?:on|in|at|this|today|yesterday|last)\\b)
     (?!excited|stressed|worried|scared|tired|terrified|married|engaged|learned)[a-z]{2,}[a-df-z]ed
 """)

@@ -4,11 +4,12 @@ import re
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
-from teddy.memory.rules.dates import cues, joining, periods, phrases
+from teddy.memory.rules.dates import cues, joining, periods
+from teddy.memory.rules.dates.forms import Form, count
 from teddy.memory.rules.dates.occurrences import When
 from teddy.memory.rules.dates.patterns import RESCHEDULED
 from teddy.memory.rules.dates.periods import UNITS, Period, Tense, Viewpoint
-from teddy.memory.rules.dates.phrases import Form, Phrase
+from teddy.memory.rules.dates.phrases import Phrase
 
 HISTORY = timedelta(days=366)  # What ended longer ago than this is a fact about the owner's past.
 NEWBORN = timedelta(days=60)
@@ -150,5 +151,5 @@ def _is_ahead(period: Period | None, today: date) -> bool:
 def _lasting(period: Period, duration: re.Match[str]) -> Period:
     if period.days > 1:
         return period
-    steps = phrases.count(duration["count"]) + (duration["unit"] == "night")
+    steps = count(duration["count"]) + (duration["unit"] == "night")
     return periods.lasting(period.first, UNITS.get(duration["unit"], UNITS["day"]) * max(steps, 1))

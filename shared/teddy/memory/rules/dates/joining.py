@@ -6,9 +6,10 @@ from dataclasses import replace
 from itertools import zip_longest
 
 from teddy.memory.rules.dates import periods, phrases
+from teddy.memory.rules.dates.forms import Form, count
 from teddy.memory.rules.dates.patterns import RESCHEDULED
 from teddy.memory.rules.dates.periods import DAY, UNITS, WEEKDAYS, Period, Tense, Viewpoint
-from teddy.memory.rules.dates.phrases import Form, Phrase
+from teddy.memory.rules.dates.phrases import Phrase
 
 _COUNTED = r"(?P<count>\d{1,3}|an?|the) (?P<unit>day|night|week|month)s?"
 _OFFSET = re.compile(rf"\b{_COUNTED} (?P<side>(?:on|from|after|before) )?$")
@@ -146,7 +147,7 @@ def _with_modifiers(phrase: Phrase, text: str) -> Phrase:
             replace(phrase, start=match.start()), lambda p: periods.around(p.first, whole)
         )
     if (match := _before(_OFFSET, phrase, text)) and _is_offset(match, phrase, text):
-        steps = 1 if match["count"] == "the" else phrases.count(match["count"])
+        steps = 1 if match["count"] == "the" else count(match["count"])
         shift = UNITS.get(match["unit"], UNITS["day"]) * steps
         shift *= -1 if match["side"] == "before " else 1
         return _changed(
