@@ -7,9 +7,9 @@ from contextlib import suppress
 import pytest
 from hypothesis import settings
 
-from teddy.store import schema
-from teddy.store.database import Database
-from teddy_proposal.embedded.files import EncoderUnavailable, locate
+from teddy.db import schema
+from teddy.db.database import Database
+from teddy.models.encoder_files import EncoderUnavailable, locate
 from tests.support.cluster import Cluster
 from tests.support.compiled import share_statements
 from tests.support.doubling import doubling

@@ -9,7 +9,7 @@ import numpy as np
 from huggingface_hub import hf_hub_download
 from tokenizers import Tokenizer
 
-from teddy_proposal.embedded.encoder import Read, Reading, ends
+from teddy.models.encoder import Read, Reading, ends
 
 
 class Bert:

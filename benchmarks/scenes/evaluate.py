@@ -9,11 +9,11 @@ from benchmarks.scenes import corpus
 from benchmarks.scenes.bert import Bert
 from benchmarks.scenes.corpus import Example
 from benchmarks.scenes.train import default_reader, train
+from teddy.ambient.embedded.categories import FIELDS
+from teddy.ambient.embedded.heads import Weights
+from teddy.ambient.embedded.proposer import propose
 from teddy.contracts.ambient import Proposal
-from teddy_proposal.embedded.categories import FIELDS
-from teddy_proposal.embedded.encoder import Read
-from teddy_proposal.embedded.heads import Weights
-from teddy_proposal.embedded.proposer import propose
+from teddy.models.encoder import Read
 
 Answer = tuple[Example, Proposal]
 

@@ -7,7 +7,7 @@ from statistics import median
 import psutil
 
 from teddy.contracts.ambient import SIDE_LENGTH
-from teddy_proposal.embedded.files import locate
+from teddy.models.encoder_files import locate
 
 PACKETS = 200
 
@@ -22,7 +22,7 @@ def main() -> None:
 
     # Imported here, since NumPy, ONNX Runtime and the tokenizer are part of what is measured.
     from benchmarks.scenes import corpus
-    from teddy_proposal.embedded.proposer import EmbeddedProposer
+    from teddy.ambient.embedded.proposer import EmbeddedProposer
 
     proposer = EmbeddedProposer(folder)
     print(f"with the proposer loaded: {resident()}")

@@ -10,12 +10,12 @@ import numpy as np
 
 from benchmarks.scenes import corpus
 from benchmarks.scenes.corpus import Example
-from teddy_proposal.embedded import evidence, lore
-from teddy_proposal.embedded.categories import MANNER, SUBJECT, Fields
-from teddy_proposal.embedded.encoder import Encoder, Read, unit
-from teddy_proposal.embedded.evidence import Evidence, Exchange
-from teddy_proposal.embedded.files import locate
-from teddy_proposal.embedded.heads import WEIGHTS, Features, Glossary, Head, Weights
+from teddy.ambient.embedded import evidence, lore
+from teddy.ambient.embedded.categories import MANNER, SUBJECT, Fields
+from teddy.ambient.embedded.evidence import Evidence, Exchange
+from teddy.ambient.embedded.heads import WEIGHTS, Features, Glossary, Head, Weights
+from teddy.models.encoder import Encoder, Read, unit
+from teddy.models.encoder_files import locate
 
 RIDGE = 1.0
 CUE_EMPHASIS = 0.55

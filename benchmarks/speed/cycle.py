@@ -5,14 +5,14 @@ They are Teddy's own functions, so the database work is the same by construction
 
 from collections.abc import Mapping, Sequence
 
+from teddy.ambient.proposing import _claim
+from teddy.ambient.settling import _settle
 from teddy.contracts.runs import Job
+from teddy.db.database import Transaction
+from teddy.runs import calls, ledger
 from teddy.settings import Settings
-from teddy.store import ledger, projection
-from teddy.store.database import Transaction
-from teddy.store.tables.status import history
-from teddy_heartbeat.settle import _settle
-from teddy_proposal import calls
-from teddy_proposal.ambient import _claim
+from teddy.status import projection
+from teddy.status.tables import history
 
 
 def claim(settings: Settings, tx: Transaction, profile_ids: Sequence[int]) -> list[calls.Call]:

@@ -16,8 +16,8 @@ from benchmarks.speed import cycle, rival
 from benchmarks.speed.model import Model, model
 from benchmarks.speed.report import Report
 from benchmarks.speed.stage import FULL_SPEED, Servers, Stage, seconds_of, until
+from teddy.db.sets import SET_SIZE, split
 from teddy.queues import Service
-from teddy.store.sets import SET_SIZE, split
 from tests.support.stand_ins import proposal
 
 

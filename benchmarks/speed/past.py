@@ -5,8 +5,8 @@ import time
 
 from benchmarks.speed import cycle
 from benchmarks.speed.stage import Stage
-from teddy.store.tables.ambient import batches, scenes
-from teddy.store.tables.core import executions
+from teddy.ambient.tables import batches, scenes
+from teddy.runs.tables import executions
 from teddy_status.audit import rebuild
 from tests.support.stand_ins import proposal
 

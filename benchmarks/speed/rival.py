@@ -9,10 +9,10 @@ from dbos import DBOS, DBOSClient, SQLAlchemyDatasource
 from pydantic_core import to_json
 
 from benchmarks.speed import cycle
-from teddy.model.chat import Chat
+from teddy.db.database import Transaction
+from teddy.models.chat import Chat
+from teddy.runs.calls import Call
 from teddy.settings import load_settings
-from teddy.store.database import Transaction
-from teddy_proposal.calls import Call
 
 _QUEUE = "cycles"
 

@@ -13,11 +13,10 @@ import psutil
 from sqlalchemy import Table, text
 
 from teddy.contracts.messages import Message
+from teddy.db import schema, tables
 from teddy.operations import messages, profiles
 from teddy.runtime import Runtime
 from teddy.settings import Settings
-from teddy.store import schema
-from teddy.store.tables import core
 from tests.support.cluster import Cluster
 from tests.support.servers import Postgres, Redis, eventually
 from tests.support.stand_ins import SECRET
@@ -58,9 +57,11 @@ class Stage:
         self.sql("UPDATE profiles SET ambient_due_at = NULL, dreaming_due_at = NULL")
         own = {"id": "n + 1", "profile_id": "n + 1"}
         newest = f"newest_id + n * {SOURCES}"
-        self.copy(core.profiles, count - 1, id="n + 1", name="'owner-' || n", newest_id=newest)
-        self.copy(core.sessions, count - 1, **own)
-        self.copy(core.sources, count - 1, **own | {"id": f"id + n * {SOURCES}"})
+        self.copy(
+            tables.profiles.profiles, count - 1, id="n + 1", name="'owner-' || n", newest_id=newest
+        )
+        self.copy(tables.conversations.sessions, count - 1, **own)
+        self.copy(tables.conversations.sources, count - 1, **own | {"id": f"id + n * {SOURCES}"})
         self.settle()
 
     def copy(self, table: Table, times: int, **expressions: str) -> None:

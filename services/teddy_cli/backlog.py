@@ -12,13 +12,13 @@ from rich.progress import Progress
 
 from teddy.contracts.messages import Message
 from teddy.contracts.values import LONG_AGO
+from teddy.conversations.intake import Taken
 from teddy.errors import TeddyError
 from teddy.hermes import state
 from teddy.hermes.state import Cursor, Store
 from teddy.operations import feeds, messages
 from teddy.operations.messages import Taking
 from teddy.runtime import Runtime
-from teddy.store.intake import Taken
 from teddy_cli.output import counted, say, say_json
 from teddy_intake import files
 from teddy_intake.hermes import parts as hermes_parts

@@ -8,9 +8,9 @@ from sqlalchemy import select
 
 from teddy.contracts.messages import Message
 from teddy.contracts.profile import DEFAULT_PROFILE
+from teddy.conversations.tables import sessions
 from teddy.operations import messages, profiles, scenes
 from teddy.runtime import Runtime
-from teddy.store.tables.core import sessions
 from teddy_cli.commands.scene import say_scene
 from teddy_cli.output import say
 from teddy_intake import files

@@ -8,16 +8,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from teddy import home, logs
+from teddy.db import schema
 from teddy.errors import TeddyError
+from teddy.models.encoder_files import locate
 from teddy.operations import access
 from teddy.queues import Service, broker
 from teddy.runtime import Runtime
 from teddy.settings import Settings, load_settings
-from teddy.store import schema
 from teddy_cli import demo as demo_profile
 from teddy_cli.output import say
 from teddy_cli.supervisor import supervising
-from teddy_proposal.embedded.files import locate
 from teddy_web import server
 
 # The proposal service is apart, so that a slow model delays nothing else.

@@ -18,9 +18,9 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 def connect() -> "Runtime":
     """The home's own database migrates by itself; one that others may share waits to be told."""
+    from teddy.db import schema
     from teddy.runtime import Runtime
     from teddy.settings import load_settings
-    from teddy.store import schema
 
     runtime = Runtime.of(load_settings())
     try:

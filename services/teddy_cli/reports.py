@@ -13,7 +13,7 @@ from teddy.contracts.status import (
     Projection,
     Wait,
 )
-from teddy.rules import meanings
+from teddy.status.rules import status_text
 from teddy_cli.output import ago, counted, say, say_table, when
 
 
@@ -109,9 +109,9 @@ def _until(wait: Wait) -> str:
 def _last(run: RunItem | None) -> Iterator[str]:
     if run:
         yield f"{run.category} ({run.reason}), {when(run.queued_at)}, run {run.run_id}"
-        yield meanings.of_run(run).sentence
+        yield status_text.of_run(run).sentence
 
 
 def _say_if_behind(projection: Projection) -> None:
     if projection.behind:
-        say(meanings.BEHIND, aside=True)
+        say(status_text.BEHIND, aside=True)

@@ -8,16 +8,19 @@ from sqlalchemy import select
 from teddy.contracts.channels import Channel
 from teddy.contracts.receipts import Delivery, Origin, Receipt
 from teddy.contracts.runs import Reason
-from teddy.rules import sending
-from teddy.rules.handoffs import Pointer
-from teddy.rules.sending import Attempt
-from teddy.rules.wording import text_digest
-from teddy.store import pointers, profiles, receipts, sessions, switches
-from teddy.store.database import Transaction
-from teddy.store.reconciliation import hold, reconcile
-from teddy.store.sets import SET_SIZE
-from teddy.store.tables.core import profiles as profile_rows
-from teddy.store.tables.dreaming import handoffs
+from teddy.conversations import sessions
+from teddy.conversations.rules.digests import text_digest
+from teddy.db.database import Transaction
+from teddy.db.sets import SET_SIZE
+from teddy.dreaming import pointers, receipts
+from teddy.dreaming.reconciliation import hold, reconcile
+from teddy.dreaming.rules import sending
+from teddy.dreaming.rules.handoffs import Pointer
+from teddy.dreaming.rules.sending import Attempt
+from teddy.dreaming.tables import handoffs
+from teddy.profiles import profiles
+from teddy.profiles.tables import profiles as profile_rows
+from teddy.runs import switches
 from teddy_delivery.letter import Letter
 
 

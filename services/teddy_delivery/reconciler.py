@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from sqlalchemy import select, union
 
+from teddy.db.database import Transaction
+from teddy.db.sets import in_sets
+from teddy.dreaming.reconciliation import hold, reconcile
+from teddy.dreaming.tables import handoffs, mirrors, pointers
+from teddy.profiles import profiles
 from teddy.queues import Service
 from teddy.runtime import Runtime
-from teddy.store import profiles
-from teddy.store.database import Transaction
-from teddy.store.reconciliation import hold, reconcile
-from teddy.store.sets import in_sets
-from teddy.store.tables.dreaming import handoffs, mirrors, pointers
 
 _NEW_MIRRORS = select(mirrors.c.profile_id).where(~mirrors.c.examined)
 

@@ -9,14 +9,14 @@ import threading
 from collections.abc import Mapping
 
 from teddy.contracts.receipts import Receipt
+from teddy.db.planner_stats import Burst
+from teddy.db.sets import SET_SIZE, in_one_set
+from teddy.dreaming.reconciliation import hold
+from teddy.dreaming.rules.sending import Attempt
+from teddy.dreaming.tables import handoffs
 from teddy.logs import log
 from teddy.queues import Service
-from teddy.rules.sending import Attempt
 from teddy.runtime import Runtime
-from teddy.store.bursts import Burst
-from teddy.store.reconciliation import hold
-from teddy.store.sets import SET_SIZE, in_one_set
-from teddy.store.tables.dreaming import handoffs
 from teddy_delivery import channels, outbox
 from teddy_delivery.outbox import Sending
 

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Protocol
 from teddy.contracts.ambient import Packet
 from teddy.contracts.runs import Fault
 from teddy.logs import log
-from teddy.model.chat import CallFailed, Chat
+from teddy.models.chat import CallFailed, Chat
+from teddy.models.encoder_files import EncoderUnavailable, locate
+from teddy.runs import switches
 from teddy.runtime import Runtime
-from teddy.store import switches
-from teddy_proposal.embedded.files import EncoderUnavailable, locate
 
 if TYPE_CHECKING:
-    from teddy.model.endpoint import Dialect, Endpoint
-    from teddy_proposal.embedded.proposer import EmbeddedProposer
+    from teddy.ambient.embedded.proposer import EmbeddedProposer
+    from teddy.models.endpoint import Dialect, Endpoint
 
 # Each imports its library at its first call, so that a worker pays only for the one it uses.
 
@@ -60,7 +60,7 @@ class ChatModel:
             await endpoint.close()
 
     def _endpoint(self) -> "Endpoint":
-        from teddy.model.endpoint import Dialect, Endpoint
+        from teddy.models.endpoint import Dialect, Endpoint
 
         self._dialect = self._dialect or Dialect()
         self._open = self._open or Endpoint(self._runtime.settings, self._dialect)
@@ -98,6 +98,6 @@ class Encoder:
 
     @cached_property
     def _loaded(self) -> "EmbeddedProposer":
-        from teddy_proposal.embedded.proposer import EmbeddedProposer
+        from teddy.ambient.embedded.proposer import EmbeddedProposer
 
         return EmbeddedProposer(locate(self._settings.encoder_dir))

@@ -12,13 +12,13 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 
 from teddy.contracts.runs import Fault
+from teddy.db.sets import SET_SIZE
 from teddy.logs import log
-from teddy.model.chat import CallFailed
+from teddy.models.chat import CallFailed
 from teddy.queues import Service
+from teddy.runs import ledger
+from teddy.runs.calls import Call, Work
 from teddy.runtime import Runtime
-from teddy.store import ledger
-from teddy.store.sets import SET_SIZE
-from teddy_proposal.calls import Call, Work
 from teddy_proposal.proposers import Proposer
 
 _LOOK_UP_SECONDS = 0.25

@@ -4,11 +4,12 @@ import asyncio
 import threading
 from functools import cache
 
+from teddy.ambient import proposing as ambient
+from teddy.db.sets import SET_SIZE
+from teddy.dreaming import drafting as dreaming
 from teddy.queues import Service
 from teddy.queues.worker import Duty, celery_app
 from teddy.runtime import Runtime
-from teddy.store.sets import SET_SIZE
-from teddy_proposal import ambient, dreaming
 from teddy_proposal.proposers import ChatModel, Encoder
 from teddy_proposal.slots import Slots
 

@@ -6,16 +6,18 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import Column
 
+from teddy.ambient import batches
 from teddy.contracts.runs import Fault, Job, Reason, State, Waiting
+from teddy.db.database import Transaction
+from teddy.db.planner_stats import Burst
+from teddy.db.sets import SET_SIZE, in_one_set
+from teddy.profiles import profiles
+from teddy.profiles.tables import profiles as profile_rows
 from teddy.queues import Service
-from teddy.rules.ledger import START_WITHIN, Execution
+from teddy.runs import endings, ledger
+from teddy.runs.rules.ledger import START_WITHIN, Execution
+from teddy.runs.tables import executions
 from teddy.runtime import Runtime
-from teddy.store import batches, endings, ledger, profiles
-from teddy.store.bursts import Burst
-from teddy.store.database import Transaction
-from teddy.store.sets import SET_SIZE, in_one_set
-from teddy.store.tables.core import executions
-from teddy.store.tables.core import profiles as profile_rows
 
 _SET_ASIDE_FOR = timedelta(hours=1)
 _MISSED = endings.Ending(State.TIMED_OUT, Reason.SLOT_MISSED, Fault.NEVER_STARTED)

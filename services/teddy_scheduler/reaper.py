@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 
 from teddy.contracts.runs import Fault, Job, Reason, State
+from teddy.db.database import Transaction
+from teddy.db.sets import SET_SIZE, in_one_set
 from teddy.logs import log
 from teddy.queues import Service
-from teddy.rules.ledger import Execution
+from teddy.runs import endings, ledger, switches
+from teddy.runs.endings import Ending
+from teddy.runs.rules.ledger import Execution
 from teddy.runtime import Runtime
-from teddy.store import endings, ledger, switches
-from teddy.store.database import Transaction
-from teddy.store.endings import Ending
-from teddy.store.sets import SET_SIZE, in_one_set
 
 
 def reap(runtime: Runtime) -> None:

@@ -10,16 +10,18 @@ from typing import Any
 
 from sqlalchemy import Column, ColumnElement, FromClause, Text, cast, delete, exists, select
 
+from teddy.ambient.batches import OPEN
+from teddy.ambient.tables import RELEASED_WITH_TEXT, batches, scenes
+from teddy.conversations.tables import sessions, sources
+from teddy.db.database import Transaction
+from teddy.dreaming.tables import follow_ups, handoffs, mirrors, pointers
+from teddy.profiles.profiles import locking
+from teddy.profiles.tables import profiles
 from teddy.queues import Service
+from teddy.runs import erasure, ledger
+from teddy.runs.erasure import Where
+from teddy.runs.tables import executions, outputs, receipts
 from teddy.runtime import Runtime
-from teddy.store import erasure, ledger
-from teddy.store.batches import OPEN
-from teddy.store.database import Transaction
-from teddy.store.erasure import Where
-from teddy.store.profiles import locking
-from teddy.store.tables.ambient import RELEASED_WITH_TEXT, batches, scenes
-from teddy.store.tables.core import executions, outputs, profiles, sessions, sources
-from teddy.store.tables.dreaming import follow_ups, handoffs, mirrors, pointers, receipts
 
 ROWS_A_STEP = 500
 STEPS_A_SWEEP = 20

@@ -2,15 +2,14 @@
 
 from sqlalchemy import select
 
+from teddy.ambient.tables import batches
 from teddy.contracts.runs import shown_id
+from teddy.db.database import Transaction
 from teddy.logs import log
+from teddy.runs.tables import executions, receipts
 from teddy.runtime import Runtime
-from teddy.store import projection
-from teddy.store.database import Transaction
-from teddy.store.tables.ambient import batches
-from teddy.store.tables.core import executions
-from teddy.store.tables.dreaming import receipts
-from teddy.store.tables.status import audit, history
+from teddy.status import projection
+from teddy.status.tables import audit, history
 from teddy_status.follow import SET_SIZE
 
 _KNOWN_IN = (executions.c.id, batches.c.run_id, receipts.c.run_id, history.c.run_id)

@@ -2,8 +2,9 @@
 
 import threading
 
+from teddy.runs import changes
 from teddy.runtime import Runtime
-from teddy.store import changes, projection
+from teddy.status import projection
 
 SET_SIZE = 500
 """Larger than other services' sets, since projecting locks no profile."""

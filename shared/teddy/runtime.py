@@ -5,10 +5,10 @@ from threading import Event
 from typing import Self
 
 from teddy import home
+from teddy.db.database import Database
 from teddy.queues import Nudge
 from teddy.queues.broker import Broker
 from teddy.settings import Settings
-from teddy.store.database import Database
 
 
 @dataclass(frozen=True, eq=False)

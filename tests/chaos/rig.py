@@ -12,10 +12,10 @@ import redis
 from celery import Celery
 from sqlalchemy import func, select
 
+from teddy.db.database import Database
 from teddy.queues import Service
-from teddy.store import pulses
-from teddy.store.database import Database
-from teddy.store.tables.core import executions
+from teddy.runs import pulses
+from teddy.runs.tables import executions
 from tests.chaos.witnesses import MoodyModel, MoodyReceiver
 from tests.support.cluster import Cluster
 from tests.support.servers import Postgres, Redis, eventually

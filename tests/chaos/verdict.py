@@ -5,13 +5,15 @@ from collections import Counter, defaultdict
 
 from sqlalchemy import select
 
+from teddy.ambient.tables import batches, scenes
 from teddy.contracts.runs import Category, Reason
-from teddy.rules import outcome
-from teddy.store import evidence
-from teddy.store.sets import split
-from teddy.store.tables.ambient import batches, scenes
-from teddy.store.tables.core import LIVE, changes, executions, profiles, sources
-from teddy.store.tables.dreaming import pointers
+from teddy.conversations.tables import sources
+from teddy.db.sets import split
+from teddy.dreaming.tables import pointers
+from teddy.profiles.tables import profiles
+from teddy.runs.tables import LIVE, changes, executions
+from teddy.status import evidence
+from teddy.status.rules import outcome
 
 _OPEN_WORK = {
     "a live execution": select(executions.c.id).where(LIVE),

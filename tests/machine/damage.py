@@ -4,10 +4,11 @@ from datetime import UTC, datetime, timedelta
 
 from sqlalchemy import delete, func, select, update
 
+from teddy.ambient.tables import batches
 from teddy.contracts.values import LONG_AGO
-from teddy.store.tables.ambient import batches
-from teddy.store.tables.core import executions, outputs, sources
-from teddy.store.tables.dreaming import handoffs, pointers, receipts
+from teddy.conversations.tables import sources
+from teddy.dreaming.tables import handoffs, pointers
+from teddy.runs.tables import executions, outputs, receipts
 
 _FAR_AHEAD = datetime.now(UTC) + timedelta(days=3_650)
 

@@ -14,20 +14,23 @@ from datetime import datetime, timedelta
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 
+from teddy.ambient import proposing as ambient
+from teddy.ambient.tables import batches, scenes
 from teddy.contracts.receipts import Decision
 from teddy.contracts.runs import Category, Fault, Reason
+from teddy.conversations.tables import sources
+from teddy.dreaming import drafting as dreaming
+from teddy.dreaming.tables import handoffs
 from teddy.errors import Conflict, NotFound
+from teddy.memory.tables import lore
 from teddy.operations import backups, control, runs, status
 from teddy.operations.validation import validate
 from teddy.queues import Service
-from teddy.rules import outcome
-from teddy.store import evidence
-from teddy.store.tables.ambient import batches, lore, scenes
-from teddy.store.tables.core import executions, sources
-from teddy.store.tables.dreaming import handoffs
+from teddy.runs.calls import Work
+from teddy.runs.tables import executions
+from teddy.status import evidence
+from teddy.status.rules import outcome
 from teddy_cli.workers import duty
-from teddy_proposal import ambient, dreaming
-from teddy_proposal.calls import Work
 from tests.machine import damage
 from tests.machine.crashes import Crashes
 from tests.support.lives import NO_LIMITS

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis.stateful import run_state_machine_as_test
 
+from teddy.db.database import Database
 from teddy.queues import Service
-from teddy.store.database import Database
 from tests.machine import damage
 from tests.machine.machine import FLAWS, REPLIES, Machine
 from tests.support.world import World

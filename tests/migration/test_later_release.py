@@ -7,10 +7,10 @@ import pytest
 from sqlalchemy import text
 
 import teddy
+from teddy.db import schema
 from teddy.errors import TeddyError
 from teddy.operations import backups
 from teddy.operations.forgetting import forget
-from teddy.store import schema
 from tests.support.cluster import Cluster
 from tests.support.lives import live_fully
 
@@ -32,8 +32,8 @@ TABLE = 'Table("favourites", metadata, Column("text", Text))\n'
 def later_release(folder, head):
     package = shutil.copytree(Path(teddy.__file__).parent, folder / "teddy")
     migration = MIGRATION.format(previous=schema.known_revisions()[-1], previous_id=head)
-    (package / "store/migrations/versions/9000_later.py").write_text(migration)
-    with (package / "store/tables/ambient.py").open("a") as tables:
+    (package / "db/migrations/versions/9000_later.py").write_text(migration)
+    with (package / "ambient/tables.py").open("a") as tables:
         tables.write(TABLE)
     return folder
 

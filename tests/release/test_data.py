@@ -13,8 +13,8 @@ from sqlalchemy import MetaData, Table, select
 from teddy.contracts.profile import ProfileSettings
 from teddy.operations import backups, control
 from teddy.operations.validation import validate
-from teddy.store import schema
-from teddy.store.backup import load
+from teddy.db import schema
+from teddy.db.backup import load
 from tests.release.shown import shown
 
 STEM = Path(__file__).with_name("93bba07")

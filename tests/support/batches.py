@@ -2,11 +2,11 @@
 
 import json
 
+from teddy.ambient import proposing as ambient
+from teddy.ambient.tables import batches
+from teddy.conversations.tables import sources
 from teddy.operations import runs
 from teddy.queues import Service
-from teddy.store.tables.ambient import batches
-from teddy.store.tables.core import sources
-from teddy_proposal import ambient
 from tests.support.stand_ins import proposal
 
 

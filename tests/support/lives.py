@@ -5,9 +5,9 @@ from pathlib import Path
 
 from teddy.contracts.access import TokenRequest
 from teddy.contracts.hermes import Feed
+from teddy.db.tables import metadata
 from teddy.operations import access, feeds
 from teddy.queues import Service
-from teddy.store.tables import metadata
 from tests.support.stand_ins import draft
 from tests.support.world import message
 

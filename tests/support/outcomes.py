@@ -3,7 +3,7 @@
 from sqlalchemy import delete
 
 from teddy.operations import runs
-from teddy.store.tables.dreaming import receipts
+from teddy.runs.tables import receipts
 from tests.support.outreach import deliver, send, with_news
 from tests.support.stand_ins import Reply, silence
 

@@ -3,10 +3,11 @@
 from sqlalchemy import update
 
 from teddy.contracts.values import digest_of_canonical
+from teddy.dreaming import receipts
+from teddy.dreaming.tables import pointers
 from teddy.operations import runs
 from teddy.queues import Service
-from teddy.store import receipts
-from teddy.store.tables import dreaming as tables
+from teddy.runs.tables import receipts as receipt_rows
 
 
 def with_news(world, profile="default", **dreaming):
@@ -53,7 +54,7 @@ def outcome(world, run_id):
 
 
 def pointer(world):
-    (row,) = world.rows(tables.pointers)
+    (row,) = world.rows(pointers)
     return row
 
 
@@ -65,5 +66,5 @@ def revisions(world, run_id):
 def rewrite(world, receipt, **changes):
     """Changes a stored revision, and gives it a digest that fits."""
     body = receipt.model_copy(update=changes).canonical()
-    stored = update(tables.receipts).filter_by(run_id=receipt.run_id, revision=receipt.revision)
+    stored = update(receipt_rows).filter_by(run_id=receipt.run_id, revision=receipt.revision)
     world.execute(stored.values(body=body, digest=digest_of_canonical(body)))

@@ -9,13 +9,13 @@ from sqlalchemy import select
 
 from teddy.contracts.messages import Message
 from teddy.contracts.values import parse_duration
+from teddy.db.database import Database
 from teddy.operations import messages, profiles, runs, scenes
 from teddy.queues import Service
 from teddy.queues.worker import sweep_once
+from teddy.runs.tables import executions
 from teddy.runtime import Runtime
 from teddy.settings import Settings
-from teddy.store.database import Database
-from teddy.store.tables.core import executions
 from teddy_cli.workers import duty
 
 ROUTE = "telegram:123"

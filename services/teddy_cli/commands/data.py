@@ -15,7 +15,7 @@ from teddy_cli.options import DEFAULT_PROFILE, AsJson, Profile, connect
 from teddy_cli.output import counted, say, say_json, when
 
 if TYPE_CHECKING:
-    from teddy.store.restoration import Marked
+    from teddy.runs.restoration import Marked
 
 app = typer.Typer()
 

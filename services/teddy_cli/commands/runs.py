@@ -51,7 +51,7 @@ def run(
     if preview:
         (say_json if as_json else _say_preview)(make_preview(runtime, profile))
     elif job is Runnable.HEARTBEAT:
-        from teddy_heartbeat.settle import sweep
+        from teddy.ambient.settling import sweep
 
         closed = sweep(runtime)
         say_json({"closed": closed}) if as_json else say(f"Open batches closed: {closed}.")

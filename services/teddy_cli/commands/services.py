@@ -59,9 +59,9 @@ def serve(name: Served) -> None:
 @app.command()
 def migrate() -> None:
     """Bring the database to this release's schema."""
+    from teddy.db import schema
     from teddy.runtime import Runtime
     from teddy.settings import load_settings
-    from teddy.store import schema
 
     migrated = schema.migrate(Runtime.of(load_settings()).db)
     say(f"{'Migrated to' if migrated else 'Already at'} schema {schema.known_revisions()[-1]}.")

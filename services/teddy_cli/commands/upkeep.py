@@ -15,7 +15,7 @@ app = typer.Typer()
 @app.command()
 def download_encoder(folder: Path) -> None:
     """Put the encoder in a folder, for an image or a machine with no network."""
-    from teddy_proposal.embedded.files import download
+    from teddy.models.encoder_files import download
 
     folder = folder.expanduser().absolute()
     download(folder)

@@ -8,11 +8,11 @@ from typing import Self
 from teddy.contracts.channels import HermesChannel
 from teddy.contracts.hermes import Feed
 from teddy.contracts.profile import ProfileSettings
+from teddy.conversations import feeds as stored_feeds
 from teddy.errors import NotFound
 from teddy.operations import feeds, profiles
+from teddy.profiles import profiles as stored_profiles
 from teddy.runtime import Runtime
-from teddy.store import feeds as stored_feeds
-from teddy.store import profiles as stored_profiles
 from teddy_cli.connect.change import Change
 from teddy_cli.connect.homes import Home
 

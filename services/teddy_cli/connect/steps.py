@@ -12,6 +12,7 @@ from pydantic import ValidationError
 from teddy.contracts.channels import HermesChannel
 from teddy.contracts.hermes import Feed
 from teddy.errors import TeddyError, describe
+from teddy.models.encoder_files import locate
 from teddy.runtime import Runtime
 from teddy.settings import load_settings
 from teddy_cli.connect import endpoint, first_run, plugin, questions, unit
@@ -20,7 +21,6 @@ from teddy_cli.connect.homes import Home
 from teddy_cli.connect.link import Link
 from teddy_cli.connect.questions import Questions
 from teddy_cli.output import say
-from teddy_proposal.embedded.files import locate
 
 _RECENT_DAYS = 30
 

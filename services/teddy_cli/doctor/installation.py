@@ -10,11 +10,11 @@ from sqlalchemy.exc import DBAPIError
 from teddy import home
 from teddy.contracts.runs import Fault, Waiting
 from teddy.contracts.status import Fleet, ServiceHealth
+from teddy.db import schema
 from teddy.operations import status
 from teddy.queues.broker import Broker, folder
-from teddy.rules import meanings
 from teddy.settings import Settings
-from teddy.store import schema
+from teddy.status.rules import status_text
 from teddy_cli.doctor.checks import Check, failed, passed, warning
 from teddy_cli.options import connect
 from teddy_cli.output import ago, counted, when
@@ -82,10 +82,10 @@ def _work(fleet: Fleet) -> Iterator[Check]:
         yield warning("backlog", f"the oldest waiting work was due {ago(since, fleet.now)}", fix)
     if opened_at := fleet.breaker_opened_at:
         detail = f"it opened {ago(opened_at, fleet.now)}, and no model call starts"
-        yield failed("breaker", detail, meanings.FAULTS[Fault.MODEL_UNAVAILABLE].advice)
+        yield failed("breaker", detail, status_text.FAULTS[Fault.MODEL_UNAVAILABLE].advice)
     if fleet.paused_until:
         detail = f"all profiles are paused until {when(fleet.paused_until)}"
-        yield warning("pause", detail, meanings.of(Waiting.ALL_PAUSED).advice)
+        yield warning("pause", detail, status_text.of(Waiting.ALL_PAUSED).advice)
 
 
 def _profiles(fleet: Fleet) -> Iterator[Check]:

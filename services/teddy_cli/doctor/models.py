@@ -4,18 +4,20 @@ import asyncio
 from collections.abc import Callable, Iterator
 from datetime import UTC, datetime, timedelta
 
+from teddy.ambient import prompt as ambient_prompt
+from teddy.ambient.rules.proposals import read_proposal
 from teddy.contracts.ambient import Packet, Source
 from teddy.contracts.dreaming import Brief
 from teddy.contracts.runs import Fault, Job
-from teddy.model import ambient_prompt, dreaming_prompt
-from teddy.model.chat import CallFailed, Chat
-from teddy.model.endpoint import Endpoint
-from teddy.rules import meanings
-from teddy.rules.answers import read_draft, read_proposal
+from teddy.dreaming import prompt as dreaming_prompt
+from teddy.dreaming.rules.answers import read_draft
+from teddy.models.chat import CallFailed, Chat
+from teddy.models.encoder_files import EncoderUnavailable, locate
+from teddy.models.endpoint import Endpoint
+from teddy.runs import ledger
 from teddy.settings import Settings
-from teddy.store import ledger
+from teddy.status.rules import status_text
 from teddy_cli.doctor.checks import Check, failed, passed
-from teddy_proposal.embedded.files import EncoderUnavailable, locate
 
 _KEPT = "its answer keeps the contract"
 
@@ -64,7 +66,7 @@ def _endpoint(name: str, settings: Settings, chat: Chat, read: Callable[[str], o
     try:
         answer = asyncio.run(ask())
     except CallFailed as failure:
-        detail, fix = meanings.FAULTS[failure.fault]
+        detail, fix = status_text.FAULTS[failure.fault]
         if failure.fault is Fault.MODEL_TIMEOUT:
             detail = f"no answer in {settings.model_timeout.total_seconds():g} s"
             fix = "For a slow model, give a longer `--wait` and raise TEDDY_MODEL_TIMEOUT."
@@ -79,7 +81,7 @@ def _endpoint(name: str, settings: Settings, chat: Chat, read: Callable[[str], o
 
 
 def _encoder(name: str, settings: Settings, packet: Packet) -> Check:
-    from teddy_proposal.embedded.proposer import EmbeddedProposer  # It loads ONNX Runtime.
+    from teddy.ambient.embedded.proposer import EmbeddedProposer  # It loads ONNX Runtime.
 
     try:
         proposer = EmbeddedProposer(locate(settings.encoder_dir, progress=True))

@@ -1,7 +1,7 @@
 """One module a channel. Each tries once, within a total deadline, and says what it knows."""
 
 from teddy.contracts.channels import AppriseChannel, Channel, HermesChannel, WebhookChannel
-from teddy.rules.sending import Attempt
+from teddy.dreaming.rules.sending import Attempt
 from teddy_delivery.channels import apprise, hermes, webhook
 from teddy_delivery.letter import Letter
 

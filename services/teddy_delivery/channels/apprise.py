@@ -12,7 +12,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 from teddy.contracts.channels import AppriseChannel
-from teddy.rules.sending import Attempt
+from teddy.dreaming.rules.sending import Attempt
 from teddy_delivery.letter import Letter
 
 _COMMAND = (sys.executable, "-P", "-m", "teddy_delivery.courier")

@@ -10,9 +10,9 @@ from contextlib import suppress
 
 from teddy.contracts.channels import HermesChannel
 from teddy.contracts.receipts import Origin
+from teddy.dreaming.rules.sending import Attempt
 from teddy.hermes import state
 from teddy.hermes.owner import Owner
-from teddy.rules.sending import Attempt
 from teddy.settings import PREFIX
 from teddy_delivery.letter import Letter
 

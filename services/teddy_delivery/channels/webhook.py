@@ -10,7 +10,7 @@ from functools import cache
 import httpx2
 
 from teddy.contracts.channels import WebhookChannel
-from teddy.rules.sending import Attempt, meaning_of_status
+from teddy.dreaming.rules.sending import Attempt, meaning_of_status
 from teddy_delivery.letter import Letter
 
 _trust = cache(httpx2.create_ssl_context)

@@ -6,7 +6,7 @@ import sys
 
 from apprise import Apprise, AppriseAsset
 
-from teddy.rules.sending import Attempt
+from teddy.dreaming.rules.sending import Attempt
 from teddy_delivery.courier import plain_text
 from teddy_delivery.courier.witness import Witness
 

@@ -10,7 +10,7 @@ from requests import Response
 from requests.adapters import HTTPAdapter
 from urllib3.exceptions import ConnectTimeoutError
 
-from teddy.rules.sending import Attempt, meaning_of_status
+from teddy.dreaming.rules.sending import Attempt, meaning_of_status
 
 _REPLY_BYTES = 1 << 20
 _BEFORE_ANY_REQUEST = (ConnectTimeoutError, ssl.SSLCertVerificationError)

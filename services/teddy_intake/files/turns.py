@@ -12,8 +12,8 @@ from typing import Any
 from pydantic import ValidationError
 
 from teddy.contracts.messages import Message, Role
+from teddy.conversations.rules.pairing import future_dated
 from teddy.errors import describe
-from teddy.rules.pairing import future_dated
 from teddy_intake.files.records import Record
 from teddy_intake.reading import Skip, Skipped
 

@@ -5,18 +5,19 @@ from datetime import datetime
 from functools import partial
 
 from teddy.contracts.hermes import Feed, Trouble
+from teddy.conversations import feeds
+from teddy.conversations.feeds import StoredFeed
+from teddy.conversations.intake import Taken
+from teddy.db.database import Transaction, is_transient
 from teddy.errors import NotFound
 from teddy.hermes import state
 from teddy.hermes.state import Cursor, Store
 from teddy.logs import log
 from teddy.operations import messages
 from teddy.operations.messages import Taking
+from teddy.profiles import profiles
+from teddy.profiles.profiles import Profile
 from teddy.runtime import Runtime
-from teddy.store import feeds, profiles
-from teddy.store.database import Transaction, is_transient
-from teddy.store.feeds import StoredFeed
-from teddy.store.intake import Taken
-from teddy.store.profiles import Profile
 from teddy_intake.hermes import parts, taking
 from teddy_intake.hermes.parts import Part
 

@@ -5,13 +5,13 @@ from dataclasses import replace
 from datetime import datetime
 
 from teddy.contracts.messages import Message, Role
+from teddy.conversations import intake, sessions
+from teddy.conversations.intake import Taken
+from teddy.conversations.rules import pairing
+from teddy.conversations.sessions import StoredSession
+from teddy.db.database import Transaction
 from teddy.hermes.owner import OwnSession
-from teddy.rules import pairing
-from teddy.store import intake, sessions
-from teddy.store.database import Transaction
-from teddy.store.intake import Taken
-from teddy.store.profiles import Profile
-from teddy.store.sessions import StoredSession
+from teddy.profiles.profiles import Profile
 from teddy_intake.hermes.parts import Part
 from teddy_intake.hermes.turns import Said, Turn
 

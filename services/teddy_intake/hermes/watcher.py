@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
+from teddy.conversations import feeds
 from teddy.logs import log
 from teddy.runtime import Runtime
-from teddy.store import feeds
 from teddy_intake.hermes.follower import catch_up_all
 
 _LOOK_EVERY_SECONDS = 1.0

@@ -4,7 +4,7 @@ from typing import Any
 
 from fastapi import APIRouter, HTTPException, Request
 
-from teddy.store import schema
+from teddy.db import schema
 from teddy_web.access import ANY_TOKEN, Teddy
 
 router = APIRouter(tags=["health"])

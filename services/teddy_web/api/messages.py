@@ -7,8 +7,8 @@ from pydantic import Field
 
 from teddy.contracts.messages import Message
 from teddy.contracts.values import Contract
+from teddy.conversations.intake import Taken
 from teddy.operations import messages
-from teddy.store.intake import Taken
 from teddy_web.access import INGEST, Teddy
 
 router = APIRouter(prefix="/v1/profiles/{name}", tags=["messages"])

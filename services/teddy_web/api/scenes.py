@@ -5,11 +5,11 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
+from teddy.ambient.rules.scenes import context
 from teddy.contracts.scene import SceneState, SceneView
 from teddy.contracts.values import Contract
 from teddy.operations import scenes
 from teddy.operations.scenes import FieldBook
-from teddy.rules.scenes import context
 from teddy_web.access import LORE, SCENE, Teddy
 from teddy_web.picture import Picture, picture_of
 

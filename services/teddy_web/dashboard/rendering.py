@@ -7,7 +7,7 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from teddy.contracts.runs import Category
-from teddy.rules import meanings
+from teddy.status.rules import status_text
 from teddy_web.dashboard import wording
 from teddy_web.dimension import describe
 
@@ -32,7 +32,7 @@ _templates.globals.update(
     categories=[each for each in Category if each is not Category.UNKNOWN],
     describe=describe,
     link=link,
-    meanings=meanings,
+    status_text=status_text,
 )
 
 

@@ -1,1 +1,1 @@
-"""Memory: the field book, recall and context."""
+"""Memory keeps a field book of what the owner has said about their life."""

@@ -7,12 +7,13 @@ from datetime import timedelta
 from urllib.parse import urlencode
 
 from teddy import home
+from teddy.access import logins, tokens
+from teddy.access.logins import Kind, Login
 from teddy.contracts.access import ADMIN, Grant, Link, NewToken, Scope, Token, TokenRequest
+from teddy.db.database import Transaction
 from teddy.errors import Forbidden, NotFound, TeddyError
+from teddy.profiles import profiles
 from teddy.runtime import Runtime
-from teddy.store import logins, profiles, tokens
-from teddy.store.database import Transaction
-from teddy.store.logins import Kind, Login
 
 LINK_LIFETIME = timedelta(minutes=15)
 COOKIE_LIFETIME = timedelta(days=30)

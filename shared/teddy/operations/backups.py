@@ -11,15 +11,16 @@ from sqlalchemy.exc import DatabaseError, DataError, IntegrityError
 
 from teddy import home
 from teddy.contracts.values import Contract
+from teddy.db import schema
+from teddy.db.backup import layout, load
+from teddy.db.backup.dump import dump
+from teddy.db.backup.layout import UnusableBackup
 from teddy.errors import Conflict, TeddyError
 from teddy.queues import Service
+from teddy.runs import restoration
+from teddy.runs.erasure import scrub
+from teddy.runs.restoration import Marked
 from teddy.runtime import Runtime
-from teddy.store import restoration, schema
-from teddy.store.backup import layout, load
-from teddy.store.backup.dump import dump
-from teddy.store.backup.layout import UnusableBackup
-from teddy.store.erasure import scrub
-from teddy.store.restoration import Marked
 
 
 class Backup(Contract):

@@ -3,17 +3,20 @@
 from dataclasses import replace
 from datetime import datetime, timedelta
 
+from teddy.ambient import batches
 from teddy.contracts.receipts import Decision
 from teddy.contracts.runs import Reason
 from teddy.contracts.values import FOREVER, LONG_AGO, Contract
+from teddy.db.database import Transaction
+from teddy.dreaming import pointers, receipts
+from teddy.dreaming.rules.handoffs import Pointer
 from teddy.errors import Conflict
+from teddy.profiles import profiles
+from teddy.profiles.profiles import Profile
 from teddy.queues import Service
-from teddy.rules.handoffs import Pointer
-from teddy.rules.receipts import decided
+from teddy.runs import ledger, switches
+from teddy.runs.rules.receipts import decided
 from teddy.runtime import Runtime
-from teddy.store import batches, ledger, pointers, profiles, receipts, switches
-from teddy.store.database import Transaction
-from teddy.store.profiles import Profile
 
 
 class Resolution(Contract):

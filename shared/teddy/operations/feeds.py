@@ -4,11 +4,12 @@ from pathlib import Path
 
 from teddy.contracts.hermes import DirectChat, Feed, FeedHealth
 from teddy.contracts.values import Contract
+from teddy.conversations import feeds
+from teddy.db.database import Transaction
 from teddy.hermes import state
+from teddy.profiles import profiles
 from teddy.queues import Service
 from teddy.runtime import Runtime
-from teddy.store import feeds, profiles
-from teddy.store.database import Transaction
 
 
 class FeedView(Contract):

@@ -8,29 +8,25 @@ from datetime import datetime
 
 from sqlalchemy import Table, delete, exists, select, update
 
+from teddy.ambient import batches
+from teddy.ambient.tables import batches as batch_rows
+from teddy.ambient.tables import scenes
 from teddy.contracts.receipts import Delivery
 from teddy.contracts.runs import Reason
 from teddy.contracts.values import Contract
+from teddy.conversations.tables import sessions, sources
+from teddy.db import schema
+from teddy.db.database import Transaction
+from teddy.dreaming import pointers, receipts
+from teddy.dreaming.reconciliation import reconcile
+from teddy.dreaming.tables import briefs, follow_ups, handoffs, mirrors
+from teddy.memory.tables import lore
+from teddy.profiles import profiles
+from teddy.profiles.profiles import Profile
 from teddy.queues import Service
+from teddy.runs import changes, endings, erasure, ledger
+from teddy.runs.tables import executions, outputs
 from teddy.runtime import Runtime
-from teddy.store import (
-    batches,
-    changes,
-    endings,
-    erasure,
-    ledger,
-    pointers,
-    profiles,
-    receipts,
-    schema,
-)
-from teddy.store.database import Transaction
-from teddy.store.profiles import Profile
-from teddy.store.reconciliation import reconcile
-from teddy.store.tables.ambient import batches as batch_rows
-from teddy.store.tables.ambient import lore, scenes
-from teddy.store.tables.core import executions, outputs, sessions, sources
-from teddy.store.tables.dreaming import briefs, follow_ups, handoffs, mirrors
 
 
 class Forgotten(Contract):

@@ -5,14 +5,15 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from teddy.contracts.messages import Message
+from teddy.conversations import intake
+from teddy.conversations.intake import Taken
+from teddy.conversations.rules.pairing import future_dated
+from teddy.db.database import Transaction
 from teddy.errors import TeddyError
+from teddy.profiles import profiles
+from teddy.profiles.profiles import Profile
 from teddy.queues import Service
-from teddy.rules.pairing import future_dated
 from teddy.runtime import Runtime
-from teddy.store import intake, profiles
-from teddy.store.database import Transaction
-from teddy.store.intake import Taken
-from teddy.store.profiles import Profile
 
 _IMPORT_HOLD = timedelta(seconds=60)
 """Renewed with every part of an import, so it also ends by itself if the import is killed."""

@@ -5,15 +5,17 @@ import asyncio
 from teddy.contracts.dreaming import Draft
 from teddy.contracts.runs import Fault, Reason
 from teddy.contracts.values import Contract
-from teddy.model import dreaming_prompt
-from teddy.model.chat import CallFailed, Chat
-from teddy.rules import drafts
-from teddy.rules.answers import read_draft
-from teddy.rules.gates import closed_gates
+from teddy.conversations import sources
+from teddy.dreaming import briefs
+from teddy.dreaming import prompt as dreaming_prompt
+from teddy.dreaming.reconciliation import reconcile
+from teddy.dreaming.rules import drafts
+from teddy.dreaming.rules.answers import read_draft
+from teddy.dreaming.rules.gates import closed_gates
+from teddy.models.chat import CallFailed, Chat
+from teddy.profiles import profiles
 from teddy.runtime import Runtime
 from teddy.settings import Settings
-from teddy.store import briefs, profiles, sources
-from teddy.store.reconciliation import reconcile
 
 _RUN_ID = "preview"
 
@@ -55,7 +57,7 @@ def preview(runtime: Runtime, name: str) -> Preview:
 
 
 async def _ask(settings: Settings, chat: Chat) -> str:
-    from teddy.model.endpoint import Endpoint  # The SDK is large, and few processes ever need it.
+    from teddy.models.endpoint import Endpoint  # The SDK is large, and few processes ever need it.
 
     async with Endpoint(settings) as endpoint:
         return await endpoint.ask(chat)

@@ -10,14 +10,15 @@ from pydantic import ValidationError
 from teddy.contracts.channels import AppriseChannel
 from teddy.contracts.profile import PROFILE_NAME, ProfileSettings
 from teddy.contracts.values import Contract
+from teddy.db.database import Transaction
+from teddy.dreaming.rules import schedule
 from teddy.errors import NotFound, TeddyError, describe
+from teddy.profiles import profiles
+from teddy.profiles.profiles import Profile
 from teddy.queues import Service
-from teddy.rules import schedule
+from teddy.runs import switches
+from teddy.runs.erasure import scrub
 from teddy.runtime import Runtime
-from teddy.store import profiles, switches
-from teddy.store.database import Transaction
-from teddy.store.erasure import scrub
-from teddy.store.profiles import Profile
 
 
 class ProfileView(Contract):

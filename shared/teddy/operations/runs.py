@@ -3,29 +3,24 @@
 from dataclasses import replace
 from datetime import datetime
 
+from teddy.ambient import batches
 from teddy.contracts.receipts import Delivery
 from teddy.contracts.runs import Job, Reason, RunItem
+from teddy.db.database import Transaction
+from teddy.dreaming import briefs, handoffs, receipts
+from teddy.dreaming.reconciliation import reconcile
+from teddy.dreaming.rules import gates
+from teddy.dreaming.rules.drafts import without_handoff
+from teddy.dreaming.rules.sending import hand_off
 from teddy.errors import Conflict, NotFound
+from teddy.profiles import profiles
+from teddy.profiles.profiles import Profile
 from teddy.queues import Service
-from teddy.rules import gates, outcome
-from teddy.rules.drafts import without_handoff
-from teddy.rules.outcome import Evidence
-from teddy.rules.sending import hand_off
+from teddy.runs import endings, ledger, switches
 from teddy.runtime import Runtime
-from teddy.store import (
-    batches,
-    briefs,
-    endings,
-    evidence,
-    handoffs,
-    ledger,
-    profiles,
-    receipts,
-    switches,
-)
-from teddy.store.database import Transaction
-from teddy.store.profiles import Profile
-from teddy.store.reconciliation import reconcile
+from teddy.status import evidence
+from teddy.status.rules import outcome
+from teddy.status.rules.outcome import Evidence
 
 
 def run_ambient(runtime: Runtime, name: str) -> str:

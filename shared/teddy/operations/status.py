@@ -5,6 +5,7 @@ from collections import Counter
 from datetime import datetime, time, timedelta
 from itertools import islice
 
+from teddy.ambient import batches, scenes
 from teddy.contracts.runs import Category, Job, Reason, RunItem, Waiting, shown_id
 from teddy.contracts.status import (
     AmbientStatus,
@@ -23,31 +24,22 @@ from teddy.contracts.status import (
     Week,
 )
 from teddy.contracts.values import LONG_AGO
+from teddy.conversations import feeds, sources
+from teddy.db.database import Transaction
+from teddy.dreaming import briefs
 from teddy.errors import TeddyError
 from teddy.operations import runs
+from teddy.profiles import profiles
+from teddy.profiles.profiles import Profile
 from teddy.queues import Service
-from teddy.rules import meanings, outcome, waits
-from teddy.rules.timeline import timeline
+from teddy.runs import changes, ledger, pulses, switches
 from teddy.runtime import Runtime
 from teddy.settings import Settings
-from teddy.store import (
-    backlog,
-    batches,
-    briefs,
-    changes,
-    evidence,
-    feeds,
-    ledger,
-    profiles,
-    pulses,
-    scenes,
-    sources,
-    switches,
-)
-from teddy.store import history as projected
-from teddy.store.database import Transaction
-from teddy.store.history import HOUR, Place, hour_of
-from teddy.store.profiles import Profile
+from teddy.status import backlog, evidence
+from teddy.status import history as projected
+from teddy.status.history import HOUR, Place, hour_of
+from teddy.status.rules import outcome, status_text, waits
+from teddy.status.rules.timeline import timeline
 
 PAGE_SIZE = 50
 LONGEST_PAGE = 200
@@ -125,7 +117,7 @@ def explain(runtime: Runtime, name: str | None, run_id: str) -> Explanation:
         found = runs.find(tx, name, run_id)
         owner = profiles.name_of(tx, found.profile_id)
     run = outcome.item(found)
-    sentence, advice = meanings.of_run(run)
+    sentence, advice = status_text.of_run(run)
     return Explanation(
         profile=owner, run=run, meaning=sentence, advice=advice, timeline=timeline(run, found)
     )
@@ -265,8 +257,8 @@ def _attention(tx: Transaction, settings: Settings, now: datetime) -> list[Atten
             profile=name,
             reason=reason,
             run_id=run_id,
-            meaning=meanings.of(reason).sentence,
-            advice=meanings.of(reason).advice,
+            meaning=status_text.of(reason).sentence,
+            advice=status_text.of(reason).advice,
         )
         for (name, reason), run_id in found.items()
     ]

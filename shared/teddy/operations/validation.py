@@ -5,9 +5,9 @@ from itertools import islice
 from sqlalchemy import select
 
 from teddy.contracts.findings import Validation
+from teddy.db import checks
+from teddy.profiles.tables import profiles
 from teddy.runtime import Runtime
-from teddy.store import checks
-from teddy.store.tables.core import profiles
 
 _MOST_LISTED = 1_000
 

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from teddy import home
+from teddy.db.sets import split
 from teddy.logs import log
 from teddy.queues import Service
 from teddy.settings import Settings
-from teddy.store.sets import split
 
 if TYPE_CHECKING:
     from celery import Celery

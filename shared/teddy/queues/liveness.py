@@ -17,10 +17,10 @@ from kombu import Exchange, Queue
 from sqlalchemy import event, select
 
 from teddy import home
+from teddy.db.database import Database
 from teddy.logs import log
 from teddy.queues.broker import Broker
 from teddy.runtime import Runtime
-from teddy.store.database import Database
 
 _ECHO = "teddy.echo"
 _LONGEST_PAUSE_SECONDS = 15.0

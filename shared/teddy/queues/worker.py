@@ -14,13 +14,14 @@ from kombu.transport.virtual import Channel
 
 from teddy import logs
 from teddy.contracts.values import LONG_AGO
+from teddy.db import schema
 from teddy.errors import TeddyError
 from teddy.logs import log
 from teddy.queues import Service, broker
 from teddy.queues.liveness import Liveness
+from teddy.runs import pulses
 from teddy.runtime import Runtime
 from teddy.settings import load_settings
-from teddy.store import pulses, schema
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""Ambient turns the latest conversations into a scene."""

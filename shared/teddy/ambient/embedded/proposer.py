@@ -1,0 +1,38 @@
+"""Answers a packet as a chat model would, from the encoder and the trained heads."""
+
+from pathlib import Path
+
+from teddy.ambient.embedded import evidence, lore
+from teddy.ambient.embedded.categories import categories, focuses
+from teddy.ambient.embedded.evidence import Exchange
+from teddy.ambient.embedded.heads import Weights
+from teddy.ambient.embedded.metrics import measure
+from teddy.contracts.ambient import Packet, Proposal
+from teddy.contracts.scene import Scene
+from teddy.models.encoder import Encoder, Read
+from teddy.models.encoder_files import locate
+
+
+class EmbeddedProposer:
+    """For one thread at a time. The same packet always gets the same proposal."""
+
+    def __init__(self, folder: Path) -> None:
+        self._encoder = Encoder(locate(folder))
+        self._weights = Weights.load()
+
+    def propose(self, packet: Packet) -> Proposal:
+        return propose(packet, self._encoder.read, self._weights)
+
+
+def propose(packet: Packet, read: Read, weights: Weights) -> Proposal:
+    def lasting(sentence: str) -> float:
+        return float(weights.lasting.scores(evidence.of_sentence(read(sentence)))[0])
+
+    exchanges = [Exchange(read(source.user), read(source.assistant)) for source in packet.sources]
+    metrics = measure(packet.sources, focuses(exchanges, weights))
+    return Proposal(
+        execution_id=packet.execution_id,
+        source_ids=packet.source_ids,
+        scene=Scene.model_validate({**categories(exchanges, weights), "metrics": metrics}),
+        lore=lore.quote(packet.sources, lasting),
+    )

@@ -1,0 +1,75 @@
+"""Ambient's run: claim the newest sources, and store the answer for the heartbeat to judge."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from teddy.ambient import batches
+from teddy.ambient import prompt as ambient_prompt
+from teddy.contracts.ambient import Packet
+from teddy.contracts.runs import Job, Reason, State
+from teddy.conversations import sources
+from teddy.db.database import Transaction
+from teddy.db.sets import Worked, in_one_set, in_sets
+from teddy.dreaming import receipts
+from teddy.dreaming.rules.drafts import without_handoff
+from teddy.profiles import profiles
+from teddy.queues import Service
+from teddy.runs import calls, ledger
+from teddy.runs.calls import Call, Outcomes, Work
+from teddy.runs.rules.ledger import GRACE
+from teddy.runtime import Runtime
+from teddy.settings import Settings
+
+
+def start(runtime: Runtime, most: int) -> Worked[str, Call]:
+    settings = runtime.settings
+    pick = partial(calls.pick, Job.AMBIENT, most, settings.ambient_uses_endpoint)
+    return in_one_set(runtime.db, pick, partial(_claim, settings), ledger.abandon)
+
+
+def finish(runtime: Runtime, outcomes: Outcomes) -> None:
+    def store(tx: Transaction, run_ids: Sequence[str]) -> list[str]:
+        return list(calls.record(tx, {id: outcomes[id] for id in run_ids}, tx.now()))
+
+    if ended := in_sets(runtime.db, list(outcomes), store, ledger.abandon):
+        runtime.nudge(Service.HEARTBEAT, ended)
+
+
+def _claim(settings: Settings, tx: Transaction, run_ids: Sequence[str]) -> list[Call]:
+    runs = [run for run in ledger.get(tx, run_ids).values() if run.state is State.QUEUED]
+    owners, now = profiles.lock(tx, [run.profile_id for run in runs]), tx.now()
+    sizes = {id: profile.settings.ambient.batch_size for id, profile in owners.items()}
+    backlogs = sources.claimable(tx, owners.keys(), max(sizes.values(), default=0))
+
+    idle = {run.id for run in runs if not backlogs[run.profile_id].total}
+    deadline = now + settings.model_timeout + GRACE
+    started = ledger.start(tx, {run.id for run in runs} - idle, now, deadline)
+    idle = ledger.complete_unasked(tx, idle, now)
+
+    claims, silent, changed = [], [], []
+    for run in runs:
+        profile, backlog = owners[run.profile_id], backlogs[run.profile_id]
+        if run.id in started:
+            claimed = tuple(backlog.newest[-sizes[profile.id] :])
+            packet = Packet(execution_id=run.id, sources=claimed)
+            claims.append(batches.Claim(profile.id, packet, backlog.total - len(claimed)))
+            cadence = replace(profile.cadence, ran_at=now, newest=sources.mark(claimed[-1]))
+            changed.append(replace(profile, cadence=cadence))
+        elif run.id in idle:
+            silent.append(without_handoff(run, Reason.NO_NEW_SOURCES, now))
+            cadence = profile.cadence.after_import(profile.cadence.newest)
+            changed.append(profile.with_cadence(cadence, now))
+    batches.open_all(tx, claims, settings.claim_lifetime, now)
+    receipts.append(tx, silent, now)
+    profiles.save(tx, changed)
+    return [_call(claim.packet, settings) for claim in claims]
+
+
+def _call(packet: Packet, settings: Settings) -> Call:
+    if settings.ambient_uses_endpoint:
+        return Call(packet.execution_id, ambient_prompt.chat(packet, settings.model_prompt_length))
+    return Call(packet.execution_id, packet)
+
+
+WORK = Work(Job.AMBIENT, start, finish)

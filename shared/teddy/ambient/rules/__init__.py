@@ -1,0 +1,1 @@
+"""Ambient's decisions, as pure functions of facts and a time."""

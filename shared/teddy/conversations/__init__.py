@@ -1,0 +1,1 @@
+"""What the owner and the agent said: sessions, messages and sources."""

@@ -1,0 +1,98 @@
+"""Taking messages in: each is recognised if it came before, and paired into sources if not."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from teddy.contracts.messages import Message, Role
+from teddy.conversations import sessions, sources
+from teddy.conversations.rules import pairing
+from teddy.conversations.rules.digests import text_digest
+from teddy.conversations.tables import messages as seen_messages
+from teddy.db.database import Transaction
+from teddy.dreaming.tables import mirrors
+from teddy.profiles.profiles import Profile
+
+
+@dataclass(frozen=True, slots=True)
+class Taken:
+    sources_added: int = 0
+    messages_added: int = 0
+    messages_known: int = 0
+    mirrors_added: int = 0
+
+    def __add__(self, other: "Taken") -> "Taken":
+        return Taken(
+            self.sources_added + other.sources_added,
+            self.messages_added + other.messages_added,
+            self.messages_known + other.messages_known,
+            self.mirrors_added + other.mirrors_added,
+        )
+
+
+def take(
+    tx: Transaction, profile: Profile, messages: Sequence[Message], now: datetime
+) -> tuple[Profile, Taken]:
+    """The caller has locked the profile, and saves the one that comes back."""
+    remembered = [message for message in messages if message.at > profile.forgotten_until]
+    known = sessions.open_all(tx, profile.id, remembered)
+    arrival = _register_new(tx, {key: stored.id for key, stored in known.items()}, remembered)
+
+    by_session: defaultdict[str, list[Message]] = defaultdict(list)
+    for message in arrival:
+        by_session[message.session].append(message)
+
+    changed, exchanges, mirror_rows = {}, [], []
+    for key, heard in by_session.items():
+        session = known[key].session
+        for position, message in pairing.in_order(session.high_water, heard):
+            session, exchange = pairing.hear(session, position, message)
+            if exchange:
+                exchanges.append((arrival[message], exchange))
+            if message.role is Role.DELIVERY:
+                mirror_rows.append(_mirror(profile, position, message, now))
+        changed[known[key]] = session
+
+    sessions.save(tx, changed, now)
+    tx.insert_all(mirrors, mirror_rows)
+    exchanges.sort(key=lambda entry: entry[0])
+    marks = sources.add(tx, profile.id, [exchange for _, exchange in exchanges], now)
+
+    wrote_at = [min(message.at, now) for message in arrival if message.role is Role.USER]
+    profile = replace(profile, owner_wrote_at=max([profile.owner_wrote_at, *wrote_at]))
+    cadence = profile.cadence.after_source(max(marks)) if marks else profile.cadence
+    taken = Taken(len(marks), len(arrival), len(messages) - len(arrival), len(mirror_rows))
+    return profile.with_cadence(cadence, now), taken
+
+
+def register(tx: Transaction, keys: Collection[tuple[int, str]]) -> set[tuple[int, str]]:
+    """Remembers each key under its session's id, and says which were new."""
+    if not keys:
+        return set()
+    insert = tx.insert(seen_messages).on_conflict_do_nothing().returning(*seen_messages.c)
+    rows = [{"session_id": session_id, "key": key} for session_id, key in keys]
+    return {(row.session_id, row.key) for row in tx.execute(insert, rows)}
+
+
+def _register_new(
+    tx: Transaction, session_ids: dict[str, int], messages: Sequence[Message]
+) -> dict[Message, int]:
+    """The messages that were not seen before, each with its place among those that came."""
+    first: dict[tuple[int, str], Message] = {}
+    for message in messages:
+        first.setdefault((session_ids[message.session], message.id), message)
+    added = register(tx, first)
+    return {message: place for place, (key, message) in enumerate(first.items()) if key in added}
+
+
+def _mirror(profile: Profile, position: int, message: Message, now: datetime) -> dict[str, object]:
+    return {
+        "profile_id": profile.id,
+        "session": message.session,
+        "position": position,
+        "text_digest": text_digest(message.text),
+        "at": message.at,
+        "arrived_at": now,
+        "examined": False,
+    }

@@ -1,0 +1,1 @@
+"""How messages become sources, as pure functions."""

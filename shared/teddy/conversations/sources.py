@@ -1,0 +1,147 @@
+"""Source records, and the claims on them."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import ColumnElement, Row, func, or_, select, true, tuple_, update
+
+from teddy.ambient.rules.heartbeat import StoredSource
+from teddy.contracts.ambient import Source
+from teddy.conversations.rules.marks import Mark
+from teddy.conversations.rules.pairing import Exchange
+from teddy.conversations.tables import sources
+from teddy.db.database import Transaction
+from teddy.profiles.tables import profiles
+
+_ORDER = tuple_(sources.c.completed_at, sources.c.id)
+_PAST_WATERMARK = tuple_(profiles.c.watermark_at, profiles.c.watermark_id) < _ORDER
+_PAST_CURSOR = tuple_(profiles.c.cursor_at, profiles.c.cursor_id) < _ORDER
+_UNCONSUMED = sources.c.consumed_by.is_(None)
+
+
+@dataclass(slots=True)
+class Backlog:
+    newest: list[Source] = field(default_factory=list)
+    """Oldest first."""
+    total: int = 0
+
+
+def mark(source: Source) -> Mark:
+    return Mark(source.completed_at, int(source.id))
+
+
+def add(
+    tx: Transaction, profile_id: int, exchanges: Sequence[Exchange], now: datetime
+) -> list[Mark]:
+    rows = [
+        {
+            "profile_id": profile_id,
+            "completed_at": exchange.completed_at,
+            "arrived_at": now,
+            "user_text": exchange.user,
+            "assistant_text": exchange.assistant,
+        }
+        for exchange in exchanges
+    ]
+    insert = sources.insert().returning(
+        sources.c.completed_at, sources.c.id, sort_by_parameter_order=True
+    )
+    return [Mark(*row) for row in tx.execute(insert, rows)] if rows else []
+
+
+def claimable(
+    tx: Transaction, profile_ids: Collection[int], most: int
+) -> defaultdict[int, Backlog]:
+    return _backlogs(tx, profile_ids, most, _PAST_WATERMARK & _UNCONSUMED)
+
+
+def undreamt(tx: Transaction, profile_ids: Collection[int], most: int) -> defaultdict[int, Backlog]:
+    return _backlogs(tx, profile_ids, most, _PAST_CURSOR)
+
+
+def latest(tx: Transaction, profile_id: int, most: int) -> list[Source]:
+    return _backlogs(tx, [profile_id], most, true())[profile_id].newest
+
+
+def get(
+    tx: Transaction, ids: Collection[str], held_by: Collection[str] = ()
+) -> dict[str, StoredSource]:
+    """The sources with these ids, and all that these runs hold."""
+    numbers = [int(id) for id in ids if id.isdecimal() and len(id) < 19]
+    query = select(sources).where(or_(sources.c.id.in_(numbers), sources.c.claimed_by.in_(held_by)))
+    return {
+        str(row.id): StoredSource(
+            _source(row), row.profile_id, row.claimed_by, bool(row.consumed_by)
+        )
+        for row in tx.execute(query)
+    }
+
+
+def claim(tx: Transaction, claims: Mapping[str, Sequence[Source]]) -> None:
+    rows = {
+        int(each.id): {"claimed_by": run} for run, claimed in claims.items() for each in claimed
+    }
+    tx.update_all(sources, rows)
+
+
+def release(tx: Transaction, run_ids: Collection[str]) -> None:
+    if run_ids:
+        tx.execute(update(sources).where(sources.c.claimed_by.in_(run_ids)).values(claimed_by=None))
+
+
+def consume(tx: Transaction, run_ids: Collection[str]) -> None:
+    if run_ids:
+        held = update(sources).where(sources.c.claimed_by.in_(run_ids))
+        tx.execute(held.values(consumed_by=sources.c.claimed_by, claimed_by=None))
+
+
+def tally(tx: Transaction, profile_id: int) -> tuple[int, int]:
+    """How many sources wait for a scene, and how many the watermark has passed over."""
+    query = (
+        select(func.count().filter(_PAST_WATERMARK), func.count().filter(~_PAST_WATERMARK))
+        .select_from(sources.join(profiles))
+        .where(sources.c.profile_id == profile_id, _UNCONSUMED)
+    )
+    waiting, passed_over = tx.execute(query).one()
+    return waiting, passed_over
+
+
+def _backlogs(
+    tx: Transaction, profile_ids: Collection[int], most: int, eligible: ColumnElement[bool]
+) -> defaultdict[int, Backlog]:
+    newest_first = (sources.c.completed_at.desc(), sources.c.id.desc())
+    ranked = (
+        select(
+            sources.c.id,
+            func.row_number()
+            .over(partition_by=sources.c.profile_id, order_by=newest_first)
+            .label("rank"),
+            func.count().over(partition_by=sources.c.profile_id).label("total"),
+        )
+        .join_from(profiles, sources)
+        .where(profiles.c.id.in_(profile_ids), eligible)
+        .subquery()
+    )
+    query = (
+        select(sources, ranked.c.total)
+        .join_from(ranked, sources, sources.c.id == ranked.c.id)
+        .where(ranked.c.rank <= most)
+        .order_by(ranked.c.rank.desc())
+    )
+    backlogs: defaultdict[int, Backlog] = defaultdict(Backlog)
+    for row in tx.execute(query):
+        backlogs[row.profile_id].newest.append(_source(row))
+        backlogs[row.profile_id].total = row.total
+    return backlogs
+
+
+def _source(row: Row[*tuple[Any, ...]]) -> Source:
+    return Source(
+        id=str(row.id),
+        completed_at=row.completed_at,
+        user=row.user_text,
+        assistant=row.assistant_text,
+    )

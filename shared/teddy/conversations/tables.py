@@ -1,0 +1,72 @@
+"""Sessions, their messages and sources, and the agents' stores that intake follows."""
+
+from sqlalchemy import (
+    BigInteger,
+    Column,
+    Double,
+    ForeignKey,
+    Index,
+    Table,
+    Text,
+    UniqueConstraint,
+)
+
+from teddy.db.columns import Instant, Serial, index_where, metadata, owner, required
+
+sessions = Table(
+    "sessions",
+    metadata,
+    Column("id", Serial, primary_key=True),
+    owner(),
+    required("key", Text),
+    Column("route", Text),
+    required("active_at", Instant),
+    required("high_water", BigInteger),
+    Column("owner_wrote_at", Instant),
+    Column("unanswered", Text),
+    Column("unanswered_since", Instant),
+    UniqueConstraint("profile_id", "key"),
+    index_where("sessions_on_route", "route IS NOT NULL", "profile_id", "route", "active_at"),
+    index_where("sessions_unanswered", "unanswered_since IS NOT NULL", "unanswered_since"),
+    sqlite_autoincrement=True,
+)
+
+
+# Ids alone, so that a message is recognised when it comes again, long after its text is gone.
+messages = Table(
+    "messages",
+    metadata,
+    Column(
+        "session_id", BigInteger, ForeignKey("sessions.id", ondelete="CASCADE"), primary_key=True
+    ),
+    Column("key", Text, primary_key=True),
+)
+
+
+sources = Table(
+    "sources",
+    metadata,
+    Column("id", Serial, primary_key=True),
+    owner(),
+    required("completed_at", Instant),
+    required("arrived_at", Instant, index=True),
+    required("user_text", Text),
+    required("assistant_text", Text),
+    Column("claimed_by", Text),
+    Column("consumed_by", Text),
+    Index("sources_in_order", "profile_id", "completed_at", "id"),
+    index_where("sources_claimed", "claimed_by IS NOT NULL", "claimed_by"),
+    sqlite_autoincrement=True,
+)
+
+feeds = Table(
+    "feeds",
+    metadata,
+    owner(primary_key=True),
+    required("settings", Text),
+    required("followed_at", Instant),
+    required("cursor_row", BigInteger),
+    required("cursor_stamp", Double),
+    Column("read_at", Instant),
+    Column("trouble", Text),
+)

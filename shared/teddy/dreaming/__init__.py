@@ -1,0 +1,1 @@
+"""Dreaming sometimes writes to the owner first, and knows whether the message arrived."""

@@ -1,0 +1,76 @@
+"""The outbox."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import NamedTuple
+
+from sqlalchemy import func, select
+
+from teddy.contracts.profile import MOST_MESSAGES
+from teddy.contracts.receipts import Delivery, Receipt
+from teddy.conversations.rules.digests import gist_digest, text_digest
+from teddy.db.database import Transaction
+from teddy.dreaming import pointers, receipts
+from teddy.dreaming.rules.handoffs import Pointer
+from teddy.dreaming.tables import handoffs
+
+
+class Outgoing(NamedTuple):
+    receipt: Receipt
+    text: str
+    is_test: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class PastMessage:
+    at: datetime
+    gist: str
+    text: str | None = field(repr=False)
+
+
+def open_all(tx: Transaction, outgoing: Sequence[Outgoing], now: datetime) -> None:
+    """The profiles are locked, and their pointers free."""
+    rows = [
+        {
+            "run_id": receipt.run_id,
+            "profile_id": receipt.profile_id,
+            "is_test": is_test,
+            "text": text,
+            "text_digest": text_digest(text),
+            "gist": gist_digest(text),
+            "handed_at": now,
+            "delivery": receipt.delivery,
+        }
+        for receipt, text, is_test in outgoing
+    ]
+    tx.insert_all(handoffs, rows)
+    first = [each.receipt for each in outgoing]
+    receipts.append(tx, first, now)
+    named = {each.profile_id: Pointer(each.run_id, receipts.digest(each), True) for each in first}
+    pointers.put(tx, named, now)
+
+
+def maybe_sent(
+    tx: Transaction, profile_ids: Collection[int]
+) -> defaultdict[int, list[PastMessage]]:
+    """The latest messages that each owner may have received, newest first. Tests do not count."""
+    latest_first = handoffs.c.handed_at.desc()
+    rank = func.row_number().over(partition_by=handoffs.c.profile_id, order_by=latest_first)
+    ranked = (
+        select(handoffs, rank.label("rank"))
+        .where(handoffs.c.profile_id.in_(profile_ids))
+        .where(handoffs.c.delivery != Delivery.NOT_SENT, ~handoffs.c.is_test)
+        .subquery()
+    )
+    found: defaultdict[int, list[PastMessage]] = defaultdict(list)
+    for row in tx.execute(select(ranked).where(ranked.c.rank <= MOST_MESSAGES).order_by("rank")):
+        at = row.attempted_at or row.handed_at
+        found[row.profile_id].append(PastMessage(at, row.gist, row.text))
+    return found
+
+
+def states(tx: Transaction, run_ids: Collection[str]) -> dict[str, Delivery]:
+    query = select(handoffs.c.run_id, handoffs.c.delivery).where(handoffs.c.run_id.in_(run_ids))
+    return {row.run_id: Delivery(row.delivery) for row in tx.execute(query)}

@@ -1,0 +1,1 @@
+"""Dreaming's decisions, as pure functions of facts and a time."""

@@ -1,0 +1,78 @@
+"""Briefs, handoffs, and the mirrors that confirm them."""
+
+from sqlalchemy import BigInteger, Boolean, Column, Index, Table, Text
+
+from teddy.db.columns import Instant, Serial, index_where, metadata, of_execution, owner, required
+
+# What a run showed its model, by reference, so that the draft can be checked against it.
+briefs = Table(
+    "briefs",
+    metadata,
+    of_execution(),
+    required("source_ids", Text),
+    required("newest_at", Instant),
+    required("newest_id", BigInteger),
+    Column("session", Text),
+    Column("follow_up_of", Text),
+    required("had_news", Boolean),
+)
+
+follow_ups = Table(
+    "follow_ups",
+    metadata,
+    of_execution(),
+    owner(index=True),
+    required("due_at", Instant),
+    required("source_ids", Text),
+)
+
+
+pointers = Table(
+    "pointers",
+    metadata,
+    owner(primary_key=True),
+    required("run_id", Text),
+    required("receipt_digest", Text),
+    required("pending", Boolean),
+    required("damaged", Boolean),
+    index_where("pointers_pending", "pending", "profile_id"),
+    index_where("pointers_damaged", "damaged", "profile_id"),
+)
+
+# The outbox: a message's text, and a copy of its receipt's state that sweeps can search.
+handoffs = Table(
+    "handoffs",
+    metadata,
+    Column("run_id", Text, primary_key=True),
+    owner(),
+    required("is_test", Boolean),
+    Column("text", Text),
+    required("text_digest", Text),
+    required("gist", Text),
+    required("handed_at", Instant),
+    required("delivery", Text),
+    Column("attempted_at", Instant),
+    Column("next_attempt_at", Instant),
+    Column("deadline", Instant),
+    Column("mirror_id", BigInteger, unique=True),
+    Index("handoffs_in_order", "profile_id", "handed_at"),
+    index_where("handoffs_waiting", "next_attempt_at IS NOT NULL", "next_attempt_at"),
+    index_where("handoffs_open", "deadline IS NOT NULL", "deadline"),
+    index_where("handoffs_with_text", "text IS NOT NULL", "handed_at"),
+)
+
+mirrors = Table(
+    "mirrors",
+    metadata,
+    Column("id", Serial, primary_key=True),
+    owner(),
+    required("session", Text),
+    required("position", BigInteger),
+    required("text_digest", Text),
+    required("at", Instant),
+    required("arrived_at", Instant, index=True),
+    required("examined", Boolean),
+    Index("mirrors_by_text", "profile_id", "text_digest"),
+    index_where("mirrors_new", "NOT examined", "profile_id"),
+    sqlite_autoincrement=True,
+)

@@ -1,1 +1,0 @@
-"""Talking to a chat model: the prompts, and the endpoint."""

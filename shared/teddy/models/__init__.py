@@ -1,0 +1,1 @@
+"""The models: a chat endpoint, and the sentence encoder."""

@@ -1,0 +1,1 @@
+"""Profiles: one person with one agent."""

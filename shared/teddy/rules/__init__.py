@@ -1,1 +1,0 @@
-"""Every decision, as a pure function of facts and a time."""

@@ -1,0 +1,44 @@
+"""What passes between a job and the slots that make its model calls."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+
+from teddy.contracts.ambient import Packet
+from teddy.contracts.runs import Fault, Job
+from teddy.db.database import Transaction
+from teddy.db.sets import Worked
+from teddy.models.chat import Chat
+from teddy.runs import ledger, switches
+from teddy.runtime import Runtime
+
+Outcomes = Mapping[str, str | Fault]
+"""By run id: the model's answer, or why there is none."""
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    run_id: str
+    request: Packet | Chat
+
+
+@dataclass(frozen=True, slots=True)
+class Work:
+    """A job's two transactions. Between them, with none open, comes the model call."""
+
+    job: Job
+    start: Callable[[Runtime, int], Worked[str, Call]]
+    finish: Callable[[Runtime, Outcomes], None]
+
+
+def pick(job: Job, most: int, needs_endpoint: bool, tx: Transaction) -> list[str]:
+    return [] if needs_endpoint and switches.breaker(tx) else ledger.pick_queued(tx, job, most)
+
+
+def record(tx: Transaction, outcomes: Outcomes, now: datetime) -> set[str]:
+    """Writes the outcomes into the ledger, and says which runs were still waiting for theirs."""
+    faults = {id: each for id, each in outcomes.items() if isinstance(each, Fault)}
+    answers = {id: each for id, each in outcomes.items() if id not in faults}
+    if Fault.MODEL_UNAVAILABLE in faults.values():
+        switches.open_breaker(tx, now)
+    return ledger.complete(tx, answers, now) | ledger.fail(tx, faults, now)

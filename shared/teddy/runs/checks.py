@@ -1,0 +1,66 @@
+"""References, profiles and the ledger."""
+
+from collections.abc import Iterator
+
+from pydantic import ValidationError
+from sqlalchemy import exists, select
+
+from teddy.ambient.tables import batches
+from teddy.contracts.findings import Finding, Problem
+from teddy.contracts.hermes import Feed
+from teddy.contracts.profile import ProfileSettings
+from teddy.contracts.runs import Fault, Job, Reason, State
+from teddy.conversations.tables import feeds
+from teddy.db.database import Transaction
+from teddy.db.rows import each, finding, pages, wherever
+from teddy.db.tables import metadata
+from teddy.profiles.tables import profiles
+from teddy.runs import ledger
+from teddy.runs.tables import executions, receipts, switches
+
+_ITS_BATCH = batches.c.run_id == executions.c.id
+
+
+def findings(tx: Transaction) -> Iterator[Finding]:
+    if len(tx.scalars(select(switches.c.id))) != 1:
+        yield finding(Problem.SWITCHES_MISSING, switches, None, None)
+    yield from _orphans(tx)
+    yield from _settings(tx)
+    yield from _ledger(tx)
+
+
+def _orphans(tx: Transaction) -> Iterator[Finding]:
+    """Foreign keys forbid them, but SQLite's own shell and `pg_restore` can turn those off."""
+    for table in metadata.sorted_tables:
+        for key in table.foreign_keys:
+            orphaned = (key.parent.is_not(None), ~exists().where(key.column == key.parent))
+            yield from wherever(tx, Problem.ROW_ORPHANED, table, *orphaned)
+
+
+def _settings(tx: Transaction) -> Iterator[Finding]:
+    for table, contract in ((profiles, ProfileSettings), (feeds, Feed)):
+        for profile_id, settings in each(tx, select(*table.primary_key, table.c.settings)):
+            try:
+                contract.model_validate_json(settings)
+            except ValidationError:
+                yield finding(Problem.SETTINGS_INVALID, table, profile_id, None)
+
+
+def _ledger(tx: Transaction) -> Iterator[Finding]:
+    resolved = exists().where(_ITS_BATCH, batches.c.cause == Reason.RESOLVED_BY_OPERATOR)
+    for page in pages(tx, select(executions.c.id).where(~resolved)):
+        for run in ledger.get(tx, [row.id for row in page]).values():
+            if not run.makes_sense:
+                yield finding(Problem.EXECUTION_INVALID, executions, run.profile_id, run.id)
+
+    claiming = (executions.c.job == Job.AMBIENT) & (executions.c.state == State.RUNNING)
+    ended = executions.c.finished_at.is_not(None)
+    yield from wherever(
+        tx,
+        Problem.EXECUTION_UNACCOUNTED,
+        executions,
+        claiming | ended,
+        executions.c.fault.is_distinct_from(Fault.INTERNAL_ERROR),
+        ~exists().where(_ITS_BATCH),
+        ~exists().where(receipts.c.run_id == executions.c.id),
+    )

@@ -1,0 +1,1 @@
+"""Decisions that hold for every job's runs, as pure functions."""

@@ -1,0 +1,1 @@
+"""What status says, as pure functions of the evidence."""

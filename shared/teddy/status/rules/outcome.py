@@ -1,0 +1,163 @@
+"""What became of a run, from the ledger, its receipt and the presence of its artifacts."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
+
+from teddy.contracts.receipts import Delivery, Receipt
+from teddy.contracts.runs import Artifacts, Category, Counts, Fault, Job, Reason, RunItem
+from teddy.runs.rules.ledger import Execution
+
+_MOST_COUNTED = 1_000_000
+
+_CATEGORIES = {
+    Category.PUBLISHED: [Reason.IMPORTED],
+    Category.FALLBACK: [Reason.CLAIM_EXPIRED_RECOVERED, Reason.INVALID_COMPLETED_OUTPUT],
+    Category.DELIVERED: [Reason.DELIVERED],
+    Category.SENT: [Reason.SENT],
+    Category.SUPPRESSED: [
+        Reason.PAUSED,
+        Reason.LOCK_HELD,
+        Reason.DELIVERY_CONFIRMATION_PENDING,
+        Reason.MODEL_NOT_CONFIGURED,
+        Reason.QUIET_HOURS,
+        Reason.DAILY_LIMIT,
+        Reason.COOLDOWN,
+        Reason.AWAITING_REPLY,
+        Reason.USER_ACTIVE,
+        Reason.NO_NEW_SOURCES,
+        Reason.NO_ORIGIN,
+        Reason.MODEL_BACKOFF,
+        Reason.MODEL_SILENT,
+        Reason.DUPLICATE_MESSAGE,
+        Reason.ORIGIN_CHANGED,
+        Reason.CHANNEL_CHANGED,
+    ],
+    Category.TIMED_OUT: [
+        Reason.EXECUTION_TIMED_OUT,
+        Reason.MODEL_TIMEOUT,
+        Reason.DELIVERY_UNCONFIRMED,
+    ],
+    Category.UNRESOLVED: [
+        Reason.RECEIPT_INTEGRITY_FAILURE,
+        Reason.LEDGER_UNCERTAIN,
+        Reason.NO_VALID_RECEIPT,
+        Reason.UNKNOWN,
+    ],
+}
+_CATEGORY_OF = {reason: category for category, group in _CATEGORIES.items() for reason in group}
+
+
+@dataclass(frozen=True, slots=True)
+class BatchSummary:
+    claimed_at: datetime
+    closed_at: datetime | None
+    uncertain: bool
+    cause: Reason | None
+    reason: Reason | None
+    source_count: int
+    passed_over: int
+    lore_count: int
+
+    @property
+    def claim_age(self) -> int | None:
+        return int((self.closed_at - self.claimed_at).total_seconds()) if self.closed_at else None
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """All that is stored about one run, but for its text."""
+
+    run_id: str
+    profile_id: int
+    queued_at: datetime
+    execution: Execution | None
+    batch: BatchSummary | None
+    revisions: tuple[Receipt, ...]
+    """Its receipts, oldest first; none unless all are intact."""
+    outbox: Delivery | None
+    """The handoff's state as the delivery service sees it."""
+    pointer_damaged: bool
+    artifacts: Artifacts
+
+    @property
+    def receipt(self) -> Receipt | None:
+        return self.revisions[-1] if self.revisions else None
+
+
+class _Outcome(NamedTuple):
+    reason: Reason
+    open: bool = False
+    closed_at: datetime | None = None
+    deadline: datetime | None = None
+
+
+def category_of(reason: Reason) -> Category:
+    """The category of a run that has ended for this reason."""
+    return _CATEGORY_OF.get(reason, Category.FAILED)
+
+
+def item(evidence: Evidence) -> RunItem:
+    execution, batch, receipt = evidence.execution, evidence.batch, evidence.receipt
+    outcome = _of_batch(batch, execution) if batch else _without_batch(evidence)
+    stated_job = execution.job if execution else Job.DREAMING
+    return RunItem(
+        run_id=evidence.run_id,
+        job=Job.AMBIENT if batch and stated_job is not Job.UNKNOWN else stated_job,
+        category=Category.PENDING if outcome.open else category_of(outcome.reason),
+        reason=outcome.reason,
+        cause=batch.cause if batch else None,
+        fault=execution.fault if execution else None,
+        manual=execution.manual if execution else False,
+        queued_at=evidence.queued_at,
+        started_at=execution.started_at if execution else None,
+        finished_at=execution.finished_at if execution else None,
+        closed_at=outcome.closed_at,
+        deadline=outcome.deadline,
+        claim_age=batch.claim_age if batch else None,
+        counts=_counts(batch, receipt),
+        artifacts=evidence.artifacts,
+    )
+
+
+def _of_batch(batch: BatchSummary, execution: Execution | None) -> _Outcome:
+    if batch.closed_at:
+        decided = batch.cause is Reason.RESOLVED_BY_OPERATOR
+        believed = decided or execution is None or execution.makes_sense
+        reason = batch.reason if batch.reason and believed else Reason.UNKNOWN
+        return _Outcome(reason, closed_at=batch.closed_at)
+    if batch.uncertain:
+        return _Outcome(Reason.LEDGER_UNCERTAIN)
+    if execution and execution.state.live:
+        return _Outcome(Reason.RUNNING, open=True, deadline=execution.deadline)
+    return _Outcome(Reason.AWAITING_HEARTBEAT, open=True)
+
+
+def _without_batch(evidence: Evidence) -> _Outcome:
+    execution, receipt = evidence.execution, evidence.receipt
+    if evidence.pointer_damaged:
+        return _Outcome(Reason.RECEIPT_INTEGRITY_FAILURE)
+    if execution and not execution.makes_sense:
+        return _Outcome(Reason.UNKNOWN)
+    if execution and execution.state.live:
+        return _Outcome(Reason(execution.state), open=True, deadline=execution.deadline)
+    if receipt and (evidence.outbox or Delivery.NONE) is receipt.delivery:
+        if receipt.delivery.open:
+            return _Outcome(receipt.reason, open=True, deadline=receipt.deadline)
+        return _Outcome(receipt.reason, closed_at=receipt.at)
+    if execution and execution.fault is Fault.INTERNAL_ERROR:
+        return _Outcome(Reason.EXECUTION_FAILED, closed_at=execution.finished_at)
+    return _Outcome(Reason.NO_VALID_RECEIPT)
+
+
+def _counts(batch: BatchSummary | None, receipt: Receipt | None) -> Counts:
+    counts = {}
+    if batch:
+        counts = {
+            "sources": batch.source_count,
+            "passed_over": batch.passed_over,
+            "lore": batch.lore_count,
+        }
+    elif receipt:
+        counts = {"sources": receipt.source_count, "send_attempts": receipt.attempts}
+    return Counts(**{name: min(max(count, 0), _MOST_COUNTED) for name, count in counts.items()})

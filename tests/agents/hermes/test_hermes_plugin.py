@@ -1,0 +1,175 @@
+"""The plugin as it is installed, called as Hermes calls it, against a stand-in for Teddy."""
+
+import ast
+import asyncio
+import contextvars
+import importlib.util
+import json
+import shutil
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+from teddy.contracts.hermes import Feed
+from teddy.contracts.runs import Waiting
+from teddy.operations import control, feeds
+from teddy.status.rules import waits
+from teddy_cli import hermes_plugin
+from tests.support.stand_ins import Reply, StandIn
+from tests.support.web import client, issue
+
+SOURCE = Path(hermes_plugin.__file__).parent
+OWNER = {"chat_id": "123", "user_id": "123", "chat_type": "dm", "profile": None}
+
+
+class Web(StandIn):
+    takes_get = True
+
+
+@pytest.fixture
+def database_url(sqlite_url):
+    return sqlite_url
+
+
+@pytest.fixture
+def web(world):
+    """The real API on the world's clock, behind a socket whose answers a test may replace."""
+    api = client(world, token=None)
+
+    def relay(request):
+        reply = api.request(
+            request.method, request.path, content=request.body, headers=request.headers
+        )
+        return Reply(reply.status_code, reply.content)
+
+    with Web() as server:
+        server.respond = relay
+        yield server
+
+
+@pytest.fixture
+def plugin(world, web, tmp_path, monkeypatch):
+    monkeypatch.setenv("TEDDY_PLUGIN_WAIT", "60")
+    folder = shutil.copytree(SOURCE, tmp_path / "hermes" / "plugins" / "teddy")
+    saved = {
+        "address": f"http://127.0.0.1:{web.port}",
+        "profile": "default",
+        "token": issue(world, "scene", "status", "control").token,
+        "chats": ["telegram:123"],
+    }
+    (folder / "connection.json").write_text(json.dumps(saved))
+    spec = importlib.util.spec_from_file_location(tmp_path.name, folder / "__init__.py")
+    monkeypatch.setitem(sys.modules, spec.name, module := importlib.util.module_from_spec(spec))
+    spec.loader.exec_module(module)
+    world.talk()
+    world.sweep()
+    return module
+
+
+def in_gateway(plugin, action, **source):
+    def handle():
+        sender = SimpleNamespace(platform=SimpleNamespace(value="telegram"), **OWNER | source)
+        plugin.owner.note_sender(event=SimpleNamespace(source=sender))
+        return action()
+
+    return contextvars.Context().run(handle)
+
+
+def turn(plugin, platform="telegram", **source):
+    user = (OWNER | source)["user_id"]
+    return in_gateway(
+        plugin, lambda: plugin.scene_context(platform=platform, sender_id=user), **source
+    )
+
+
+def command(plugin, typed):
+    return in_gateway(plugin, lambda: asyncio.run(plugin.command(typed)))
+
+
+def test_it_imports_the_standard_library_alone_but_for_the_router_that_hermes_asks_for():
+    foreign = {
+        (file.name, name.partition(".")[0])
+        for file in SOURCE.rglob("*.py")
+        for node in ast.walk(ast.parse(file.read_text()))
+        if isinstance(node, ast.Import | ast.ImportFrom) and not getattr(node, "level", 0)
+        for name in ([node.module] if hasattr(node, "module") else [a.name for a in node.names])
+        if name.partition(".")[0] not in sys.stdlib_module_names
+    }
+    assert foreign == {("api.py", "fastapi")}
+
+
+def test_the_owner_gets_the_categories_until_the_scene_is_stale(plugin, world):
+    assert "location=workshop" in turn(plugin)["context"]
+    assert "location workshop" in command(plugin, "")
+
+    world.clock.advance("8h")
+
+    assert turn(plugin) is None
+    assert "stale" in command(plugin, "scene")
+
+
+def test_nobody_elses_turn_even_asks_teddy(plugin, web, monkeypatch):
+    assert turn(plugin, chat_id="456", user_id="456") is None
+    assert turn(plugin, chat_type="group") is None
+    assert turn(plugin, profile="work") is None
+    for platform in ("cron", "subagent", "api_server"):
+        assert turn(plugin, platform) is None
+        assert plugin.scene_context(platform=platform) is None
+    monkeypatch.setenv("_HERMES_GATEWAY", "1")
+    assert plugin.scene_context(platform="cli") is None
+    assert "only its owner" in asyncio.run(plugin.command("pause"))
+    assert web.requests == []
+
+
+def test_a_turn_gets_nothing_and_a_command_the_cause_when_teddy_is_not_there(plugin, web):
+    for reply, cause in [
+        (Reply(401), "token"),
+        (Reply(503), "HTTP 503"),
+        (Reply(body=b"<html>"), "Something else"),
+    ]:
+        web.respond = lambda _, reply=reply: reply
+        assert turn(plugin) is None
+        assert cause in command(plugin, "scene")
+    web.stop()
+    assert turn(plugin) is None
+    assert "`teddy up`" in command(plugin, "why")
+
+
+def test_a_turn_does_not_wait_for_an_answer_that_never_ends(plugin, web, monkeypatch):
+    def trickle():
+        while not web.closing.wait(0.01):
+            yield b" "
+
+    monkeypatch.delenv("TEDDY_PLUGIN_WAIT")
+    web.respond = lambda _: Reply(body=trickle())
+
+    assert turn(plugin) is None
+
+
+def test_why_tells_the_last_run_and_what_holds_now(plugin, world):
+    world.enable_dreaming(timezone="Asia/Tokyo", quiet_hours=None)
+    assert world.dream().reason == "user_active"
+    assert command(plugin, "Pause 3 days").startswith("Paused until ")
+
+    last, *now = command(plugin, "why").splitlines()
+
+    assert last.startswith(f"Last time ({world.now:%a %d %b} 21:00 JST): suppressed.")
+    assert "paused" in now[0]
+
+
+def test_why_tells_that_hermess_store_cannot_be_read(plugin, world, tmp_path):
+    feeds.follow(world.runtime, "default", Feed(home=tmp_path))
+    world.sweep()
+
+    assert waits.wait(Waiting.HERMES_ABSENT).meaning in command(plugin, "why")
+
+
+def test_pause_and_resume_say_what_holds(plugin, world):
+    assert "such as 30m" in command(plugin, "pause a while")
+    assert "/teddy pause 3d" in command(plugin, "help")
+    assert "further notice" in command(plugin, "pause")
+    assert command(plugin, "resume") == "Resumed."
+    control.pause(world.runtime, None)
+    assert "All profiles stay paused" in command(plugin, "resume")
