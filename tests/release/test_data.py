@@ -11,10 +11,10 @@ import pytest
 from sqlalchemy import MetaData, Table, select
 
 from teddy.contracts.profile import ProfileSettings
-from teddy.operations import backups, control
-from teddy.operations.validation import validate
 from teddy.db import schema
 from teddy.db.backup import load
+from teddy.operations import backups, control
+from teddy.operations.validation import validate
 from tests.release.shown import shown
 
 STEM = Path(__file__).with_name("93bba07")

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
+from teddy.contracts.profile import ProfileSettings
 from teddy.errors import TeddyError
 from teddy_cli.options import DEFAULT_PROFILE, AsJson, Profile, connect
 from teddy_cli.output import say, say_fields, say_json, when
@@ -51,7 +52,7 @@ def profile(
         slots = ", ".join(f"{slot:%a %d %b %H:%M %Z}" for slot in view.next_slots)
         say_fields(
             {
-                **dict(_flat(view.model_dump(include={"name", "timezone", "ambient", "dreaming"}))),
+                **dict(_flat(view.model_dump(include={"name", *ProfileSettings.model_fields}))),
                 "paused until": when(view.paused_until),
                 "next slots": slots or "none: Dreaming needs a channel and a time zone",
             }

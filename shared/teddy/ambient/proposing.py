@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from teddy.ambient import batches
-from teddy.ambient import prompt as ambient_prompt
+from teddy.ambient import batches, prompt
 from teddy.contracts.ambient import Packet
 from teddy.contracts.runs import Job, Reason, State
 from teddy.conversations import sources
@@ -68,7 +67,7 @@ def _claim(settings: Settings, tx: Transaction, run_ids: Sequence[str]) -> list[
 
 def _call(packet: Packet, settings: Settings) -> Call:
     if settings.ambient_uses_endpoint:
-        return Call(packet.execution_id, ambient_prompt.chat(packet, settings.model_prompt_length))
+        return Call(packet.execution_id, prompt.chat(packet, settings.model_prompt_length))
     return Call(packet.execution_id, packet)
 
 

@@ -18,6 +18,8 @@ class Scope(StrEnum):
     CONTROL = auto()
     METRICS = auto()
     """Only for a token of all profiles."""
+    RECALL = auto()
+    """Reaches conversation text: recall and the journal."""
 
 
 @dataclass(frozen=True, slots=True)

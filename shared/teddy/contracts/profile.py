@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from datetime import UTC, datetime, time, timedelta
 from functools import cache
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 from zoneinfo import ZoneInfo, available_timezones
 
 from cronsim import CronSim, CronSimError
@@ -69,10 +69,16 @@ class DreamingSettings(Contract):
         return None if hours is None else "{:%H:%M}-{:%H:%M}".format(*_span(hours))
 
 
+class MemorySettings(Contract):
+    keep_conversations: Literal["forever"] | PositiveDuration | None = None
+    """Unset, it is the installation's `TEDDY_KEEP_TEXT`."""
+
+
 class ProfileSettings(Contract):
     timezone: str | None = None
     ambient: AmbientSettings = AmbientSettings()
     dreaming: DreamingSettings = DreamingSettings()
+    memory: MemorySettings = MemorySettings()
 
     @property
     def dreams(self) -> bool:

@@ -49,7 +49,7 @@ def take(
         for position, message in pairing.in_order(session.high_water, heard):
             session, exchange = pairing.hear(session, position, message)
             if exchange:
-                exchanges.append((arrival[message], exchange))
+                exchanges.append((arrival[message], known[key].id, exchange))
             if message.role is Role.DELIVERY:
                 mirror_rows.append(_mirror(profile, position, message, now))
         changed[known[key]] = session
@@ -57,7 +57,7 @@ def take(
     sessions.save(tx, changed, now)
     tx.insert_all(mirrors, mirror_rows)
     exchanges.sort(key=lambda entry: entry[0])
-    marks = sources.add(tx, profile.id, [exchange for _, exchange in exchanges], now)
+    marks = sources.add(tx, profile.id, [entry[1:] for entry in exchanges], now)
 
     wrote_at = [min(message.at, now) for message in arrival if message.role is Role.USER]
     profile = replace(profile, owner_wrote_at=max([profile.owner_wrote_at, *wrote_at]))

@@ -34,17 +34,19 @@ def mark(source: Source) -> Mark:
 
 
 def add(
-    tx: Transaction, profile_id: int, exchanges: Sequence[Exchange], now: datetime
+    tx: Transaction, profile_id: int, exchanges: Sequence[tuple[int, Exchange]], now: datetime
 ) -> list[Mark]:
+    """Each exchange comes with the id of its session."""
     rows = [
         {
             "profile_id": profile_id,
+            "session_id": session_id,
             "completed_at": exchange.completed_at,
             "arrived_at": now,
             "user_text": exchange.user,
             "assistant_text": exchange.assistant,
         }
-        for exchange in exchanges
+        for session_id, exchange in exchanges
     ]
     insert = sources.insert().returning(
         sources.c.completed_at, sources.c.id, sort_by_parameter_order=True

@@ -2,6 +2,7 @@
 
 from sqlalchemy import (
     BigInteger,
+    Boolean,
     Column,
     Double,
     ForeignKey,
@@ -9,6 +10,7 @@ from sqlalchemy import (
     Table,
     Text,
     UniqueConstraint,
+    false,
 )
 
 from teddy.db.columns import Instant, Serial, index_where, metadata, owner, required
@@ -54,6 +56,10 @@ sources = Table(
     required("assistant_text", Text),
     Column("claimed_by", Text),
     Column("consumed_by", Text),
+    # No foreign key, so that deleting a session reads no sources. Null for one from before 0006.
+    Column("session_id", BigInteger),
+    # The owner deleted an entry that cited it, so it is shown to no one again.
+    required("hidden", Boolean, server_default=false()),
     Index("sources_in_order", "profile_id", "completed_at", "id"),
     index_where("sources_claimed", "claimed_by IS NOT NULL", "claimed_by"),
     sqlite_autoincrement=True,

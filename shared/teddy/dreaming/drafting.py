@@ -9,8 +9,7 @@ from teddy.contracts.receipts import Receipt, Result
 from teddy.contracts.runs import Fault, Job, Reason, State
 from teddy.db.database import Transaction
 from teddy.db.sets import Worked, in_one_set, in_sets
-from teddy.dreaming import briefs, handoffs, receipts
-from teddy.dreaming import prompt as dreaming_prompt
+from teddy.dreaming import briefs, handoffs, prompt, receipts
 from teddy.dreaming.briefs import Standing
 from teddy.dreaming.reconciliation import reconcile
 from teddy.dreaming.rules import drafts
@@ -75,7 +74,7 @@ def _start(settings: Settings, tx: Transaction, run_ids: Sequence[str]) -> list[
     return [
         Call(
             brief.run_id,
-            dreaming_prompt.chat(
+            prompt.chat(
                 brief,
                 standing.situation.settings.dreaming.instructions,
                 standing.revisiting,

@@ -6,8 +6,7 @@ from teddy.contracts.dreaming import Draft
 from teddy.contracts.runs import Fault, Reason
 from teddy.contracts.values import Contract
 from teddy.conversations import sources
-from teddy.dreaming import briefs
-from teddy.dreaming import prompt as dreaming_prompt
+from teddy.dreaming import briefs, prompt
 from teddy.dreaming.reconciliation import reconcile
 from teddy.dreaming.rules import drafts
 from teddy.dreaming.rules.answers import read_draft
@@ -47,7 +46,7 @@ def preview(runtime: Runtime, name: str) -> Preview:
         return Preview(gates=gates)
 
     voice = profile.settings.dreaming.instructions
-    chat = dreaming_prompt.chat(brief, voice, standing.revisiting, settings.model_prompt_length)
+    chat = prompt.chat(brief, voice, standing.revisiting, settings.model_prompt_length)
     try:
         answer = asyncio.run(_ask(settings, chat))
     except CallFailed as failure:

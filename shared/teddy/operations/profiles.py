@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from datetime import datetime
 from typing import Any
 
-from pydantic import ValidationError
+from pydantic import Field, ValidationError
 
 from teddy.contracts.channels import AppriseChannel
 from teddy.contracts.profile import PROFILE_NAME, ProfileSettings
@@ -27,6 +27,7 @@ class ProfileView(Contract):
     ambient: dict[str, Any]
     dreaming: dict[str, Any]
     """Its channel shows no secret and no full address."""
+    memory: dict[str, Any] = Field(default_factory=dict)
     paused_until: datetime | None
     next_slots: list[datetime]
     """The next three Dreaming slots, in local time."""
