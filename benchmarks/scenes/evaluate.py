@@ -1,19 +1,25 @@
 """Scores the embedded proposer: `python -m benchmarks.scenes.evaluate [--held-out]`."""
 
 import argparse
+import json
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
 from statistics import fmean
 
+from huggingface_hub import hf_hub_download
+from tokenizers import Tokenizer
+
 from benchmarks.scenes import corpus
-from benchmarks.scenes.bert import Bert
 from benchmarks.scenes.corpus import Example
 from benchmarks.scenes.train import default_reader, train
 from teddy.ambient.embedded.categories import FIELDS
 from teddy.ambient.embedded.heads import Weights
 from teddy.ambient.embedded.proposer import propose
 from teddy.contracts.ambient import Proposal
-from teddy.models.encoder import Read
+from teddy.models.bert import Bert
+from teddy.models.encoder import Read, Reading, ends
 
 Answer = tuple[Example, Proposal]
 
@@ -65,12 +71,28 @@ def report(answers: Sequence[Answer]) -> None:
     print(f"lore: {len(quoted)} quoted, {sum(quoted)} of them among the {marked} marked as lasting")
 
 
+def other_reader(repository: str) -> Read:
+    config, weights, vocabulary = (
+        Path(hf_hub_download(repository, name))
+        for name in ("config.json", "model.safetensors", "tokenizer.json")
+    )
+    bert = Bert(weights, json.loads(config.read_bytes())["num_attention_heads"])
+    tokenizer = Tokenizer.from_file(vocabulary).compile()
+
+    @cache
+    def read(text: str) -> Reading:
+        ids = tokenizer.encode(text, padding=None, truncation=None).ids
+        return Reading.of(text, bert.layers(ends(ids)))
+
+    return read
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--held-out", action="store_true", help="the final score; never tune on it")
     parser.add_argument("--encoder", help="train on this BERT model of the hub, to compare")
     options = parser.parse_args()
-    read = Bert(options.encoder).reader() if options.encoder else default_reader()
+    read = other_reader(options.encoder) if options.encoder else default_reader()
     if options.held_out:
         weights = train(corpus.packets("training"), read) if options.encoder else Weights.load()
         report(answer(corpus.packets("held_out"), read, weights))

@@ -74,6 +74,7 @@ class Settings(BaseSettings):
     model_reply_tokens: int = Field(4_096, ge=64)
     ambient_proposer: Literal["endpoint", "embedded"] | None = None
     encoder_dir: UserPath | None = None
+    memory_encoder: Literal["english", "multilingual"] = "english"
 
     claim_lifetime: PositiveDuration = timedelta(seconds=1_800)
     scene_lease: PositiveDuration = timedelta(hours=8)
@@ -100,7 +101,7 @@ class Settings(BaseSettings):
     def ambient_uses_endpoint(self) -> bool:
         return self.model_url is not None and self.ambient_proposer != "embedded"
 
-    @field_validator("log_level", "ambient_proposer", mode="before")
+    @field_validator("log_level", "ambient_proposer", "memory_encoder", mode="before")
     @classmethod
     def _in_any_case(cls, value: object) -> object:
         return value.lower() if isinstance(value, str) else value

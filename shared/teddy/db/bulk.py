@@ -26,6 +26,9 @@ Rows = Sequence[Mapping[str, Any]]
 
 
 def parameters(rows: Rows) -> dict[str, str]:
+    binary = {name for row in rows for name, value in row.items() if isinstance(value, bytes)}
+    if binary:
+        rows = [{**row, **{name: _bytea(row[name]) for name in binary}} for row in rows]
     return {"rows": to_json(rows).decode()}
 
 
@@ -40,6 +43,10 @@ def update(table: Table, names: tuple[str, ...]) -> Update:
     (key,), rows = table.primary_key.columns, _rows(table, names)
     changes = {name: rows.c[name] for name in names if name != key.name}
     return table.update().where(key == rows.c[key.name]).values(changes)
+
+
+def _bytea(value: bytes | None) -> str | None:
+    return None if value is None else rf"\x{value.hex()}"
 
 
 def _rows(table: Table, names: tuple[str, ...]) -> TableValuedAlias:

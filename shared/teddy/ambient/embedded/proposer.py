@@ -9,15 +9,16 @@ from teddy.ambient.embedded.heads import Weights
 from teddy.ambient.embedded.metrics import measure
 from teddy.contracts.ambient import Packet, Proposal
 from teddy.contracts.scene import Scene
-from teddy.models.encoder import Encoder, Read
-from teddy.models.encoder_files import locate
+from teddy.models import encoders
+from teddy.models.encoder import Read
+from teddy.models.encoder_files import ENGLISH, locate
 
 
 class EmbeddedProposer:
     """For one thread at a time. The same packet always gets the same proposal."""
 
     def __init__(self, folder: Path) -> None:
-        self._encoder = Encoder(locate(folder))
+        self._encoder = encoders.loaded(locate(folder), ENGLISH)
         self._weights = Weights.load()
 
     def propose(self, packet: Packet) -> Proposal:

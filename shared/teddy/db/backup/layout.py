@@ -54,7 +54,7 @@ def write(file: IO[bytes], header: Header, lines: Iterable[Line]) -> int:
     with gzip.GzipFile("", "wb", compresslevel=4, fileobj=file) as packed:
 
         def put(value: object) -> None:
-            line = to_json(value) + b"\n"
+            line = to_json(value, bytes_mode="base64") + b"\n"
             digest.update(line)
             packed.write(line)
 

@@ -4,12 +4,13 @@ The rows go into the schema that they came from, which the migrations build anew
 migrated like any other database. So this code needs no knowledge of earlier schemas.
 """
 
+from base64 import urlsafe_b64decode
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from itertools import groupby, islice
 from typing import IO, Any, cast
 
-from sqlalchemy import DateTime, MetaData, Table, delete, exists, inspect, select, text
+from sqlalchemy import DateTime, LargeBinary, MetaData, Table, delete, exists, inspect, select, text
 
 from teddy.contracts.profile import DEFAULT_PROFILE
 from teddy.db import schema
@@ -72,11 +73,15 @@ def _fill(tx: Transaction, section: Section, rows: Iterator[Sequence[Any]]) -> i
     times = [column.name for column in table.c if isinstance(column.type, DateTime)]
     for name in times:
         table.c[name].type = Instant()
+    binary = [column.name for column in table.c if isinstance(column.type, LargeBinary)]
+    readers = dict.fromkeys(times, datetime.fromisoformat) | dict.fromkeys(
+        binary, urlsafe_b64decode
+    )
 
     def named(row: Sequence[Any]) -> dict[str, Any]:
         values = dict(zip(section.columns, row, strict=True))
         return values | {
-            name: datetime.fromisoformat(values[name]) for name in times if values[name]
+            name: read(values[name]) for name, read in readers.items() if values[name] is not None
         }
 
     tx.execute(delete(table))  # A migration may have put rows there.

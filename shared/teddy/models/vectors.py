@@ -1,0 +1,45 @@
+"""A text's meaning as bytes: one that names the encoder, and then one for each dimension."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float32]
+
+DIMENSIONS = 384
+
+
+def pack(tag: int, values: Floats) -> bytes:
+    scaled = np.rint(values * (127 / (np.abs(values).max() + 1e-9)))
+    return bytes([tag]) + scaled.astype(np.int8).tobytes()
+
+
+def unpack(vector: bytes) -> Floats:
+    """Of length one."""
+    return unit(np.frombuffer(vector, np.int8, offset=1).astype(np.float32))
+
+
+def comparable(one: bytes | None, other: bytes | None) -> bool:
+    """Whether both exist, and one encoder made them."""
+    return bool(one and other and one[0] == other[0])
+
+
+def similarity(one: bytes | None, other: bytes | None) -> float:
+    """Their cosine, or 0 if they are not comparable."""
+    return float(similarities(one, [other])[0])
+
+
+def similarities(vector: bytes | None, others: Sequence[bytes | None]) -> Floats:
+    """The `similarity` of one vector to each of many."""
+    found = np.zeros(len(others), np.float32)
+    usable = {at: other for at, other in enumerate(others) if other and comparable(vector, other)}
+    if vector and usable:
+        rows = np.frombuffer(b"".join(usable.values()), np.int8).reshape(len(usable), -1)
+        found[list(usable)] = unit(rows[:, 1:].astype(np.float32)) @ unpack(vector)
+    return found
+
+
+def unit(vectors: Floats) -> Floats:
+    scaled: Floats = vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-9)
+    return scaled
