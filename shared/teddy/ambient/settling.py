@@ -20,12 +20,14 @@ from teddy.ambient.rules.heartbeat import (
 )
 from teddy.ambient.rules.scenes import LeasedScene, fallback
 from teddy.ambient.tables import batches as batch_rows
+from teddy.contracts.ambient import LoreEntry
+from teddy.contracts.memory import By
 from teddy.contracts.scene import SceneKind
 from teddy.conversations import sources
 from teddy.db.database import Transaction
 from teddy.db.sets import SET_SIZE, Worked, in_one_set
 from teddy.logs import log
-from teddy.memory import lore
+from teddy.memory import admission
 from teddy.profiles import profiles
 from teddy.profiles.profiles import Profile
 from teddy.profiles.tables import profiles as profile_rows
@@ -82,14 +84,14 @@ def _settle(lease: timedelta, tx: Transaction, profile_ids: Sequence[int]) -> li
     executions = ledger.get(tx, [batch.run_id for batch in open_batches])
     now = tx.now()  # Only now, or a run that has just ended would seem future-dated.
 
-    closed, changed, publications, noted = [], [], [], []
+    closed, changed, publications = [], [], []
     for batch, close in _verdicts(tx, open_batches, executions, now).items():
         profile = _after(owners[batch.profile_id], batch, close, executions.get(batch.run_id), now)
         if leased := _scene(close, profile.scene_revision + 1, batch.newest.at, now, lease):
             profile = replace(profile, scene_revision=leased.revision)
             publications.append(scenes.Publication(profile.id, batch.run_id, leased))
         entries = close.proposal.lore if isinstance(close, Import) else ()
-        noted += [(profile.id, entry) for entry in entries]
+        _note(tx, profile, entries, now)
         closing = batches.Closing(
             close.cause, heartbeat.reason_for(batch, close, now), len(entries)
         )
@@ -98,9 +100,20 @@ def _settle(lease: timedelta, tx: Transaction, profile_ids: Sequence[int]) -> li
 
     batches.close(tx, {each.batch.run_id: each.closing for each in closed}, now)
     scenes.publish(tx, publications)
-    lore.merge(tx, noted, now)
     profiles.save(tx, changed)
     return closed
+
+
+def _note(tx: Transaction, profile: Profile, entries: Sequence[LoreEntry], now: datetime) -> None:
+    if not entries:
+        return
+    stored = sources.get(tx, [id for entry in entries for id in entry.source_ids])
+    statements = []
+    for entry in entries:
+        cited = [stored[id].source for id in entry.source_ids]
+        quoted = any(entry.text in source.user for source in cited)
+        statements.append(admission.Statement(entry.text, cited, By.QUOTE if quoted else By.MODEL))
+    admission.admit(tx, profile, statements, now)
 
 
 def _verdicts(

@@ -114,7 +114,7 @@ def compose(tx: Transaction, runs: Mapping[str, Standing], now: datetime) -> dic
             local_time=now.astimezone(profile.settings.zone).isoformat(timespec="seconds"),
             scene=views[profile.id].scene or {},
             sources=tuple(sorted(shown, key=sources.mark)),
-            lore=tuple(field_book[profile.id]),
+            lore=tuple(entry.text for entry in field_book[profile.id]),
             recent_messages=tuple(each.text for each in reversed(recent) if each.text),
         )
 

@@ -1,81 +1,93 @@
-"""The field book."""
+"""Reading the field book. `admission` is the one way into it."""
 
 import json
 from collections import defaultdict
-from collections.abc import Collection, Iterable
-from datetime import datetime
+from collections.abc import Collection
+from datetime import date
+from typing import Any
 
-from sqlalchemy import delete, func, select
+from sqlalchemy import Row, Select, delete, func, select, text
 
-from teddy.contracts.ambient import LoreEntry
-from teddy.contracts.values import Contract
-from teddy.conversations.rules.digests import gist_digest
-from teddy.db.database import Insert, Transaction
+from teddy.contracts.memory import Entry, State
+from teddy.db.database import Transaction
+from teddy.memory.rules.dates import When, next_occurrence
 from teddy.memory.tables import lore
 
+ENTRIES = select(*lore.c[*Entry.model_fields])
+CURRENT = lore.c.state == State.CURRENT
 
-class Entry(Contract):
-    id: int
-    text: str
-    source_ids: list[str]
-    """Those that it cited when it was last noted."""
-    first_at: datetime
-    last_at: datetime
-    times_noted: int
+# Word for word as in the partial indexes, or SQLite does not use them.
+_CURRENT_EVENT = text("kind = 'event' AND state = 'current'")
+_PINNED = text("pinned")
+_LATEST_FIRST = (lore.c.last_at.desc(), lore.c.id.desc())
 
 
-def merge(tx: Transaction, noted: Iterable[tuple[int, LoreEntry]], now: datetime) -> None:
-    """Adds each profile's entries. One that says what an older one says only refreshes that."""
-    distinct = {(profile_id, gist_digest(entry.text)): entry for profile_id, entry in noted}
-    rows = [
-        {
-            "profile_id": profile_id,
-            "gist": gist,
-            "text": entry.text,
-            "source_ids": json.dumps(entry.source_ids),
-            "first_at": now,
-            "last_at": now,
-            "times_noted": 1,
-        }
-        for (profile_id, gist), entry in distinct.items()
+def entry(row: Row[*tuple[Any, ...]]) -> Entry:
+    """From a row that has the columns of `ENTRIES`."""
+    fields = {name: getattr(row, name) for name in Entry.model_fields}
+    return Entry(**fields | {"source_ids": json.loads(row.source_ids)})
+
+
+def get(tx: Transaction, profile_id: int, ids: Collection[int]) -> list[Entry]:
+    """In the order of `ids`, without those that are not this profile's."""
+    storable = [id for id in ids if id.bit_length() < 63]
+    found = {each.id: each for each in _of(tx, profile_id, ENTRIES.where(lore.c.id.in_(storable)))}
+    return [found[id] for id in ids if id in found]
+
+
+def pinned(tx: Transaction, profile_id: int) -> list[Entry]:
+    """The current ones, latest first."""
+    return _of(tx, profile_id, ENTRIES.where(_PINNED, CURRENT).order_by(*_LATEST_FIRST))
+
+
+def events(
+    tx: Transaction, profile_ids: Collection[int], first_day: date, last_day: date
+) -> defaultdict[int, list[Entry]]:
+    """Each profile's current events that touch these days, soonest first.
+
+    A yearly one keeps the date of one of its turns; `dates.next_occurrence` gives the others.
+    """
+    touches = (lore.c.on <= last_day) & (func.coalesce(lore.c.until, lore.c.on) >= first_day)
+    query = ENTRIES.add_columns(lore.c.profile_id).where(
+        lore.c.profile_id.in_(profile_ids), _CURRENT_EVENT, lore.c.yearly | touches
+    )
+    turns = [
+        (day, row.id, row)
+        for row in tx.execute(query)
+        if (day := next_occurrence(When(row.on, row.until, row.yearly), first_day))
+        and day <= last_day
     ]
-    tx.insert_all(lore, rows, _or_refresh)
-
-
-def _or_refresh(insert: Insert) -> Insert:
-    refresh = {
-        "source_ids": insert.excluded.source_ids,
-        "last_at": insert.excluded.last_at,
-        "times_noted": lore.c.times_noted + 1,
-    }
-    same = [lore.c.profile_id, lore.c.gist]
-    return insert.on_conflict_do_update(index_elements=same, set_=refresh)
-
-
-def page(tx: Transaction, profile_id: int, limit: int | None, before: int | None) -> list[Entry]:
-    """Newest first."""
-    query = select(*lore.c[*Entry.model_fields]).where(lore.c.profile_id == profile_id)
-    if before is not None:
-        query = query.where(lore.c.id < before)
-    return [
-        Entry(**row._asdict() | {"source_ids": json.loads(row.source_ids)})
-        for row in tx.execute(query.order_by(lore.c.id.desc()).limit(limit))
-    ]
+    found: defaultdict[int, list[Entry]] = defaultdict(list)
+    for _, _, row in sorted(turns):
+        found[row.profile_id].append(entry(row))
+    return found
 
 
 def freshest(
     tx: Transaction, profile_ids: Collection[int], most: int
-) -> defaultdict[int, list[str]]:
-    latest_first = (lore.c.last_at.desc(), lore.c.id.desc())
-    rank = func.row_number().over(partition_by=lore.c.profile_id, order_by=latest_first)
-    ranked = select(lore.c.profile_id, lore.c.text, rank.label("rank"))
-    entries = ranked.where(lore.c.profile_id.in_(profile_ids)).subquery()
-    found: defaultdict[int, list[str]] = defaultdict(list)
+) -> defaultdict[int, list[Entry]]:
+    """Each profile's current entries that were said last, latest first."""
+    rank = func.row_number().over(partition_by=lore.c.profile_id, order_by=_LATEST_FIRST)
+    ranked = ENTRIES.add_columns(lore.c.profile_id, rank.label("rank"))
+    entries = ranked.where(lore.c.profile_id.in_(profile_ids), CURRENT).subquery()
+    found: defaultdict[int, list[Entry]] = defaultdict(list)
     for row in tx.execute(select(entries).where(entries.c.rank <= most).order_by(entries.c.rank)):
-        found[row.profile_id].append(row.text)
+        found[row.profile_id].append(entry(row))
     return found
 
 
+def page(tx: Transaction, profile_id: int, limit: int | None, before: int | None) -> list[Entry]:
+    """Newest first."""
+    query = ENTRIES.where(CURRENT)
+    if before is not None:
+        query = query.where(lore.c.id < before)
+    return _of(tx, profile_id, query.order_by(lore.c.id.desc()).limit(limit))
+
+
 def remove(tx: Transaction, profile_id: int, entry_id: int) -> bool:
-    entry = (lore.c.profile_id == profile_id, lore.c.id == entry_id)
-    return entry_id.bit_length() < 63 and tx.execute(delete(lore).where(*entry)).rowcount == 1
+    one = (lore.c.profile_id == profile_id, lore.c.id == entry_id)
+    return entry_id.bit_length() < 63 and tx.execute(delete(lore).where(*one)).rowcount == 1
+
+
+def _of(tx: Transaction, profile_id: int, query: Select[*tuple[Any, ...]]) -> list[Entry]:
+    return [entry(row) for row in tx.execute(query.where(lore.c.profile_id == profile_id))]

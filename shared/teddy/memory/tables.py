@@ -1,26 +1,85 @@
-"""The field book."""
+"""The field book: its entries, the statements that they are made of, and what was deleted."""
 
 from sqlalchemy import (
+    BigInteger,
+    Boolean,
     Column,
+    Date,
+    ForeignKey,
+    Index,
     Integer,
+    LargeBinary,
     Table,
     Text,
-    UniqueConstraint,
+    false,
 )
 
-from teddy.db.columns import Instant, Serial, metadata, owner, required
+from teddy.db.columns import Instant, Serial, index_where, metadata, owner, required
 
 lore = Table(
     "lore",
     metadata,
     Column("id", Serial, primary_key=True),
     owner(),
+    # Not unique: "My exam is tomorrow" may be said of two exams.
     required("gist", Text),
     required("text", Text),
     required("source_ids", Text),
     required("first_at", Instant),
     required("last_at", Instant),
     required("times_noted", Integer),
-    UniqueConstraint("profile_id", "gist"),
+    required("kind", Text, server_default="fact"),
+    Column("on", Date),
+    Column("until", Date),
+    required("yearly", Boolean, server_default=false()),
+    required("state", Text, server_default="current"),
+    Column("replaced_by", BigInteger),
+    Column("superseded_at", Instant),
+    required("by", Text, server_default="quote"),
+    required("pinned", Boolean, server_default=false()),
+    # When the owner last wrote it, edited it or made it current. No reader changes it after that.
+    Column("held_at", Instant),
+    Index("lore_in_order", "profile_id", "last_at", "id"),
+    index_where("lore_events", "kind = 'event' AND state = 'current'", "profile_id", "on"),
+    index_where("lore_pinned", "pinned", "profile_id"),
+    sqlite_autoincrement=True,
+)
+
+# Each time that something was said. Entries are worked out from these, so arrival has no say.
+statements = Table(
+    "statements",
+    metadata,
+    Column("id", Serial, primary_key=True),
+    owner(index=True),
+    Column(
+        "entry_id",
+        BigInteger,
+        ForeignKey("lore.id", ondelete="CASCADE"),
+        nullable=False,
+        index=True,
+    ),
+    required("text", Text),
+    required("by", Text),
+    required("source_ids", Text),
+    required("first_at", Instant),
+    required("said_at", Instant),
+    # The ids of the entries that a model says it replaces.
+    required("replaces", Text, server_default="[]"),
+    # Only for an entry from before 0007: how often it had been noted.
+    Column("times_noted", Integer),
+    # What the rules make of the text. Null until they have read it.
+    Column("meaning", Text),
+    Column("vector", LargeBinary),
+    sqlite_autoincrement=True,
+)
+
+# One for each wording of a deleted entry: its meaning, with a salted digest in place of each word.
+deletions = Table(
+    "deletions",
+    metadata,
+    Column("id", Serial, primary_key=True),
+    owner(index=True),
+    required("salt", Text),
+    required("meaning", Text),
     sqlite_autoincrement=True,
 )

@@ -1,11 +1,11 @@
 """Reading the scene, and keeping the field book."""
 
 from teddy.ambient import scenes
+from teddy.contracts.memory import Entry
 from teddy.contracts.scene import SceneView
 from teddy.contracts.values import Contract
 from teddy.errors import NotFound
 from teddy.memory import lore
-from teddy.memory.lore import Entry
 from teddy.profiles import profiles
 from teddy.runtime import Runtime
 

@@ -5,12 +5,23 @@ migrated like any other database. So this code needs no knowledge of earlier sch
 """
 
 from base64 import urlsafe_b64decode
-from collections.abc import Iterator, Sequence
-from datetime import datetime
+from collections.abc import Callable, Iterator, Sequence
+from datetime import date, datetime
 from itertools import groupby, islice
 from typing import IO, Any, cast
 
-from sqlalchemy import DateTime, LargeBinary, MetaData, Table, delete, exists, inspect, select, text
+from sqlalchemy import (
+    Date,
+    DateTime,
+    LargeBinary,
+    MetaData,
+    Table,
+    delete,
+    exists,
+    inspect,
+    select,
+    text,
+)
 
 from teddy.contracts.profile import DEFAULT_PROFILE
 from teddy.db import schema
@@ -23,6 +34,11 @@ from teddy.profiles.tables import profiles
 
 _ROWS_AT_ONCE = 1_000
 _REVISION_TABLE = "alembic_version"
+_READERS: dict[type, Callable[[str], object]] = {
+    Instant: datetime.fromisoformat,
+    Date: date.fromisoformat,
+    LargeBinary: urlsafe_b64decode,
+}
 MISFIT = "the backup's contents do not fit the schema that it names"
 
 
@@ -73,10 +89,12 @@ def _fill(tx: Transaction, section: Section, rows: Iterator[Sequence[Any]]) -> i
     times = [column.name for column in table.c if isinstance(column.type, DateTime)]
     for name in times:
         table.c[name].type = Instant()
-    binary = [column.name for column in table.c if isinstance(column.type, LargeBinary)]
-    readers = dict.fromkeys(times, datetime.fromisoformat) | dict.fromkeys(
-        binary, urlsafe_b64decode
-    )
+    readers = {
+        column.name: read
+        for column in table.c
+        for kind, read in _READERS.items()
+        if isinstance(column.type, kind)
+    }
 
     def named(row: Sequence[Any]) -> dict[str, Any]:
         values = dict(zip(section.columns, row, strict=True))
