@@ -1,0 +1,1 @@
+"""Measures Dreaming: which messages are sent, and when it keeps silent."""
