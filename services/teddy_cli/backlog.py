@@ -4,26 +4,24 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
-from functools import partial
 from pathlib import Path
 
 from rich.console import Console
 from rich.progress import Progress
 
+from teddy.agents import registry
+from teddy.agents.agent import Agent
+from teddy.agents.store import Store
 from teddy.contracts.messages import Message
 from teddy.contracts.values import LONG_AGO
 from teddy.conversations.intake import Taken
+from teddy.conversations.reading import Reading, Skip, Skipped
 from teddy.errors import TeddyError
-from teddy.hermes import state
-from teddy.hermes.state import Cursor, Store
 from teddy.operations import feeds, messages
 from teddy.operations.messages import Taking
 from teddy.runtime import Runtime
 from teddy_cli.output import counted, say, say_json
 from teddy_intake import files
-from teddy_intake.hermes import parts as hermes_parts
-from teddy_intake.hermes import taking
-from teddy_intake.reading import Reading, Skip, Skipped
 
 _PART_MESSAGES = 500
 _PART_CHARACTERS = 2_000_000
@@ -35,7 +33,7 @@ Reached = Callable[[int], None]
 class Report:
     format: str
     chats: list[str] | None = None
-    """Of a Hermes store, those that were read."""
+    """Of an agent's store, those that were read."""
     taken: Taken = Taken()
     skipped: Counter[Skip] = field(default_factory=Counter)
     first_skipped: dict[Skip, Skipped] = field(default_factory=dict)
@@ -81,16 +79,16 @@ class Report:
 def import_path(
     runtime: Runtime, profile: str, path: Path, chats: Sequence[str] | None = None
 ) -> Report:
-    """`chats` are the owner's direct chats, if the path is Hermes's."""
-    followed = feeds.show(runtime, profile)  # Also refuses an unknown profile, before any reading.
-    if file := state.find(path):
-        same = followed and file.resolve() == state.file_of(followed.feed.home).resolve()
-        usual = followed.feed.chats if followed and same else None
-        return _import_store(runtime, profile, file, chats, usual)
+    """`chats` are the owner's direct chats, if the path is an agent's."""
+    followed = feeds.followed(runtime, profile)  # Also refuses an unknown profile, before reading.
+    for agent in registry.known().values():
+        if file := agent.recognise(path):
+            view = followed.get(agent.name)
+            same = view and file.resolve() == agent.store_in(view.feed.home).resolve()
+            usual = view.feed.chats if view and same else None
+            return _import_store(runtime, profile, agent, file, chats, usual)
     if chats is not None:
-        raise TeddyError(
-            f"{path}: --chat is for a Hermes home or its state.db, and this is neither"
-        )
+        raise TeddyError(f"{path}: --chat is for an agent's home or store, and this is neither")
     with files.read(path, runtime.db.now()) as reading:
         report = Report(reading.format)
         with _progress(reading.size) as reached:
@@ -119,14 +117,15 @@ def _file_parts(reading: Reading, report: Report, reached: Reached) -> Iterator[
 def _import_store(
     runtime: Runtime,
     profile: str,
+    agent: Agent,
     file: Path,
     named: Sequence[str] | None,
     followed: Sequence[str] | None,
 ) -> Report:
-    with state.opened(file) as store:
+    with agent.open(file) as store:
         present = [each.chat for each in store.direct_chats()]
-        report = Report("hermes", _owners(present, named, followed))
-        with _progress(store.last_row()) as reached:
+        report = Report(agent.name, _owners(present, named, followed))
+        with _progress(store.size()) as reached:
             parts = _store_parts(runtime, store, report, reached)
             report.taken = messages.take_backlog(runtime, profile, parts)
     return report
@@ -151,11 +150,11 @@ def _owners(
 def _store_parts(
     runtime: Runtime, store: Store, report: Report, reached: Reached
 ) -> Iterator[Taking]:
-    for part in hermes_parts.read(store, report.chats or (), Cursor(), runtime.db.now):
+    for part in store.parts(report.chats or (), LONG_AGO, None, runtime.db.now):
         for skipped in part.skipped:
             report.skip(skipped)
-        yield partial(taking.take, part, LONG_AGO)
-        reached(part.end.row)
+        yield part.take
+        reached(part.position)
 
 
 @contextmanager

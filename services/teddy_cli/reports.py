@@ -25,8 +25,9 @@ def say_status(status: ProfileStatus) -> None:
 
     sources = f"{ambient.sources_waiting:,} waiting, {ambient.sources_passed_over:,} passed over"
     _say_section("sources", [sources])
-    if intake := status.intake:
-        read = f"last read: {ago(intake.read_at, status.now)}"
+    for agent, intake in status.feeds.items():
+        whose = f" ({agent})" if len(status.feeds) > 1 else ""
+        read = f"last read{whose}: {ago(intake.read_at, status.now)}"
         _say_section("intake", [*(_waiting(intake.waiting) if intake.waiting else ()), read])
 
     say()

@@ -13,6 +13,7 @@ from teddy.conversations.rules.digests import text_digest
 from teddy.db.database import Transaction
 from teddy.db.sets import SET_SIZE
 from teddy.dreaming import pointers, receipts
+from teddy.dreaming.letter import Letter
 from teddy.dreaming.reconciliation import hold, reconcile
 from teddy.dreaming.rules import sending
 from teddy.dreaming.rules.handoffs import Pointer
@@ -21,7 +22,6 @@ from teddy.dreaming.tables import handoffs
 from teddy.profiles import profiles
 from teddy.profiles.tables import profiles as profile_rows
 from teddy.runs import switches
-from teddy_delivery.letter import Letter
 
 
 @dataclass(frozen=True, slots=True)

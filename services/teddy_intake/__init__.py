@@ -1,1 +1,3 @@
-"""Reads conversations from where they are kept, one module a source."""
+"""Reads conversations from where they are kept: in an agent's store, or in files."""
+
+import teddy  # noqa: F401 - It lets this package's moved modules import.

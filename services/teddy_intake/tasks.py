@@ -7,7 +7,7 @@ from celery import signals
 
 from teddy.queues import Service
 from teddy.queues.worker import Duty, celery_app, runtime
-from teddy_intake.hermes.watcher import Watcher
+from teddy_intake.watcher import Watcher
 
 _watcher = cache(Watcher)
 

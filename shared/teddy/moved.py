@@ -9,6 +9,10 @@ from types import ModuleType
 
 # Each old path, with the modules that hold its names now.
 MOVED = {
+    "teddy.contracts.hermes": "teddy.contracts.feeds",
+    "teddy.hermes": "",
+    "teddy.hermes.owner": "teddy.agents.hermes.owner",
+    "teddy.hermes.state": "teddy.agents.hermes.state",
     "teddy.model": "",
     "teddy.model.ambient_prompt": "teddy.ambient.prompt",
     "teddy.model.chat": "teddy.models.chat",
@@ -84,7 +88,25 @@ MOVED = {
     "teddy.store.tables.intake": "teddy.conversations.tables",
     "teddy.store.tables.status": "teddy.status.tables",
     "teddy.store.tokens": "teddy.access.tokens",
+    "teddy_cli.connect.change": "teddy.agents.changes",
+    "teddy_cli.connect.homes": "teddy.agents.hermes.homes",
+    "teddy_cli.connect.plugin": "teddy.agents.hermes.plugin_files",
+    "teddy_cli.connect.plugin_list": "teddy.agents.hermes.plugin_list",
+    "teddy_cli.hermes_plugin": "teddy.agents.hermes.plugin",
+    "teddy_delivery.channels.hermes": "teddy.agents.hermes.sending",
+    "teddy_delivery.courier": "",
+    "teddy_delivery.courier.plain_text": "teddy_delivery.apprise_process.plain_text",
+    "teddy_delivery.courier.witness": "teddy_delivery.apprise_process.witness",
+    "teddy_delivery.letter": "teddy.dreaming.letter",
     "teddy_heartbeat.settle": "teddy.ambient.settling",
+    "teddy_intake.hermes": "",
+    "teddy_intake.hermes.follower": "teddy_intake.follower",
+    "teddy_intake.hermes.parts": "teddy.agents.hermes.parts",
+    "teddy_intake.hermes.taking": "teddy.agents.hermes.taking",
+    "teddy_intake.hermes.turns": "teddy.agents.hermes.turns",
+    "teddy_intake.hermes.watcher": "teddy_intake.watcher",
+    "teddy_intake.hermes.words": "teddy.agents.hermes.words",
+    "teddy_intake.reading": "teddy.conversations.reading",
     "teddy_proposal.ambient": "teddy.ambient.proposing",
     "teddy_proposal.calls": "teddy.runs.calls",
     "teddy_proposal.dreaming": "teddy.dreaming.drafting",
@@ -99,6 +121,10 @@ MOVED = {
     "teddy_proposal.embedded.metrics": "teddy.ambient.embedded.metrics",
     "teddy_proposal.embedded.proposer": "teddy.ambient.embedded.proposer",
     "teddy_proposal.embedded.secrecy": "teddy.ambient.embedded.secrecy",
+}
+# Each name that left a module which is still there, with the module that holds it now.
+MOVED_NAMES = {
+    "teddy.contracts.channels.HermesChannel": "teddy.agents.hermes.channel",
 }
 
 
@@ -119,6 +145,13 @@ class _Importer(MetaPathFinder, Loader):
             names = {name: value for name, value in vars(home).items() if not name.startswith("__")}
             own = {name for name in names if f"{module.__name__}.{name}" in MOVED}
             vars(module).update({name: names[name] for name in names.keys() - own})
+
+
+def attribute(module: str, name: str) -> object:
+    """The `__getattr__` of a module that has lost a name."""
+    if (home := MOVED_NAMES.get(f"{module}.{name}")) is None:
+        raise AttributeError(f"module {module!r} has no attribute {name!r}")
+    return getattr(import_module(home), name)
 
 
 def install() -> None:

@@ -6,10 +6,10 @@ import json
 import pytest
 
 from teddy.contracts.channels import AppriseChannel
+from teddy.dreaming.letter import Letter
 from teddy.dreaming.rules.sending import Attempt
 from teddy.errors import TeddyError
 from teddy_delivery.channels import apprise
-from teddy_delivery.letter import Letter
 from tests.support.outreach import pointer, with_news
 from tests.support.stand_ins import HANG_UP, Reply
 

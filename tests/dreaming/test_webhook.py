@@ -8,9 +8,9 @@ from standardwebhooks import Webhook, WebhookVerificationError
 
 from teddy.contracts.channels import WebhookChannel
 from teddy.contracts.receipts import Origin
+from teddy.dreaming.letter import Letter
 from teddy.dreaming.rules.sending import Attempt
 from teddy_delivery.channels import webhook
-from teddy_delivery.letter import Letter
 from tests.support.stand_ins import SECRET, Receiver, Reply
 
 TEXT = 'Grüße, "you" 🧸\r\nX-Injected: yes'

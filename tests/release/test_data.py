@@ -38,6 +38,10 @@ def meaning(table, row):
     """A migration may store a value in another form. Each such form is read here."""
     if table == "profiles":
         row = {**row, "settings": ProfileSettings.model_validate_json(row["settings"]).model_dump()}
+    if table == "feeds" and "cursor_row" in row:
+        row = dict(row)
+        cursor = json.dumps([row.pop("cursor_row"), row.pop("cursor_stamp")])
+        row |= {"agent": "hermes", "cursor": cursor}
     return {name: _as_written(value) for name, value in row.items()}
 
 

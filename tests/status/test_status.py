@@ -5,6 +5,9 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import update
 
+from teddy.agents import troubles
+from teddy.agents.hermes import AGENT
+from teddy.contracts.feeds import Trouble
 from teddy.contracts.runs import Fault, Reason, Waiting
 from teddy.contracts.status import Step
 from teddy.errors import NotFound
@@ -26,7 +29,9 @@ def attention(world):
 
 def test_every_word_has_its_sentence():
     assert status_text.REASONS.keys() == set(Reason)
-    assert status_text.WAITS.keys() == set(Waiting)
+    of_feeds = [troubles.behind(AGENT), *map(AGENT.explain, Trouble)]
+    of_feeds += [troubles.explain(AGENT, trouble) for trouble in Trouble]
+    assert status_text.WAITS.keys() | {wait.reason for wait in of_feeds} == set(Waiting)
     assert status_text.FAULTS.keys() == set(Fault) - {Fault.UNKNOWN}
     assert status_text.STEPS.keys() == set(Step)
 

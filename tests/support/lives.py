@@ -4,7 +4,7 @@ from datetime import timedelta
 from pathlib import Path
 
 from teddy.contracts.access import TokenRequest
-from teddy.contracts.hermes import Feed
+from teddy.contracts.feeds import Feed
 from teddy.db.tables import metadata
 from teddy.operations import access, feeds
 from teddy.queues import Service

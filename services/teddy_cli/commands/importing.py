@@ -17,15 +17,17 @@ def import_(
     path: Path,
     chats: Annotated[
         list[str] | None,
-        typer.Option("--chat", help="A Hermes direct chat of the owner's, such as telegram:123."),
+        typer.Option(
+            "--chat", help="The owner's direct chat with the agent, such as telegram:123."
+        ),
     ] = None,
     no_chats: Annotated[
-        bool, typer.Option("--no-chats", help="Take only Hermes's terminal sessions.")
+        bool, typer.Option("--no-chats", help="Take only the agent's terminal sessions.")
     ] = False,
     profile: Profile = DEFAULT_PROFILE,
     as_json: AsJson = False,
 ) -> None:
-    """Take in a chat export, a file of messages or a Hermes home. Safe to interrupt and repeat."""
+    """Take in a chat export, a message file or an agent's home. Safe to interrupt and repeat."""
     from teddy_cli import backlog
 
     if chats and no_chats:

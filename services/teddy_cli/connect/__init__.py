@@ -1,1 +1,1 @@
-"""`teddy connect hermes`: looking at a Hermes home, planning the changes, and making them."""
+"""`teddy connect`: looking at an agent's home, planning the changes, and making them."""

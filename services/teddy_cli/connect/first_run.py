@@ -10,15 +10,15 @@ from http.client import HTTPConnection, HTTPException
 from tempfile import TemporaryFile
 from urllib.parse import urlsplit
 
+from teddy.agents.store import StoreUnavailable
 from teddy.errors import TeddyError
-from teddy.hermes.state import Unavailable
 from teddy.operations import runs, scenes, status
 from teddy.runtime import Runtime
 from teddy.settings import Settings
 from teddy_cli.commands.runs import await_end, try_channel
 from teddy_cli.commands.scene import say_scene
 from teddy_cli.output import counted, say
-from teddy_intake.hermes import follower
+from teddy_intake import follower
 
 _PATIENCE_SECONDS = 180
 
@@ -32,10 +32,10 @@ def is_up(settings: Settings) -> bool:
     return True
 
 
-def import_history(runtime: Runtime, profile: str) -> None:
+def import_history(runtime: Runtime, profile: str, agent: str) -> None:
     try:
-        taken = follower.catch_up(runtime, profile)
-    except Unavailable as error:
+        taken = follower.catch_up(runtime, profile, agent)
+    except StoreUnavailable as error:
         return say(f"Nothing is imported yet, and Teddy keeps trying. {error}")
     say(f"Imported {counted(taken.sources_added, 'new exchange')}.")
 

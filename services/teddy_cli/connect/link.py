@@ -1,20 +1,21 @@
-"""What ties a profile to a Hermes home on Teddy's side: its feed and its channel."""
+"""What ties a profile to an agent's home on Teddy's side: its feed and its channel."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Self
 
-from teddy.contracts.channels import HermesChannel
-from teddy.contracts.hermes import Feed
+from teddy.agents.agent import Connectable
+from teddy.agents.changes import Change
+from teddy.agents.home import Home
+from teddy.contracts.channels import AgentChannel
+from teddy.contracts.feeds import Feed
 from teddy.contracts.profile import ProfileSettings
 from teddy.conversations import feeds as stored_feeds
 from teddy.errors import NotFound
 from teddy.operations import feeds, profiles
 from teddy.profiles import profiles as stored_profiles
 from teddy.runtime import Runtime
-from teddy_cli.connect.change import Change
-from teddy_cli.connect.homes import Home
 
 
 @dataclass(frozen=True)
@@ -22,30 +23,31 @@ class Link:
     """A profile as it stands before any change."""
 
     runtime: Runtime
+    agent: Connectable
     profile: str
     exists: bool
     settings: ProfileSettings
     feed: Feed | None
     others_follow: bool
-    """Whether another profile follows a Hermes home too."""
+    """Whether there is another feed, of any profile and agent."""
 
     @classmethod
-    def of(cls, runtime: Runtime, name: str) -> Self:
+    def of(cls, runtime: Runtime, agent: Connectable, name: str) -> Self:
         profiles.check_name(name)
         with runtime.db.read() as tx:
-            others_follow = bool(stored_feeds.homes(tx).keys() - {name})
+            others_follow = bool(stored_feeds.homes(tx).keys() - {(name, agent.name)})
             try:
                 profile = stored_profiles.get(tx, name)
             except NotFound:
-                return cls(runtime, name, False, ProfileSettings(), None, others_follow)
-            stored = stored_feeds.get(tx, profile.id)
+                return cls(runtime, agent, name, False, ProfileSettings(), None, others_follow)
+            stored = stored_feeds.get(tx, profile.id, agent.name)
         feed = stored.feed if stored else None
-        return cls(runtime, name, True, profile.settings, feed, others_follow)
+        return cls(runtime, agent, name, True, profile.settings, feed, others_follow)
 
     @property
-    def channel(self) -> HermesChannel | None:
+    def channel(self) -> AgentChannel | None:
         channel = self.settings.dreaming.channel
-        return channel if isinstance(channel, HermesChannel) else None
+        return channel if isinstance(channel, self.agent.channel()) else None
 
     @property
     def has_another_channel(self) -> bool:
@@ -53,10 +55,10 @@ class Link:
 
     def is_taken_from(self, home: Home) -> bool:
         """Whether the profile is another home's. One that has moved or gone has no claim."""
-        followed = Home(self.feed.home) if self.feed else home
+        followed = replace(home, path=self.feed.home) if self.feed else home
         return followed.path.resolve() != home.path.resolve() and followed.exists
 
-    def making(self, feed: Feed, timezone: str, channel: HermesChannel | None) -> Iterator[Change]:
+    def making(self, feed: Feed, timezone: str, channel: AgentChannel | None) -> Iterator[Change]:
         if timezone != self.settings.timezone:
             verb = "give the profile {}" if self.exists else "create the profile {}, with"
             yield Change(
@@ -67,7 +69,7 @@ class Link:
             places = " and ".join(["the terminal", *feed.chats])
             yield Change(
                 f"read your conversations in {places} from {feed.since:%d %b %Y} on",
-                partial(feeds.follow, self.runtime, self.profile, feed),
+                partial(feeds.follow, self.runtime, self.profile, feed, self.agent.name),
             )
         if channel != self.channel:
             yield self._setting(channel)
@@ -78,15 +80,15 @@ class Link:
         if self.feed:
             yield Change(
                 f"stop reading {self.feed.home}",
-                partial(feeds.unfollow, self.runtime, self.profile),
+                partial(feeds.unfollow, self.runtime, self.profile, self.agent.name),
             )
 
-    def _setting(self, channel: HermesChannel | None) -> Change:
+    def _setting(self, channel: AgentChannel | None) -> Change:
         changes = {"dreaming": {"channel": channel and channel.model_dump(mode="json")}}
         most = self.settings.dreaming.daily_limit
         return Change(
             f"let Dreaming write to {' or '.join(channel.chats)}, at most {most} a day"
             if channel
-            else "stop Dreaming from writing through Hermes",
+            else f"stop Dreaming from writing through {self.agent.title}",
             partial(profiles.put, self.runtime, self.profile, changes),
         )

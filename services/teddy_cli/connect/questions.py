@@ -11,15 +11,15 @@ import typer
 from pydantic import ValidationError
 from tzlocal import get_localzone_name
 
-from teddy.contracts.hermes import DirectChat, Trouble
+from teddy.agents.agent import Connectable
+from teddy.agents.home import Endpoint, Home
+from teddy.agents.store import StoreUnavailable
+from teddy.contracts.feeds import DirectChat, Trouble
 from teddy.contracts.profile import ProfileSettings
 from teddy.errors import TeddyError, describe
-from teddy.hermes.state import Unavailable
 from teddy.operations import feeds
 from teddy.settings import Settings
-from teddy_cli.connect import endpoint, homes, unit
-from teddy_cli.connect.endpoint import Endpoint
-from teddy_cli.connect.homes import Home
+from teddy_cli.connect import endpoint, unit
 from teddy_cli.output import counted, say, when
 
 _NONE = "none"
@@ -30,6 +30,7 @@ _ANSWERS = {"y": True, "yes": True, "n": False, "no": False}
 class Questions:
     """With `yes`, each proposal is taken unasked."""
 
+    agent: Connectable
     yes: bool
 
     def confirm(self, question: str) -> bool:
@@ -38,12 +39,13 @@ class Questions:
         return _ANSWERS[answer]
 
     def home(self, path: Path | None, name: str | None) -> Home:
-        found = homes.find(path)
+        found = self.agent.homes(path)
         names = ", ".join(found)
         if name is None and len(found) > 1:
-            name = self._ask(f"Which of Hermes's profiles ({names})?", next(iter(found)))
+            question = f"Which of {self.agent.title}'s profiles ({names})?"
+            name = self._ask(question, next(iter(found)))
         if name is not None and name not in found:
-            raise TeddyError(f"Hermes has no profile {name!r}; it has {names}")
+            raise TeddyError(f"{self.agent.title} has no profile {name!r}; it has {names}")
         return found[name or next(iter(found))]
 
     def chats(
@@ -52,7 +54,7 @@ class Questions:
         """Never guessed: even the only chat may be somebody else's."""
         if not given and (present or (present is not None and self.yes)):
             return tuple(present)
-        direct = _direct_chats(home)
+        direct = _direct_chats(self.agent.name, home)
         known = [each.chat for each in direct]
         if not given and direct:
             if self.yes:
@@ -61,7 +63,7 @@ class Questions:
         chosen = [chat for chat in given if chat.lower() != _NONE]
         if unknown := [chat for chat in chosen if chat not in known]:
             raise TeddyError(
-                f"{unknown[0]!r} is no direct chat that Hermes has been written to in; "
+                f"{unknown[0]!r} is no direct chat that {self.agent.title} has been written to in; "
                 f"--chat takes {_or_none(known)}"
             )
         return tuple(sorted(set(chosen)))
@@ -69,8 +71,7 @@ class Questions:
     def timezone(self, home: Home, given: str | None, present: str | None) -> str:
         if given or present:
             return _zone(given or present)
-        of_hermes = home.variable("HERMES_TIMEZONE") or home.expanded(home.config.get("timezone"))
-        proposal = of_hermes or _local_zone()
+        proposal = home.timezone() or _local_zone()
         while True:
             try:
                 return _zone(self._ask("Your time zone?", proposal))
@@ -91,16 +92,18 @@ class Questions:
             return None
         if settings.model_url and not (url or name):
             return None
-        used = endpoint.of_hermes(home)
+        used = home.endpoint()
         if url and (used is None or used.url.rstrip("/") != url.rstrip("/")):
             key = os.environ.get("TEDDY_MODEL_API_KEY", "")
             return _checked(Endpoint(url, name or settings.model, key))
         if used is None:
             if name:
-                raise TeddyError("Teddy cannot use Hermes's provider, so --model needs --model-url")
+                raise TeddyError(
+                    f"Teddy cannot use {self.agent.title}'s provider, so --model needs --model-url"
+                )
             return None
         proposal = _checked(Endpoint(used.url, name or used.model, used.key))
-        question = f"Let Dreaming write with Hermes's model, {proposal}?"
+        question = f"Let Dreaming write with {self.agent.title}'s model, {proposal}?"
         return proposal if url or name or self.confirm(question) else None
 
     def service(self, settings: Settings, given: bool | None) -> bool:
@@ -113,7 +116,7 @@ class Questions:
         return unit.is_possible() and self.confirm("Keep Teddy running as a systemd user service?")
 
     def _pick(self, direct: Sequence[DirectChat]) -> list[str]:
-        say("Hermes's direct chats:")
+        say(f"{self.agent.title}'s direct chats:")
         options = {str(number): each.chat for number, each in enumerate(direct, 1)}
         for number, each in zip(options, direct, strict=True):
             used = f"{counted(each.sessions, 'session')}, last {when(each.last_active_at)}"
@@ -138,18 +141,18 @@ class Questions:
             raise TeddyError("nobody answers; --yes takes every proposal") from None
 
 
-def program(given: Path | None, present: Path | None) -> Path:
+def program(name: str, given: Path | None, present: Path | None) -> Path:
     """The services may have another PATH, so they get the whole path."""
-    for candidate in [given.expanduser().absolute()] if given else [present, "hermes"]:
+    for candidate in [given.expanduser().absolute()] if given else [present, name]:
         if candidate and (found := shutil.which(candidate)):
             return Path(found).absolute()
-    raise TeddyError(f"cannot find the program {given or 'hermes'}; give its path with --command")
+    raise TeddyError(f"cannot find the program {given or name}; give its path with --command")
 
 
-def _direct_chats(home: Home) -> list[DirectChat]:
+def _direct_chats(agent: str, home: Home) -> list[DirectChat]:
     try:
-        return feeds.direct_chats(home.path)
-    except Unavailable as error:
+        return feeds.direct_chats(home.path, agent)
+    except StoreUnavailable as error:
         if error.trouble is not Trouble.ABSENT:
             raise
         return []

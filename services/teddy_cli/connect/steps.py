@@ -9,15 +9,16 @@ from pathlib import Path
 import typer
 from pydantic import ValidationError
 
-from teddy.contracts.channels import HermesChannel
-from teddy.contracts.hermes import Feed
+from teddy.agents.agent import Connectable
+from teddy.agents.changes import Change
+from teddy.agents.home import Home
+from teddy.contracts.channels import AgentChannel
+from teddy.contracts.feeds import Feed
 from teddy.errors import TeddyError, describe
 from teddy.models.encoder_files import locate
 from teddy.runtime import Runtime
 from teddy.settings import load_settings
-from teddy_cli.connect import endpoint, first_run, plugin, questions, unit
-from teddy_cli.connect.change import Change
-from teddy_cli.connect.homes import Home
+from teddy_cli.connect import endpoint, first_run, questions, unit
 from teddy_cli.connect.link import Link
 from teddy_cli.connect.questions import Questions
 from teddy_cli.output import say
@@ -39,27 +40,29 @@ class Flags:
     test: bool | None
 
 
-def link_of(runtime: Runtime, home: Home, profile: str | None) -> Link:
-    """A home belongs to one profile, and a profile to one home."""
-    saved = plugin.connection(home)
-    earlier = Link.of(runtime, saved.profile) if saved else None
+def link_of(runtime: Runtime, agent: Connectable, home: Home, profile: str | None) -> Link:
+    """A home belongs to one profile, and a profile has one home of each agent."""
+    saved = home.connected_profile()
+    earlier = Link.of(runtime, agent, saved) if saved else None
     if earlier is None or earlier.is_taken_from(home):  # A cloned home has its original's plugin.
-        return Link.of(runtime, profile or home.name)
+        return Link.of(runtime, agent, profile or home.name)
     if profile not in (None, earlier.profile):
         raise TeddyError(f"{home.path} is connected to the profile {earlier.profile}; see --undo")
     return earlier
 
 
 def connect(link: Link, home: Home, flags: Flags, ask: Questions, *, dry_run: bool) -> None:
-    runtime, settings = link.runtime, link.runtime.settings
+    runtime, settings, agent = link.runtime, link.runtime.settings, link.agent
     if not home.exists:
-        raise TeddyError(f"{home.path} is no Hermes home; run `hermes setup`, or see --home")
+        raise TeddyError(
+            f"{home.path} is no {agent.title} home; run `{agent.first_command}`, or see --home"
+        )
     if link.feed and link.is_taken_from(home):
         raise TeddyError(
             f"the profile {link.profile} is connected to {link.feed.home}; "
             "name another with --profile, or --undo that first"
         )
-    say(f"Connecting Hermes in {home.path} to the profile {link.profile}.")
+    say(f"Connecting {agent.title} in {home.path} to the profile {link.profile}.")
     try:
         feed = _feed(link, home, flags, ask)
         channel = _channel(link, feed, flags.command)
@@ -68,37 +71,36 @@ def connect(link: Link, home: Home, flags: Flags, ask: Questions, *, dry_run: bo
     timezone = ask.timezone(home, flags.timezone, link.settings.timezone)
     model = ask.model(settings, home, flags.model_url, flags.model)
     to_teddy = [
-        *(endpoint.saving(settings, model) if model else ()),
-        *(unit.installing(settings) if ask.service(settings, flags.service) else ()),
+        *(endpoint.saving(settings, model, agent.name) if model else ()),
+        *(unit.installing(settings, agent.name) if ask.service(settings, flags.service) else ()),
     ]
-    to_hermes = list(plugin.installing(runtime, link.profile, home, feed.chats))
+    to_agent = list(home.installing(runtime, link.profile, feed.chats))
     test = flags.test
     if test is None:
         test = channel not in (None, link.channel) and ask.confirm("Send a test message there?")
     elif test and not (channel or link.has_another_channel):
         raise TeddyError("--test needs a chat that Teddy can write to")
 
-    changes = [*link.making(feed, timezone, channel), *to_hermes, *to_teddy]
+    changes = [*link.making(feed, timezone, channel), *to_agent, *to_teddy]
     _tell(changes, ["send one test message"] if test else [])
     if dry_run:
         return
     _make(changes, ask)
-    _try_out(
-        link.profile, test=test, settings_changed=bool(to_teddy), hermes_changed=bool(to_hermes)
-    )
+    _try_out(link, test=test, settings_changed=bool(to_teddy), agent_changed=bool(to_agent))
 
 
 def undo(link: Link, home: Home, ask: Questions, *, dry_run: bool) -> None:
     runtime, settings = link.runtime, link.runtime.settings
     if link.feed and link.is_taken_from(home):
         raise TeddyError(f"the profile {link.profile} is connected to {link.feed.home} instead")
-    changes = [*link.undoing(), *plugin.removing(runtime, link.profile, home)]
+    changes = [*link.undoing(), *home.removing(runtime, link.profile)]
     if not link.others_follow:
         changes += [*unit.removing(settings), *endpoint.forgetting(settings)]
     _tell(changes, [])
     if changes and not dry_run:
         _make(changes, ask)
-        say("Disconnected. `hermes gateway restart` unloads the plugin, which is silent till then.")
+        restart = link.agent.restart_command
+        say(f"Disconnected. `{restart}` unloads the plugin, which is silent till then.")
         say(f"What Teddy has read stays, until `teddy forget --profile {link.profile}`.")
 
 
@@ -111,20 +113,19 @@ def _feed(link: Link, home: Home, flags: Flags, ask: Questions) -> Feed:
     return Feed(home=home.path, chats=chats, since=today - timedelta(days=days))
 
 
-def _channel(link: Link, feed: Feed, command: Path | None) -> HermesChannel | None:
+def _channel(link: Link, feed: Feed, command: Path | None) -> AgentChannel | None:
+    agent = link.agent
     if link.has_another_channel:
         say("The profile has a channel of its own, which Dreaming keeps.")
         return None
     if not feed.chats:
         say("With no chat, Teddy never writes first. Connect again once you have one.")
         return None
-    program = questions.program(command, link.channel.command if link.channel else None)
-    channel = HermesChannel(kind="hermes", home=feed.home, chats=feed.chats, command=program)
+    program = questions.program(agent.name, command, link.channel.command if link.channel else None)
+    channel = agent.channel()(kind=agent.name, home=feed.home, chats=feed.chats, command=program)
     for chat in feed.chats:
         if not channel.reaches(chat):
-            say(
-                f"Teddy can read {chat} but not write there: `hermes send` may take it for a group."
-            )
+            say(f"Teddy can read {chat} but not write there: {agent.why_unreachable}.")
     return channel if any(map(channel.reaches, feed.chats)) else None
 
 
@@ -144,9 +145,10 @@ def _make(changes: Sequence[Change], ask: Questions) -> None:
     say()
 
 
-def _try_out(profile: str, *, test: bool, settings_changed: bool, hermes_changed: bool) -> None:
+def _try_out(link: Link, *, test: bool, settings_changed: bool, agent_changed: bool) -> None:
+    agent, profile = link.agent, link.profile
     runtime = Runtime.of(settings := load_settings())
-    first_run.import_history(runtime, profile)
+    first_run.import_history(runtime, profile, agent.name)
     if not settings.ambient_uses_endpoint and not first_run.is_up(settings):
         locate(settings.encoder_dir, progress=True)
 
@@ -161,8 +163,8 @@ def _try_out(profile: str, *, test: bool, settings_changed: bool, hermes_changed
         left.append("on a server, `loginctl enable-linger` keeps Teddy up after you log out")
     if not (up := first_run.is_up(settings)):
         left.append("run `teddy up`, and leave it running")
-    if hermes_changed:
-        left.append("run `hermes gateway restart`, so that Hermes loads the plugin")
+    if agent_changed:
+        left.append(f"run `{agent.restart_command}`, so that {agent.title} loads the plugin")
     if settings.model_url is None:
         left.append("give Dreaming a model, by connecting again with --model-url and --model")
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -9,13 +10,13 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
+from teddy.agents.changes import Change, replace, text_of
 from teddy.errors import TeddyError
 from teddy.settings import PREFIX, Settings
-from teddy_cli.connect.change import Change, replace, text_of
 
 NAME = "teddy.service"
 _UNIT = """\
-# Written by `teddy connect hermes`. Make your own changes with `systemctl --user edit teddy`.
+# Written by `teddy connect {agent}`. Make your own changes with `systemctl --user edit teddy`.
 [Unit]
 Description=Teddy, a background life for your AI agent
 
@@ -29,6 +30,7 @@ RestartSec=10
 [Install]
 WantedBy=default.target
 """
+_WRITTEN_HERE = re.compile(r"# Written by `teddy connect \w+`\. Make your own changes")
 
 
 def is_possible() -> bool:
@@ -40,18 +42,19 @@ def is_possible() -> bool:
 def is_installed(settings: Settings) -> bool:
     """Whether the unit is there, was written here, and serves this home."""
     lines = text_of(_file()).splitlines()
-    return _UNIT.splitlines()[0] in lines and _variable("TEDDY_HOME", settings.home) in lines
+    return any(map(_WRITTEN_HERE.match, lines)) and _variable("TEDDY_HOME", settings.home) in lines
 
 
 def is_taken(settings: Settings) -> bool:
     return _file().exists() and not is_installed(settings)
 
 
-def installing(settings: Settings) -> Iterator[Change]:
+def installing(settings: Settings, agent: str) -> Iterator[Change]:
     if is_taken(settings):
         raise TeddyError(f"{_file()} is your own, or another home's; leave out --service")
     inherited = {name for name in os.environ if name.startswith(PREFIX)} - {"TEDDY_HOME"}
     text = _UNIT.format(
+        agent=agent,
         home=_variable("TEDDY_HOME", settings.home),
         variables="".join(f"{_variable(name, os.environ[name])}\n" for name in sorted(inherited)),
         python=_quoted(sys.executable),

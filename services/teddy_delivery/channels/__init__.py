@@ -1,9 +1,9 @@
 """One module a channel. Each tries once, within a total deadline, and says what it knows."""
 
-from teddy.contracts.channels import AppriseChannel, Channel, HermesChannel, WebhookChannel
+from teddy.contracts.channels import AgentChannel, AppriseChannel, Channel, WebhookChannel
+from teddy.dreaming.letter import Letter
 from teddy.dreaming.rules.sending import Attempt
-from teddy_delivery.channels import apprise, hermes, webhook
-from teddy_delivery.letter import Letter
+from teddy_delivery.channels import agent, apprise, webhook
 
 
 async def send(channel: Channel, letter: Letter, timeout: float) -> Attempt:
@@ -12,5 +12,5 @@ async def send(channel: Channel, letter: Letter, timeout: float) -> Attempt:
             return await webhook.send(channel, letter, timeout)
         case AppriseChannel():
             return await apprise.send(channel, letter, timeout)
-        case HermesChannel():
-            return await hermes.send(channel, letter, timeout)
+        case AgentChannel():
+            return await agent.send(channel, letter, timeout)

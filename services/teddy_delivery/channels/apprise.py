@@ -12,27 +12,27 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 from teddy.contracts.channels import AppriseChannel
+from teddy.dreaming.letter import Letter
 from teddy.dreaming.rules.sending import Attempt
-from teddy_delivery.letter import Letter
 
-_COMMAND = (sys.executable, "-P", "-m", "teddy_delivery.courier")
+_COMMAND = (sys.executable, "-P", "-m", "teddy_delivery.apprise_process")
 _START_SECONDS = 60
-_couriers = ThreadPoolExecutor(max_workers=4)
+_threads = ThreadPoolExecutor(max_workers=4)
 
 
 async def send(channel: AppriseChannel, letter: Letter, timeout: float) -> Attempt:
-    errand = json.dumps({"url": channel.url, "text": letter.text, "timeout": timeout})
+    request = json.dumps({"url": channel.url, "text": letter.text, "timeout": timeout})
     last_call = time.monotonic() + timeout
-    return await asyncio.wrap_future(_couriers.submit(_run, errand, timeout, last_call))
+    return await asyncio.wrap_future(_threads.submit(_run, request, timeout, last_call))
 
 
-def _run(errand: str, timeout: float, last_call: float) -> Attempt:
+def _run(request: str, timeout: float, last_call: float) -> Attempt:
     if time.monotonic() > last_call:  # The checks that allowed this send are stale by now.
         return Attempt.NOT_SENT
     try:
         said = subprocess.run(
             _COMMAND,
-            input=errand.encode(),  # Arguments would show in the list of processes.
+            input=request.encode(),  # Arguments would show in the list of processes.
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             timeout=_START_SECONDS + timeout,
@@ -40,5 +40,5 @@ def _run(errand: str, timeout: float, last_call: float) -> Attempt:
         ).stdout
     except subprocess.TimeoutExpired as expired:
         said = expired.stdout or b""
-    # The courier says UNKNOWN before it tries anything, so silence means that nothing left.
+    # The process says UNKNOWN before it tries anything, so silence means that nothing left.
     return Attempt[said.split()[-1].decode()] if said else Attempt.NOT_SENT

@@ -10,8 +10,8 @@ from functools import cache
 import httpx2
 
 from teddy.contracts.channels import WebhookChannel
+from teddy.dreaming.letter import Letter
 from teddy.dreaming.rules.sending import Attempt, meaning_of_status
-from teddy_delivery.letter import Letter
 
 _trust = cache(httpx2.create_ssl_context)
 

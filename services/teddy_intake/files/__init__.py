@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from teddy.contracts.messages import Message
+from teddy.conversations.reading import Reading, Skip, Skipped
 from teddy.errors import TeddyError
 from teddy_intake.files import chatgpt, claude, openai_chat, teddy_messages
 from teddy_intake.files.members import Member, find_members
 from teddy_intake.files.records import Record
-from teddy_intake.reading import Reading, Skip, Skipped
 
 __all__ = ["read"]
 

@@ -8,10 +8,10 @@ from pydantic import BaseModel, ValidationError
 
 from teddy.contracts.messages import Key, Message, Role
 from teddy.contracts.values import Instant, Text
+from teddy.conversations.reading import Skip, Skipped
 from teddy_intake.files.branches import branch
 from teddy_intake.files.records import Record
 from teddy_intake.files.turns import Lost, each_conversation, invalid
-from teddy_intake.reading import Skip, Skipped
 
 NAME = "claude"
 

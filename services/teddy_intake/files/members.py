@@ -12,9 +12,9 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
+from teddy.conversations.reading import Skip, Skipped
 from teddy.errors import TeddyError
 from teddy_intake.files.records import Record, split
-from teddy_intake.reading import Skip, Skipped
 
 MAX_ENTRIES = 100_000
 MAX_UNPACKED_BYTES = 16 * 2**30

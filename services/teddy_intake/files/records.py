@@ -13,7 +13,7 @@ from io import BytesIO
 from itertools import accumulate, count
 from typing import IO, Any
 
-from teddy_intake.reading import Skip, Skipped
+from teddy.conversations.reading import Skip, Skipped
 
 MAX_RECORD_BYTES = 16 * 2**20
 MAX_DEPTH = 100

@@ -7,9 +7,9 @@ from typing import Any
 from pydantic import ValidationError
 
 from teddy.contracts.messages import Message, Role
+from teddy.conversations.reading import Skip, Skipped
 from teddy_intake.files.records import Record
 from teddy_intake.files.turns import Lost, Turn, invalid, unless_future_dated, with_plain_role
-from teddy_intake.reading import Skip, Skipped
 
 NAME = "teddy"
 

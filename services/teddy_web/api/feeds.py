@@ -1,31 +1,60 @@
-"""Following a Hermes home. It is a path on the server, so only the admin may name or see one."""
+"""Following an agent's home. It is a path on the server, so only the admin may name or see one."""
 
-from fastapi import APIRouter
+from typing import Annotated
 
-from teddy.contracts.hermes import Feed
+from fastapi import APIRouter, Path
+
+from teddy.agents import registry
+from teddy.contracts.feeds import Feed
 from teddy.errors import NotFound
 from teddy.operations import feeds
 from teddy.operations.feeds import FeedView
 from teddy_web.access import ADMIN, Teddy
 
-router = APIRouter(prefix="/v1/profiles/{name}/feed", tags=["messages"], dependencies=[ADMIN])
+router = APIRouter(prefix="/v1/profiles/{name}", tags=["messages"], dependencies=[ADMIN])
+
+AgentName = Annotated[str, Path(pattern=registry.NAME, examples=[registry.DEFAULT])]
 
 
-@router.put("")
-def follow(teddy: Teddy, name: str, feed: Feed) -> FeedView:
+@router.get("/feeds")
+def list_feeds(teddy: Teddy, name: str) -> dict[str, FeedView]:
+    """By agent."""
+    return feeds.followed(teddy, name)
+
+
+@router.put("/feeds/{agent}")
+def follow_agent(teddy: Teddy, name: str, agent: AgentName, feed: Feed) -> FeedView:
     """From now on the intake service reads this home's store into the profile."""
-    feeds.follow(teddy, name, feed)
-    return get_feed(teddy, name)
+    feeds.follow(teddy, name, feed, agent)
+    return get_agents_feed(teddy, name, agent)
 
 
-@router.get("")
-def get_feed(teddy: Teddy, name: str) -> FeedView:
-    if (view := feeds.show(teddy, name)) is None:
-        raise NotFound("the profile follows no Hermes home")
+@router.get("/feeds/{agent}")
+def get_agents_feed(teddy: Teddy, name: str, agent: AgentName) -> FeedView:
+    if (view := feeds.show(teddy, name, agent)) is None:
+        raise NotFound(f"the profile follows no {registry.get(agent).title} home")
     return view
 
 
-@router.delete("", status_code=204)
-def unfollow(teddy: Teddy, name: str) -> None:
+@router.delete("/feeds/{agent}", status_code=204)
+def unfollow_agent(teddy: Teddy, name: str, agent: AgentName) -> None:
     """What was taken in stays."""
-    feeds.unfollow(teddy, name)
+    feeds.unfollow(teddy, name, agent)
+
+
+_SHORT = f"Short for `feeds/{registry.DEFAULT}`."
+
+
+@router.put("/feed", description=_SHORT)
+def follow(teddy: Teddy, name: str, feed: Feed) -> FeedView:
+    return follow_agent(teddy, name, registry.DEFAULT, feed)
+
+
+@router.get("/feed", description=_SHORT)
+def get_feed(teddy: Teddy, name: str) -> FeedView:
+    return get_agents_feed(teddy, name, registry.DEFAULT)
+
+
+@router.delete("/feed", status_code=204, description=_SHORT)
+def unfollow(teddy: Teddy, name: str) -> None:
+    unfollow_agent(teddy, name, registry.DEFAULT)

@@ -2,25 +2,25 @@
 
 import base64
 import re
+from functools import cache, partial, reduce
+from operator import or_
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
 
-from pydantic import Field, HttpUrl, field_validator
-
-from teddy.contracts.hermes import AbsolutePath, Chat
-from teddy.contracts.values import Contract, digest
-
-_HERMES_ADDRESS = re.compile(
-    r"""
-      (?!yuanbao:)[-\w]+:-?\d+ | (?:telegram|discord):-?\d+:\d+ | slack:D[A-Z0-9]{8,}(?::[^\s:]+)?
-    | matrix:[!@]\S+ | feishu:(?:oc|ou|on|chat|open)_[-a-zA-Z0-9]+(?::[-\w]+)? | ntfy:[-\w]+
-    | weixin:wxid_[-\w]+ | email:[-\w.%+]+@[-a-zA-Z0-9.]+\.[a-zA-Z]{2,} | xmpp:[^\s:@]+@[^\s:@]+
-    | whatsapp:[-\w]+@(?:s\.whatsapp\.net|lid) | (?:photon|signal|sms|whatsapp):\+\d{7,15}
-    """,
-    re.VERBOSE | re.ASCII,
+from pydantic import (
+    Field,
+    GetJsonSchemaHandler,
+    HttpUrl,
+    TypeAdapter,
+    ValidationInfo,
+    field_validator,
 )
-"""What `hermes send` takes literally. It looks anything else up, and may fall back on the
-platform's home channel, which can be a group."""
+from pydantic_core import CoreSchema, core_schema
+
+from teddy import moved
+from teddy.agents import registry
+from teddy.contracts.feeds import AbsolutePath, Chat
+from teddy.contracts.values import Contract, digest
 
 _SCHEME = re.compile(r"[a-z][a-z0-9+]{0,31}://", re.IGNORECASE)
 
@@ -94,22 +94,22 @@ class AppriseChannel(_Channel):
         return url
 
 
-class HermesChannel(_Channel):
-    """`hermes send`, to the one of these chats in which the owner last wrote."""
+class AgentChannel(_Channel):
+    """Through an agent, to the one of these chats in which the owner last wrote."""
 
-    kind: Literal["hermes"]
+    kind: str = Field(pattern=registry.NAME)
+    """The agent's name, which its own contract gives as a `Literal`."""
     home: AbsolutePath = Field(repr=False)
     chats: tuple[Chat, ...] = Field(repr=False, min_length=1, max_length=50)
     command: AbsolutePath | None = Field(None, repr=False)
-    """Where the `hermes` program is, if it is not on the delivery service's PATH."""
+    """Where the agent's program is, if it is not on the delivery service's PATH."""
 
     @property
     def has_mirror(self) -> bool:
         return True
 
     def reaches(self, route: str) -> bool:
-        chosen = any(f"{route}:".startswith(f"{chat}:") for chat in self.chats)
-        return chosen and bool(_HERMES_ADDRESS.fullmatch(route))
+        return any(f"{route}:".startswith(f"{chat}:") for chat in self.chats)
 
     def shown(self) -> dict[str, str]:
         platforms = sorted({chat.partition(":")[0] for chat in self.chats})
@@ -117,14 +117,46 @@ class HermesChannel(_Channel):
 
     @field_validator("command")
     @classmethod
-    def _is_hermes(cls, command: Path | None) -> Path | None:
+    def _is_the_agents(cls, command: Path | None, info: ValidationInfo) -> Path | None:
         """So that the admin's token is no way to run any program on the server."""
-        if command and command.name != "hermes":
-            raise ValueError("expected the path of a program named hermes")
+        if command and command.name != (name := info.data.get("kind")):
+            raise ValueError(f"expected the path of a program named {name}")
         return command
 
 
-Channel = Annotated[WebhookChannel | AppriseChannel | HermesChannel, Field(discriminator="kind")]
+_OwnChannel = WebhookChannel | AppriseChannel
+
+
+class _ByKind:
+    """A discriminated union, which takes in the agents that are registered when it is used."""
+
+    def __get_pydantic_core_schema__(self, *_: object) -> CoreSchema:
+        return core_schema.no_info_plain_validator_function(self._validated)
+
+    def __get_pydantic_json_schema__(self, _: object, handler: GetJsonSchemaHandler) -> Any:
+        return handler(self._adapter().core_schema)
+
+    def _validated(self, value: object) -> object:
+        if isinstance(value, AgentChannel):
+            value = value.model_dump()
+        match value:
+            # A profile must still open when its agent's package is gone.
+            case {"kind": str(kind), "home": _} if kind not in registry.known():
+                return AgentChannel.model_validate(value)
+        return self._adapter().validate_python(value)
+
+    def _adapter(self) -> TypeAdapter[Any]:
+        of_agents = [agent.channel() for agent in registry.known().values()]
+        return _union(*get_args(_OwnChannel), *of_agents)
+
+
+Channel = Annotated[_OwnChannel | AgentChannel, _ByKind()]
+
+
+@cache
+def _union(*contracts: Any) -> TypeAdapter[Any]:
+    union: Any = Annotated[reduce(or_, contracts), Field(discriminator="kind")]
+    return TypeAdapter(union)
 
 
 def _signing_key(secret: str) -> bytes:
@@ -133,3 +165,7 @@ def _signing_key(secret: str) -> bytes:
         return base64.b64decode(encoded + "=" * (-len(encoded) % 4), validate=True)
     except ValueError:
         raise ValueError("expected whsec_ and a key in base64") from None
+
+
+if not TYPE_CHECKING:
+    __getattr__ = partial(moved.attribute, __name__)

@@ -150,6 +150,10 @@ class Waiting(StrEnum):
     OFF = auto()
     ALL_PAUSED = auto()
     INTAKE_BEHIND = auto()
+    STORE_ABSENT = auto()
+    STORE_LOCKED = auto()
+    STORE_UNREADABLE = auto()
+    # The three above, in the words that a release gave them for this agent.
     HERMES_ABSENT = auto()
     HERMES_LOCKED = auto()
     HERMES_UNREADABLE = auto()

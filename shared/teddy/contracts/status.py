@@ -3,6 +3,8 @@
 from datetime import date, datetime
 from enum import StrEnum, auto
 
+from pydantic import Field
+
 from teddy.contracts.runs import Category, Job, Reason, RunId, RunItem, Waiting
 from teddy.contracts.scene import SceneKind, SceneState
 from teddy.contracts.values import Contract
@@ -134,7 +136,9 @@ class ProfileStatus(Contract):
     ambient: AmbientStatus
     dreaming: DreamingStatus
     intake: IntakeStatus | None
-    """Null unless the profile follows a Hermes home."""
+    """Of the feeds, one that waits or else the one that lags most. Null if there is none."""
+    feeds: dict[str, IntakeStatus] = Field(default_factory=dict)
+    """By agent."""
     projection: Projection
 
 

@@ -1,4 +1,4 @@
-"""The Hermes home that each profile follows, and how far intake has read it."""
+"""The homes that each profile follows, one of each agent, and how far intake has read them."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -6,81 +6,90 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import Row, delete, select, update
+from sqlalchemy import ColumnElement, Row, delete, select, update
 
-from teddy.contracts.hermes import Feed, FeedHealth, Trouble
+from teddy.contracts.feeds import Feed, FeedHealth, Trouble
 from teddy.conversations.tables import feeds
 from teddy.db.database import Transaction
-from teddy.hermes.state import Cursor
 from teddy.profiles.tables import profiles
 
 
 @dataclass(frozen=True, slots=True)
 class StoredFeed:
     profile_id: int
+    agent: str
     feed: Feed
-    cursor: Cursor
+    cursor: str | None
 
 
-def put(tx: Transaction, profile_id: int, feed: Feed, now: datetime) -> None:
+def put(tx: Transaction, profile_id: int, agent: str, feed: Feed, now: datetime) -> None:
     """The store is read from its start, where intake knows again what it has taken."""
-    start = Cursor()
     row = {
         "profile_id": profile_id,
+        "agent": agent,
         "settings": feed.model_dump_json(),
         "followed_at": now,
-        "cursor_row": start.row,
-        "cursor_stamp": start.stamp,
+        "cursor": None,
         "read_at": None,
         "trouble": None,
     }
     tx.upsert_all(feeds, [row])
 
 
-def remove(tx: Transaction, profile_id: int) -> bool:
-    return bool(tx.execute(delete(feeds).where(feeds.c.profile_id == profile_id)).rowcount)
+def remove(tx: Transaction, profile_id: int, agent: str) -> bool:
+    return bool(tx.execute(delete(feeds).where(_is(profile_id, agent))).rowcount)
 
 
-def get(tx: Transaction, profile_id: int) -> StoredFeed | None:
-    row = tx.execute(select(feeds).where(feeds.c.profile_id == profile_id)).first()
+def get(tx: Transaction, profile_id: int, agent: str) -> StoredFeed | None:
+    row = tx.execute(select(feeds).where(_is(profile_id, agent))).first()
     return _stored(row) if row else None
 
 
-def homes(tx: Transaction) -> dict[str, Path]:
-    """By the name of the profile that follows it."""
+def of_profile(tx: Transaction, profile_id: int) -> list[StoredFeed]:
+    query = select(feeds).where(feeds.c.profile_id == profile_id).order_by(feeds.c.agent)
+    return [_stored(row) for row in tx.execute(query)]
+
+
+def homes(tx: Transaction) -> dict[tuple[str, str], Path]:
+    """By the names of the profile that follows it, and of the agent."""
     query = select(feeds, profiles.c.name).join_from(feeds, profiles)
-    return {row.name: _stored(row).feed.home for row in tx.execute(query)}
+    return {(row.name, row.agent): _stored(row).feed.home for row in tx.execute(query)}
 
 
-def advance(tx: Transaction, profile_id: int, cursor: Cursor, read_at: datetime | None) -> None:
+def advance(
+    tx: Transaction, profile_id: int, agent: str, cursor: str, read_at: datetime | None
+) -> None:
     """`read_at` is given at the end of the store."""
     ended = {"read_at": read_at} if read_at else {}
-    _set(tx, profile_id, cursor_row=cursor.row, cursor_stamp=cursor.stamp, trouble=None, **ended)
+    _set(tx, profile_id, agent, cursor=cursor, trouble=None, **ended)
 
 
-def note_trouble(tx: Transaction, profile_id: int, trouble: Trouble) -> None:
-    _set(tx, profile_id, trouble=trouble)
+def note_trouble(tx: Transaction, profile_id: int, agent: str, trouble: Trouble) -> None:
+    _set(tx, profile_id, agent, trouble=trouble)
 
 
 def health(
     tx: Transaction, profile_ids: Collection[int] | None, now: datetime
-) -> dict[int, FeedHealth]:
-    """Of those of these profiles that follow a home, or with no ids of all that do."""
+) -> dict[tuple[int, str], FeedHealth]:
+    """By profile and agent: of these profiles' feeds, or with no ids of all."""
     chosen = [] if profile_ids is None else [feeds.c.profile_id.in_(profile_ids)]
     return {
-        row.profile_id: FeedHealth(
+        (row.profile_id, row.agent): FeedHealth(
             trouble=row.trouble,
             read_at=row.read_at,
             lag_seconds=max(0, int((now - (row.read_at or row.followed_at)).total_seconds())),
         )
-        for row in tx.execute(select(feeds).where(*chosen))
+        for row in tx.execute(select(feeds).where(*chosen).order_by(*feeds.primary_key))
     }
 
 
-def _set(tx: Transaction, profile_id: int, **values: object) -> None:
-    tx.execute(update(feeds).where(feeds.c.profile_id == profile_id).values(values))
+def _is(profile_id: int, agent: str) -> ColumnElement[bool]:
+    return (feeds.c.profile_id == profile_id) & (feeds.c.agent == agent)
+
+
+def _set(tx: Transaction, profile_id: int, agent: str, **values: object) -> None:
+    tx.execute(update(feeds).where(_is(profile_id, agent)).values(values))
 
 
 def _stored(row: Row[*tuple[Any, ...]]) -> StoredFeed:
-    cursor = Cursor(row.cursor_row, row.cursor_stamp)
-    return StoredFeed(row.profile_id, Feed.model_validate_json(row.settings), cursor)
+    return StoredFeed(row.profile_id, row.agent, Feed.model_validate_json(row.settings), row.cursor)

@@ -4,7 +4,6 @@ from sqlalchemy import (
     BigInteger,
     Boolean,
     Column,
-    Double,
     ForeignKey,
     Index,
     Table,
@@ -69,10 +68,11 @@ feeds = Table(
     "feeds",
     metadata,
     owner(primary_key=True),
+    Column("agent", Text, primary_key=True),
     required("settings", Text),
     required("followed_at", Instant),
-    required("cursor_row", BigInteger),
-    required("cursor_stamp", Double),
+    # In a form that only the agent reads. Null at the start.
+    Column("cursor", Text),
     Column("read_at", Instant),
     Column("trouble", Text),
 )

@@ -7,7 +7,8 @@ from typing import Any
 
 from pydantic import Field, ValidationError
 
-from teddy.contracts.channels import AppriseChannel
+from teddy.agents import registry
+from teddy.contracts.channels import AgentChannel, AppriseChannel
 from teddy.contracts.profile import PROFILE_NAME, ProfileSettings
 from teddy.contracts.values import Contract
 from teddy.db.database import Transaction
@@ -86,7 +87,10 @@ def _vet_channel(runtime: Runtime, name: str, changes: Mapping[str, Any]) -> Non
             present = profiles.get(tx, name).settings
     except NotFound:
         present = ProfileSettings()
-    if isinstance(channel := _merged(present, changes).dreaming.channel, AppriseChannel):
+    channel = _merged(present, changes).dreaming.channel
+    if isinstance(channel, AgentChannel) and channel.kind not in registry.known():
+        raise TeddyError("dreaming.channel.kind: Teddy knows no such channel or agent")
+    if isinstance(channel, AppriseChannel):
         from apprise import Apprise
 
         if Apprise.instantiate(channel.url) is None:

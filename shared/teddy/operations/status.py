@@ -6,7 +6,7 @@ from datetime import datetime, time, timedelta
 from itertools import islice
 
 from teddy.ambient import batches, scenes
-from teddy.contracts.runs import Category, Job, Reason, RunItem, Waiting, shown_id
+from teddy.contracts.runs import Category, Job, Reason, RunItem, shown_id
 from teddy.contracts.status import (
     AmbientStatus,
     Attention,
@@ -15,16 +15,16 @@ from teddy.contracts.status import (
     Explanation,
     Fleet,
     HistoryPage,
-    IntakeStatus,
     ProfileStatus,
     Projection,
     SceneStatus,
     ServiceHealth,
     Tally,
+    Wait,
     Week,
 )
 from teddy.contracts.values import LONG_AGO
-from teddy.conversations import feeds, sources
+from teddy.conversations import sources
 from teddy.db.database import Transaction
 from teddy.dreaming import briefs
 from teddy.errors import TeddyError
@@ -35,7 +35,7 @@ from teddy.queues import Service
 from teddy.runs import changes, ledger, pulses, switches
 from teddy.runtime import Runtime
 from teddy.settings import Settings
-from teddy.status import backlog, evidence
+from teddy.status import backlog, evidence, feeds
 from teddy.status import history as projected
 from teddy.status.history import HOUR, Place, hour_of
 from teddy.status.rules import outcome, status_text, waits
@@ -62,6 +62,7 @@ def profile_status(runtime: Runtime, name: str) -> ProfileStatus:
         live, breaker = ledger.live_ids(tx, profile.id), switches.breaker(tx)
         probe_at = breaker.probe_at if breaker and settings.model_url else None
         open_runs = _items(tx, [*batches.open_runs(tx, [profile.id]).values(), *live])
+        followed = feeds.of_profile(tx, profile.id, _patience(settings), now)
         return ProfileStatus(
             profile=profile.name,
             timezone=profile.settings.zone.key,
@@ -71,7 +72,8 @@ def profile_status(runtime: Runtime, name: str) -> ProfileStatus:
                 tx, profile, open_runs, probe_at if settings.ambient_uses_endpoint else None, now
             ),
             dreaming=_dreaming(tx, settings, profile, open_runs, probe_at, now),
-            intake=_intake(tx, settings, profile, now),
+            intake=feeds.worst(followed.values()),
+            feeds=followed,
             projection=_projection(tx, settings, now),
         )
 
@@ -199,15 +201,6 @@ def _dreaming(
     )
 
 
-def _intake(
-    tx: Transaction, settings: Settings, profile: Profile, now: datetime
-) -> IntakeStatus | None:
-    if (feed := feeds.health(tx, [profile.id], now).get(profile.id)) is None:
-        return None
-    waiting = waits.of_intake(feed, _patience(settings))
-    return IntakeStatus(waiting=waiting, read_at=feed.read_at, lag_seconds=feed.lag_seconds)
-
-
 def _items(tx: Transaction, run_ids: list[str]) -> list[RunItem]:
     return [outcome.item(found) for found in evidence.gather(tx, run_ids).values()]
 
@@ -239,29 +232,20 @@ def _patience(settings: Settings) -> timedelta:
 
 
 def _attention(tx: Transaction, settings: Settings, now: datetime) -> list[Attention]:
-    found: dict[tuple[str, Waiting | Reason], str | None] = {
-        (name, reason): run_id for name, reason, run_id in backlog.stuck(tx, _MOST_OF_A_KIND)
-    }
-    lagging = (
-        (id, wait)
-        for id, feed in feeds.health(tx, None, now).items()
-        if (wait := waits.of_intake(feed, _patience(settings)))
-    )
-    for id, wait in islice(lagging, _MOST_OF_A_KIND):
-        found[profiles.name_of(tx, id), wait.reason] = None
+    found: dict[tuple[str, str], Attention] = {}
+
+    def note(name: str, wait: Wait, run_id: str | None = None) -> None:
+        said = wait.model_dump(include={"reason", "meaning", "advice"})
+        found.setdefault((name, wait.meaning), Attention(profile=name, run_id=run_id, **said))
+
+    for name, reason, run_id in backlog.stuck(tx, _MOST_OF_A_KIND):
+        note(name, waits.wait(reason), run_id)
+    for id, wait in islice(feeds.waiting(tx, _patience(settings), now), _MOST_OF_A_KIND):
+        note(profiles.name_of(tx, id), wait)
     for name, run in projected.troubled(tx, _MOST_OF_A_KIND):
         if run.category is Category.UNRESOLVED or now - run.at < _DELIVERY_TROUBLE_LASTS:
-            found.setdefault((name, run.reason), run.run_id)
-    return [
-        Attention(
-            profile=name,
-            reason=reason,
-            run_id=run_id,
-            meaning=status_text.of(reason).sentence,
-            advice=status_text.of(reason).advice,
-        )
-        for (name, reason), run_id in found.items()
-    ]
+            note(name, waits.wait(run.reason), run.run_id)
+    return list(found.values())
 
 
 def _cursor(place: Place) -> str:

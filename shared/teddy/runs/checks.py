@@ -6,8 +6,8 @@ from pydantic import ValidationError
 from sqlalchemy import exists, select
 
 from teddy.ambient.tables import batches
+from teddy.contracts.feeds import Feed
 from teddy.contracts.findings import Finding, Problem
-from teddy.contracts.hermes import Feed
 from teddy.contracts.profile import ProfileSettings
 from teddy.contracts.runs import Fault, Job, Reason, State
 from teddy.conversations.tables import feeds
@@ -38,8 +38,9 @@ def _orphans(tx: Transaction) -> Iterator[Finding]:
 
 
 def _settings(tx: Transaction) -> Iterator[Finding]:
-    for table, contract in ((profiles, ProfileSettings), (feeds, Feed)):
-        for profile_id, settings in each(tx, select(*table.primary_key, table.c.settings)):
+    for owner, contract in ((profiles.c.id, ProfileSettings), (feeds.c.profile_id, Feed)):
+        table = owner.table
+        for profile_id, settings in each(tx, select(owner, table.c.settings)):
             try:
                 contract.model_validate_json(settings)
             except ValidationError:

@@ -5,7 +5,7 @@ import shlex
 
 import pytest
 
-from teddy.contracts.hermes import Feed
+from teddy.contracts.feeds import Feed
 from teddy.operations import feeds
 from teddy.queues import Service
 from tests.support.hermes_store import CHAT, HermesStore

@@ -5,13 +5,13 @@ from datetime import timedelta
 
 import pytest
 
-from teddy.contracts.hermes import Feed
+from teddy.agents.hermes import parts
+from teddy.contracts.feeds import Feed
 from teddy.conversations.tables import sources
 from teddy.operations import feeds, status
 from teddy.queues import Service
 from teddy_cli import backlog
-from teddy_intake.hermes import parts
-from teddy_intake.hermes.watcher import Watcher
+from teddy_intake.watcher import Watcher
 from tests.support.hermes_store import CHAT, HermesStore
 
 

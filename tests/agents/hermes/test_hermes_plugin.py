@@ -12,11 +12,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from teddy.contracts.hermes import Feed
-from teddy.contracts.runs import Waiting
+from teddy.agents.hermes import AGENT
+from teddy.agents.hermes import plugin as hermes_plugin
+from teddy.contracts.feeds import Feed, Trouble
 from teddy.operations import control, feeds
-from teddy.status.rules import waits
-from teddy_cli import hermes_plugin
 from tests.support.stand_ins import Reply, StandIn
 from tests.support.web import client, issue
 
@@ -163,7 +162,7 @@ def test_why_tells_that_hermess_store_cannot_be_read(plugin, world, tmp_path):
     feeds.follow(world.runtime, "default", Feed(home=tmp_path))
     world.sweep()
 
-    assert waits.wait(Waiting.HERMES_ABSENT).meaning in command(plugin, "why")
+    assert AGENT.explain(Trouble.ABSENT).meaning in command(plugin, "why")
 
 
 def test_pause_and_resume_say_what_holds(plugin, world):

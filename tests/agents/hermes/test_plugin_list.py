@@ -3,8 +3,8 @@ import itertools
 import pytest
 import yaml
 
+from teddy.agents.hermes.plugin_list import enabled, forgotten
 from teddy.errors import TeddyError
-from teddy_cli.connect.plugin_list import enabled, forgotten
 
 SECTIONS = [
     "",

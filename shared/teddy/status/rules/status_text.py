@@ -162,21 +162,6 @@ WAITS: dict[Waiting, Meaning] = {
         "Dreaming is paused for all profiles, by an operator or by a restore.",
         "`teddy resume --all` lifts the pause.",
     ),
-    Waiting.INTAKE_BEHIND: Meaning(
-        "Intake has not read Hermes's latest conversations.", _IF_IT_LASTS
-    ),
-    Waiting.HERMES_ABSENT: Meaning(
-        "Hermes's store is unavailable: it is not where it was.",
-        "Start Hermes once, or run `teddy connect hermes` again.",
-    ),
-    Waiting.HERMES_LOCKED: Meaning(
-        "Hermes's store is unavailable: another program has locked it.",
-        "If this lasts, restart Hermes.",
-    ),
-    Waiting.HERMES_UNREADABLE: Meaning(
-        "Hermes's store is unavailable: Teddy cannot read it.",
-        "Check its permissions; on a read-only mount it can be read only while Hermes runs.",
-    ),
 }
 
 FAULTS: dict[Fault, Meaning] = {

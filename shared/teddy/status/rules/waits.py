@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from datetime import UTC, datetime, time, timedelta
 
 from teddy.ambient.rules.cadence import Cadence
-from teddy.contracts.hermes import FeedHealth
 from teddy.contracts.runs import Category, Reason, RunItem, Waiting
 from teddy.contracts.status import Wait
 from teddy.contracts.values import FOREVER
@@ -76,12 +75,6 @@ def of_dreaming(closed: Sequence[Wait], next_slot: datetime | None, now: datetim
         if is_pause or gate.until is None or gate.until > next_slot:
             return gate
     return wait(Waiting.NEXT_SLOT, next_slot) if now < next_slot else wait(Waiting.DUE)
-
-
-def of_intake(feed: FeedHealth, patience: timedelta) -> Wait | None:
-    if feed.trouble:
-        return wait(Waiting(f"hermes_{feed.trouble}"))
-    return wait(Waiting.INTAKE_BEHIND) if feed.lag_seconds > patience.total_seconds() else None
 
 
 def _opens_at(gate: Reason, situation: Situation, now: datetime) -> datetime | None:

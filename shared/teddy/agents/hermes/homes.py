@@ -11,8 +11,8 @@ from typing import Any
 import yaml
 from dotenv import dotenv_values
 
+from teddy.agents.changes import text_of
 from teddy.errors import TeddyError
-from teddy_cli.connect.change import text_of
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Reads an errand as JSON, and prints what is known of it. The last line holds."""
+"""Reads a request as JSON, and prints what is known of it. The last line holds."""
 
 import json
 import signal
@@ -7,8 +7,8 @@ import sys
 from apprise import Apprise, AppriseAsset
 
 from teddy.dreaming.rules.sending import Attempt
-from teddy_delivery.courier import plain_text
-from teddy_delivery.courier.witness import Witness
+from teddy_delivery.apprise_process import plain_text
+from teddy_delivery.apprise_process.witness import Witness
 
 
 def deliver(url: str, text: str, timeout: float) -> Attempt:

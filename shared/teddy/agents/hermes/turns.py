@@ -9,12 +9,12 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple
 
+from teddy.agents.hermes import words
+from teddy.agents.hermes.owner import OwnSession
+from teddy.agents.hermes.state import Row, instant
 from teddy.contracts.ambient import SIDE_LENGTH
 from teddy.contracts.values import digest
-from teddy.hermes.owner import OwnSession
-from teddy.hermes.state import Row, instant
-from teddy_intake.hermes import words
-from teddy_intake.reading import Skip
+from teddy.conversations.reading import Skip
 
 _BULK_PACE = 1e-5
 """Seconds between rows that Hermes inserts together, and dates itself."""

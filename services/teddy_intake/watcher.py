@@ -1,11 +1,12 @@
-"""Noticing a write to a followed store long before the next sweep, for two `stat` calls."""
+"""Noticing a write to a followed store long before the next sweep, for a `stat` of each file."""
 
 from pathlib import Path
 
+from teddy.agents import registry
 from teddy.conversations import feeds
 from teddy.logs import log
 from teddy.runtime import Runtime
-from teddy_intake.hermes.follower import catch_up_all
+from teddy_intake.follower import catch_up_all
 
 _LOOK_EVERY_SECONDS = 1.0
 
@@ -15,8 +16,8 @@ Signature = tuple[tuple[int, int, int] | None, ...]
 class Watcher:
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
-        self._homes: dict[str, Path] = {}
-        self._read: dict[str, Signature] = {}
+        self._homes: dict[tuple[str, str], Path] = {}
+        self._read: dict[tuple[str, str], Signature] = {}
 
     def sweep(self) -> None:
         """Reads every store, changed or not, and learns which there are to watch."""
@@ -29,18 +30,21 @@ class Watcher:
             try:
                 self.look()
             except Exception:
-                log.exception("a Hermes store was not read; the next sweep tries again")
+                log.exception("an agent's store was not read; the next sweep tries again")
 
     def look(self) -> None:
         # Taken before reading, so that a write in between is not missed.
-        present = {name: _signature(home) for name, home in self._homes.items()}
-        changed = [name for name in present if present[name] != self._read.get(name)]
+        present = {
+            (name, agent): _signature(agent, home) for (name, agent), home in self._homes.items()
+        }
+        changed = [feed for feed in present if present[feed] != self._read.get(feed)]
         self._read = present
         catch_up_all(self._runtime, changed)
 
 
-def _signature(home: Path) -> Signature:
-    return tuple(_version(home / name) for name in ("state.db", "state.db-wal"))
+def _signature(agent: str, home: Path) -> Signature:
+    reader = registry.known().get(agent)
+    return tuple(map(_version, reader.watched(home))) if reader else ()
 
 
 def _version(file: Path) -> tuple[int, int, int] | None:

@@ -4,11 +4,11 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from teddy.agents.hermes.owner import Owner, OwnSession
+from teddy.agents.hermes.state import Cursor, Row, Store, instant
+from teddy.agents.hermes.turns import Mirror, Said, Transcript, Turn, ends_a_turn
 from teddy.contracts.values import CLOCK_TOLERANCE
-from teddy.hermes.owner import Owner, OwnSession
-from teddy.hermes.state import Cursor, Row, Store, instant
-from teddy_intake.hermes.turns import Mirror, Said, Transcript, Turn, ends_a_turn
-from teddy_intake.reading import Skip, Skipped
+from teddy.conversations.reading import Skip, Skipped
 
 PART_ROWS = 300
 

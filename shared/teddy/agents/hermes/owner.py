@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cache, lru_cache
 
-from teddy.hermes.state import Session, Store, instant
+from teddy.agents.hermes.state import Session, Store, instant
 
 _TERMINALS = ("cli", "tui", "desktop")
 

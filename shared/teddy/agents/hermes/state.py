@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from pydantic import ValidationError
 
-from teddy.contracts.hermes import DirectChat, Trouble
-from teddy.errors import TeddyError
+from teddy.agents.store import StoreUnavailable
+from teddy.contracts.feeds import DirectChat, Trouble
 
 _PATIENCE_SECONDS = 1
 _EXPLANATIONS = {
@@ -36,10 +36,10 @@ _SESSIONS = """
 """
 
 
-class Unavailable(TeddyError):
+class Unavailable(StoreUnavailable):
     def __init__(self, file: Path, trouble: Trouble, detail: str = "") -> None:
-        super().__init__(f"{file}: {_EXPLANATIONS[trouble]}" + (f" ({detail})" if detail else ""))
-        self.trouble = trouble
+        message = f"{file}: {_EXPLANATIONS[trouble]}"
+        super().__init__(f"{message} ({detail})" if detail else message, trouble)
 
 
 class Cursor(NamedTuple):

@@ -4,16 +4,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
 
+from teddy.agents.hermes.owner import OwnSession
+from teddy.agents.hermes.parts import Part
+from teddy.agents.hermes.turns import Said, Turn
 from teddy.contracts.messages import Message, Role
 from teddy.conversations import intake, sessions
 from teddy.conversations.intake import Taken
 from teddy.conversations.rules import pairing
 from teddy.conversations.sessions import StoredSession
 from teddy.db.database import Transaction
-from teddy.hermes.owner import OwnSession
 from teddy.profiles.profiles import Profile
-from teddy_intake.hermes.parts import Part
-from teddy_intake.hermes.turns import Said, Turn
 
 
 def take(

@@ -8,17 +8,16 @@ from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 
+from teddy.agents.changes import Change, replace, text_of
+from teddy.agents.hermes import plugin, plugin_list
+from teddy.agents.hermes.homes import Home
+from teddy.agents.hermes.plugin.client import CONNECTION, Teddy, Unavailable
 from teddy.contracts.access import Scope, TokenRequest
 from teddy.errors import TeddyError
 from teddy.operations import access
 from teddy.runtime import Runtime
-from teddy_cli import hermes_plugin
-from teddy_cli.connect import plugin_list
-from teddy_cli.connect.change import Change, replace, text_of
-from teddy_cli.connect.homes import Home
-from teddy_cli.hermes_plugin.client import CONNECTION, Teddy, Unavailable
 
-_SOURCE = Path(hermes_plugin.__file__).parent
+_SOURCE = Path(plugin.__file__).parent
 _TOKEN = TokenRequest(scopes=[Scope.SCENE, Scope.STATUS, Scope.CONTROL], label="Hermes plugin")
 
 

@@ -1,4 +1,4 @@
-"""Which part of a Hermes home is a profile's."""
+"""Which part of an agent's home is a profile's."""
 
 import re
 from enum import StrEnum, auto

@@ -8,13 +8,13 @@ import signal
 from asyncio.subprocess import DEVNULL, PIPE, Process
 from contextlib import suppress
 
-from teddy.contracts.channels import HermesChannel
+from teddy.agents.hermes import state
+from teddy.agents.hermes.owner import Owner
+from teddy.contracts.channels import AgentChannel
 from teddy.contracts.receipts import Origin
+from teddy.dreaming.letter import Letter
 from teddy.dreaming.rules.sending import Attempt
-from teddy.hermes import state
-from teddy.hermes.owner import Owner
 from teddy.settings import PREFIX
-from teddy_delivery.letter import Letter
 
 _DIRECTIVE = re.compile(r"""MEDIA:\s*(?:[`"'/~]|[a-z]:[/\\])|\[\[\w+\]\]""", re.IGNORECASE)
 """Hermes would attach a local file, or cut the text."""
@@ -44,7 +44,7 @@ _REFUSED = re.compile(
 )
 
 
-async def send(channel: HermesChannel, letter: Letter, timeout: float) -> Attempt:
+async def send(channel: AgentChannel, letter: Letter, timeout: float) -> Attempt:
     origin = letter.origin
     if origin is None or not channel.reaches(origin.route) or _DIRECTIVE.search(letter.text):
         return Attempt.REJECTED
@@ -68,7 +68,7 @@ async def send(channel: HermesChannel, letter: Letter, timeout: float) -> Attemp
             await process.wait()
 
 
-def _objection(channel: HermesChannel, origin: Origin, text: str) -> Attempt | None:
+def _objection(channel: AgentChannel, origin: Origin, text: str) -> Attempt | None:
     """The handoff was bound to what intake had read. Hermes's store has the last word."""
     try:
         with state.opened(state.file_of(channel.home)) as store:
@@ -83,7 +83,7 @@ def _objection(channel: HermesChannel, origin: Origin, text: str) -> Attempt | N
     return None
 
 
-async def _start(channel: HermesChannel, route: str) -> Process:
+async def _start(channel: AgentChannel, route: str) -> Process:
     inherited = {k: v for k, v in os.environ.items() if not k.startswith(_NOT_INHERITED)}
     # Outside `profiles/`, Hermes would prefer whichever profile was last chosen in a terminal.
     profile = [] if channel.home.parent.name == "profiles" else ["--profile=default"]

@@ -1,1 +1,0 @@
-"""Conversations from the store of Hermes Agent."""

@@ -1,0 +1,54 @@
+"""An agent's home, as `teddy connect` looks at it and changes it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from teddy.agents.changes import Change
+from teddy.runtime import Runtime
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    url: str
+    model: str
+    key: str = field(default="", repr=False)
+
+    def __str__(self) -> str:
+        """Without whatever secret the address may hold."""
+        address = urlsplit(self.url)
+        return f"{self.model} at {address.scheme}://{address.netloc.rpartition('@')[2]}"
+
+
+@dataclass(frozen=True)
+class Home(ABC):
+    path: Path
+
+    @property
+    def name(self) -> str:
+        """What the agent calls it. Teddy's profile is named the same, unless the owner chooses."""
+        return "default"
+
+    @property
+    @abstractmethod
+    def exists(self) -> bool: ...
+
+    def timezone(self) -> str | None:
+        return None
+
+    def endpoint(self) -> Endpoint | None:
+        """The agent's model, if Teddy can call it too."""
+        return None
+
+    @abstractmethod
+    def connected_profile(self) -> str | None:
+        """The profile that the installed plugin names."""
+
+    @abstractmethod
+    def installing(self, runtime: Runtime, profile: str, chats: Sequence[str]) -> Iterator[Change]:
+        """What the plugin lacks; nothing if it is up to date."""
+
+    @abstractmethod
+    def removing(self, runtime: Runtime, profile: str) -> Iterator[Change]: ...

@@ -1,1 +1,0 @@
-"""What intake and delivery both know of Hermes Agent."""
