@@ -61,6 +61,7 @@ sources = Table(
     required("hidden", Boolean, server_default=false()),
     Index("sources_in_order", "profile_id", "completed_at", "id"),
     index_where("sources_claimed", "claimed_by IS NOT NULL", "claimed_by"),
+    index_where("sources_hidden", "hidden", "profile_id"),
     sqlite_autoincrement=True,
 )
 

@@ -6,6 +6,7 @@ from teddy.conversations import tables as conversations
 from teddy.db.columns import metadata
 from teddy.dreaming import tables as dreaming
 from teddy.memory import tables as memory
+from teddy.memory.index import tables as index
 from teddy.profiles import tables as profiles
 from teddy.runs import tables as runs
 from teddy.status import tables as status
@@ -15,6 +16,7 @@ __all__ = [
     "ambient",
     "conversations",
     "dreaming",
+    "index",
     "memory",
     "metadata",
     "profiles",

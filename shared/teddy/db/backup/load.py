@@ -24,7 +24,7 @@ from sqlalchemy import (
 )
 
 from teddy.contracts.profile import DEFAULT_PROFILE
-from teddy.db import schema
+from teddy.db import fulltext, schema
 from teddy.db.backup import counters, layout
 from teddy.db.backup.layout import Line, Section, UnusableBackup
 from teddy.db.columns import Instant
@@ -56,7 +56,8 @@ def load(tx: Transaction, file: IO[bytes]) -> int:
     tx.execute(text(f"DROP TABLE {_REVISION_TABLE}"))
     not_ours = {_REVISION_TABLE, *inspect(tx.connection).get_table_names()}
     schema.upgrade(tx, header.revision)
-    unfilled = set(inspect(tx.connection).get_table_names()) - not_ours
+    made = set(inspect(tx.connection).get_table_names()) - not_ours
+    unfilled = {name for name in made if not fulltext.is_internal(name)}
 
     count = 0
     for section, rows in _sections(lines):

@@ -1,0 +1,1 @@
+"""The search index: `indexing` fills it and `search` reads it. docs/recall.md describes it."""

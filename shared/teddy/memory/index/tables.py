@@ -1,0 +1,57 @@
+"""The index. Each row goes with the source or entry that it describes."""
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    Table,
+    Text,
+)
+
+from teddy.db import fulltext
+from teddy.db.columns import Instant, index_where, metadata, owner, required
+
+WORDS_ALONE = 0
+"""In place of an encoder's tag."""
+
+
+def _index_of(described: str, name: str) -> Table:
+    row = ForeignKey(f"{described}.id", ondelete="CASCADE")
+    table = Table(
+        name,
+        metadata,
+        Column("id", BigInteger, row, primary_key=True),
+        owner(),
+        required("waiting", Boolean),
+        # The tag of the encoder that last read it, or tried to.
+        Column("encoder", Integer),
+        # What a search reads of every row: see `sketches`.
+        Column("sketch", Text),
+        # A keyed digest for each word, in their order.
+        Column("terms", Text),
+        Column("vectors", LargeBinary),
+        Index(f"{name}_sketches", "profile_id", "id", "sketch"),
+        index_where(f"{name}_waiting", "waiting", "profile_id", "id"),
+    )
+    return fulltext.attach(table)
+
+
+source_index = _index_of("sources", "source_index")
+entry_index = _index_of("lore", "entry_index")
+
+indexes = Table(
+    "indexes",
+    metadata,
+    owner(primary_key=True),
+    # Keys the digests. Full-text indexes drop deleted words late, and without it those say nothing.
+    required("salt", Text),
+    # The tag of the encoder that has read every row that is not waiting.
+    Column("encoder", Integer, index=True),
+    # The profile's place in line. Null while nothing waits.
+    Column("due_at", Instant),
+    index_where("indexes_due", "due_at IS NOT NULL", "due_at"),
+)
