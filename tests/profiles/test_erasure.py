@@ -16,9 +16,10 @@ SETTINGS = {"profiles", "tokens", "feeds"}
 RECOGNITION = {"sessions", "messages"}
 HISTORY = {"executions", "batches", "receipts", "handoffs", "pointers", "mirrors"}
 PROJECTION = {"history", "tallies"}
-TEXT = {"sources", "outputs"}
-UNFILLED = {"statements", "deletions"}
+TEXT = {"sources", "outputs", "source_index"}
+UNFILLED = {"statements", "deletions", "entry_index"}
 DERIVED = {"scenes", "briefs", "follow_ups"}
+BOOK = {"lore", "indexes"}
 
 
 @pytest.fixture
@@ -35,9 +36,16 @@ def left(world):
 
 def test_every_table_is_accounted_for(lived):
     """For a new table: decide what retention and `forget` do to it, and fill it in `live_fully`."""
-    accounted = SETTINGS | RECOGNITION | HISTORY | PROJECTION | TEXT | DERIVED | {"lore"}
+    accounted = SETTINGS | RECOGNITION | HISTORY | PROJECTION | TEXT | DERIVED | BOOK
     assert left(lived) == accounted == metadata.tables.keys() - NO_PROFILES - UNFILLED
-    assert tables_that_hold(lived, "radio") == TEXT | {"batches", "handoffs", "sessions", "lore"}
+    assert tables_that_hold(lived, "radio") == {
+        "sources",
+        "outputs",
+        "batches",
+        "handoffs",
+        "sessions",
+        "lore",
+    }
 
 
 def test_retention_takes_text_after_30_days_history_after_90_and_lore_never(lived):
@@ -50,7 +58,7 @@ def test_retention_takes_text_after_30_days_history_after_90_and_lore_never(live
     lived.clock.advance("58d")
     assert left(lived) == whole - TEXT
     lived.clock.advance("5d")
-    assert left(lived) == SETTINGS | RECOGNITION | {"lore"}
+    assert left(lived) == SETTINGS | RECOGNITION | BOOK
 
 
 def test_forget_leaves_settings_and_history_but_no_word(lived):

@@ -20,6 +20,7 @@ from teddy.db.database import Transaction
 from teddy.dreaming import pointers, receipts
 from teddy.dreaming.reconciliation import reconcile
 from teddy.dreaming.tables import briefs, follow_ups, handoffs, mirrors
+from teddy.memory.index import indexing
 from teddy.memory.tables import deletions, lore
 from teddy.profiles import profiles
 from teddy.profiles.profiles import Profile
@@ -46,6 +47,7 @@ def forget(runtime: Runtime, name: str) -> Forgotten:
         _strip_runs(tx, profile.id, now)
         erasure.unanswered(tx, sessions.c.profile_id == profile.id)
         _delete(tx, follow_ups, profile.id)
+        indexing.forget(tx, profile.id)
         _delete(tx, deletions, profile.id)
         profiles.save(tx, [_with_nothing_new(profiles.get(tx, name), now)])
         forgotten = Forgotten(
