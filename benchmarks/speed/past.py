@@ -3,6 +3,8 @@
 import json
 import time
 
+from sqlalchemy import select
+
 from benchmarks.speed import cycle
 from benchmarks.speed.stage import Stage
 from teddy.ambient.tables import batches, scenes
@@ -19,7 +21,8 @@ def add_past(stage: Stage, runs: int) -> None:
     db, settings = stage.runtime.db, stage.runtime.settings
     with db.write() as tx:
         (call,) = cycle.claim(settings, tx, [1])
-        answer = json.dumps(proposal(call.request.model_dump()))
+        (packet,) = tx.scalars(select(batches.c.packet))
+        answer = json.dumps(proposal(json.loads(packet)))
         cycle.publish(settings, tx, [1], {call.run_id: answer})
 
     profiles = stage.sql("SELECT count(*) FROM profiles")

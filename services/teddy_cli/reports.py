@@ -39,6 +39,11 @@ def say_status(status: ProfileStatus) -> None:
     _say_section("next slot", [when(dreaming.next_slot)] if dreaming.next_slot else [])
     _say_section("gates now", [_until(gate) for gate in dreaming.gates])
     _say_section("last run", _last(dreaming.last_run))
+
+    for name, section in (status.model_extra or {}).items():
+        say()
+        _say_section(name, _waiting(section.waiting))
+        _say_section("last run", _last(section.last_run))
     _say_if_behind(status.projection)
 
 

@@ -9,7 +9,7 @@ import threading
 from collections.abc import Mapping
 
 from teddy.contracts.receipts import Receipt
-from teddy.db.planner_stats import Burst
+from teddy.db.planner_stats import StatsRefresher
 from teddy.db.sets import SET_SIZE, in_one_set
 from teddy.dreaming.reconciliation import hold
 from teddy.dreaming.rules.sending import Attempt
@@ -29,7 +29,7 @@ class Sender:
         self._runtime = runtime
         self._wanted = threading.Event()
         self._working = threading.Lock()
-        self._burst = Burst(runtime.db, handoffs)
+        self._stats = StatsRefresher(runtime.db, handoffs)
         self._more = False
 
     def send_due(self) -> None:
@@ -67,7 +67,7 @@ class Sender:
 
     def _commit_one_set(self) -> list[Sending]:
         # Before the commit, since nothing may fail between that and the sends.
-        self._burst.note_set(full=self._more)
+        self._stats.note_set(full=self._more)
         self._wanted.clear()
         worked = in_one_set(self._runtime.db, outbox.pick, outbox.commit_to_sending, hold)
         self._more = len(worked.keys) == SET_SIZE

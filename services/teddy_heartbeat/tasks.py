@@ -1,8 +1,17 @@
 """`celery -A teddy_heartbeat.tasks worker`"""
 
-from teddy.ambient.settling import settle, sweep
+from collections.abc import Sequence
+
 from teddy.queues import Service
 from teddy.queues.worker import Duty, celery_app
+from teddy.runs import jobs
+from teddy.runtime import Runtime
 
-DUTY = Duty(Service.HEARTBEAT, nudge=settle, sweep=sweep)
+
+def settle_all(runtime: Runtime, run_ids: Sequence[str] | None = None) -> None:
+    for job in jobs.every():
+        job.settle(runtime, run_ids)
+
+
+DUTY = Duty(Service.HEARTBEAT, nudge=settle_all, sweep=settle_all)
 app = celery_app(DUTY)

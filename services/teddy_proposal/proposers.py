@@ -1,26 +1,22 @@
 """The two things that can answer a call: a chat endpoint, and the embedded encoder."""
 
 import asyncio
-from functools import cached_property
 from typing import TYPE_CHECKING, Protocol
 
-from teddy.contracts.ambient import Packet
 from teddy.contracts.runs import Fault
 from teddy.logs import log
 from teddy.models.chat import CallFailed, Chat
-from teddy.models.encoder_files import EncoderUnavailable, locate
+from teddy.models.encoder_files import EncoderUnavailable
 from teddy.runs import switches
+from teddy.runs.calls import Request
 from teddy.runtime import Runtime
 
 if TYPE_CHECKING:
-    from teddy.ambient.embedded.proposer import EmbeddedProposer
     from teddy.models.endpoint import Dialect, Endpoint
-
-# Each imports its library at its first call, so that a worker pays only for the one it uses.
 
 
 class Proposer(Protocol):
-    async def ask(self, request: Packet | Chat) -> str:
+    async def ask(self, request: Request) -> str:
         """The answer, unparsed. Raises `CallFailed`."""
 
     def resting(self) -> bool:
@@ -39,7 +35,7 @@ class ChatModel:
         self._dialect: Dialect | None = None
         self._open: Endpoint | None = None
 
-    async def ask(self, request: Packet | Chat) -> str:
+    async def ask(self, request: Request) -> str:
         assert isinstance(request, Chat)
         return await self._endpoint().ask(request)
 
@@ -60,7 +56,7 @@ class ChatModel:
             await endpoint.close()
 
     def _endpoint(self) -> "Endpoint":
-        from teddy.models.endpoint import Dialect, Endpoint
+        from teddy.models.endpoint import Dialect, Endpoint  # Only if it is used.
 
         self._dialect = self._dialect or Dialect()
         self._open = self._open or Endpoint(self._runtime.settings, self._dialect)
@@ -76,13 +72,12 @@ class ChatModel:
 
 
 class Encoder:
-    def __init__(self, runtime: Runtime) -> None:
-        self._settings = runtime.settings
+    """Answers on this machine, on a thread."""
 
-    async def ask(self, request: Packet | Chat) -> str:
-        assert isinstance(request, Packet)
+    async def ask(self, request: Request) -> str:
+        assert callable(request)
         try:
-            return await asyncio.to_thread(lambda: self._loaded.propose(request).model_dump_json())
+            return await asyncio.to_thread(request)
         except EncoderUnavailable as error:
             log.error("the encoder is unavailable", extra={"advice": str(error)})
             raise CallFailed(Fault.ENCODER_UNAVAILABLE) from None
@@ -95,9 +90,3 @@ class Encoder:
 
     async def release(self) -> None:
         pass
-
-    @cached_property
-    def _loaded(self) -> "EmbeddedProposer":
-        from teddy.ambient.embedded.proposer import EmbeddedProposer
-
-        return EmbeddedProposer(locate(self._settings.encoder_dir))

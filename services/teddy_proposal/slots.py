@@ -10,14 +10,15 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 
 from teddy.contracts.runs import Fault
 from teddy.db.sets import SET_SIZE
 from teddy.logs import log
 from teddy.models.chat import CallFailed
 from teddy.queues import Service
-from teddy.runs import ledger
-from teddy.runs.calls import Call, Work
+from teddy.runs import jobs, ledger, priority
+from teddy.runs.calls import Call, Chore, Work
 from teddy.runtime import Runtime
 from teddy_proposal.proposers import Proposer
 
@@ -28,9 +29,18 @@ _RECRUIT_SECONDS = 1.0
 
 class Slots:
     def __init__(
-        self, runtime: Runtime, proposer: Proposer, count: int, jobs: Sequence[Work]
+        self,
+        runtime: Runtime,
+        proposer: Proposer,
+        count: int,
+        works: Sequence[Work],
+        *,
+        chores: Sequence[Chore] = (),
+        urgent: bool = False,
     ) -> None:
-        self._runtime, self._proposer, self._count, self._jobs = runtime, proposer, count, jobs
+        """While `urgent` slots are worked, background work in this process pauses."""
+        self._chores, self._urgent = chores, urgent
+        self._runtime, self._proposer, self._count, self._works = runtime, proposer, count, works
         self._lock = threading.Lock()
         self._worked = False
         self._nudged = False
@@ -38,19 +48,25 @@ class Slots:
 
     def nudge(self) -> bool:
         """Says whether the slots were idle, in which case the caller must now `work` them."""
+        if not (self._works or self._chores):
+            return False
         with self._lock:
             idle, self._worked, self._nudged = not self._worked, True, True
             self._interrupt()
         return idle
 
     async def work(self) -> None:
+        with priority.urgent() if self._urgent else nullcontext():
+            await self._work()
+
+    async def _work(self) -> None:
         shift = _Shift(self._runtime, self._proposer, self._count)
         loop = asyncio.get_running_loop()
         self._interrupt = lambda: loop.call_soon_threadsafe(shift.stirred.set)
         try:
             while not self._runtime.stopping.is_set():
                 if self._take_nudge():
-                    shift.expect(self._jobs)
+                    shift.expect(self._works, self._chores)
                 await shift.turn()
                 if shift.over:
                     await self._proposer.release()
@@ -82,6 +98,8 @@ class _Shift:
         self.stirred = asyncio.Event()
         self._expected: list[Work] = []
         """Jobs that may have queued runs; the one whose turn is longest ago comes first."""
+        self._chores: list[Chore] = []
+        """Those that may have more to do, in the same order."""
         self._calls: dict[asyncio.Task[str | Fault], tuple[Work, str]] = {}
         self._probe: asyncio.Task[None] | None = None
         self._recruited_at = 0.0
@@ -89,16 +107,18 @@ class _Shift:
 
     @property
     def over(self) -> bool:
-        return not (self._expected or self._calls or (self._probe and not self._probe.done()))
+        probing = self._probe and not self._probe.done()
+        return not (self._expected or self._chores or self._calls or probing)
 
-    def expect(self, jobs: Sequence[Work]) -> None:
-        self._expected += [work for work in jobs if work not in self._expected]
+    def expect(self, works: Sequence[Work], chores: Sequence[Chore]) -> None:
+        self._expected += [work for work in works if work not in self._expected]
+        self._chores += [chore for chore in chores if chore not in self._chores]
 
     async def turn(self) -> None:
         self.stirred.clear()
         try:
             await self._store_answers()
-            more = await self._fill()
+            more = await self._fill() or await self._do_chore()
         except Exception:
             if not self._calls:
                 raise
@@ -143,10 +163,15 @@ class _Shift:
         if not free:
             await self._recruit()
             return False
-        # The job that holds fewer slots goes first, and leaves the other its half.
-        held = Counter(work for work, _ in self._calls.values())
-        work = min(self._expected, key=lambda each: held[each])
-        most = min(SET_SIZE, -(-free // len(self._expected)))
+        # The job that holds fewer slots goes first, and leaves the others their share.
+        held, background = Counter(work for work, _ in self._calls.values()), jobs.in_background()
+        rivals = [each for each in self._expected if each.job not in background] or self._expected
+        work = min(rivals, key=lambda each: held[each])
+        most = min(SET_SIZE, -(-free // len(rivals)))
+        if work.job in background:  # It leaves half of the slots free for what may come.
+            most = min(most, -(-self._count // 2) - held[work])
+            if not most:
+                return False
         started = await asyncio.to_thread(work.start, self._runtime, most)
         for call in started.results:
             task = asyncio.create_task(self._ask(call))
@@ -160,6 +185,16 @@ class _Shift:
         if started.keys or await self._held_up(work):
             self._expected.append(work)
         return bool(started.keys) or (bool(self._expected) and work not in self._expected)
+
+    async def _do_chore(self) -> bool:
+        """Does one step, if no call is under way. Says whether to go on at once."""
+        if self._calls or not self._chores:
+            return False
+        chore = self._chores.pop(0)
+        await asyncio.to_thread(priority.give_way)
+        if await asyncio.to_thread(chore, self._runtime):
+            self._chores.append(chore)
+        return bool(self._chores)
 
     async def _held_up(self, work: Work) -> bool:
         """Whether runs are queued that only a passing lock has kept from starting."""
@@ -183,9 +218,9 @@ class _Shift:
             else:
                 self._expected.clear()
 
-    def _any_queued(self, jobs: Sequence[Work]) -> bool:
+    def _any_queued(self, works: Sequence[Work]) -> bool:
         with self._runtime.db.read() as tx:
-            return ledger.any_queued(tx, [work.job for work in jobs])
+            return ledger.any_queued(tx, [work.job for work in works])
 
     async def _ask(self, call: Call) -> str | Fault:
         try:

@@ -4,11 +4,10 @@ import asyncio
 import threading
 from functools import cache
 
-from teddy.ambient import proposing as ambient
 from teddy.db.sets import SET_SIZE
-from teddy.dreaming import drafting as dreaming
 from teddy.queues import Service
 from teddy.queues.worker import Duty, celery_app
+from teddy.runs import jobs
 from teddy.runtime import Runtime
 from teddy_proposal.proposers import ChatModel, Encoder
 from teddy_proposal.slots import Slots
@@ -19,14 +18,22 @@ _first_use = threading.Lock()
 
 @cache
 def _slots(runtime: Runtime) -> list[Slots]:
-    settings, model = runtime.settings, ChatModel(runtime)
-    count = settings.model_concurrency or _SERVED_CONCURRENCY
-    if settings.ambient_uses_endpoint:
-        return [Slots(runtime, model, count, [ambient.WORK, dreaming.WORK])]
+    settings = runtime.settings
+    works = [work for job in jobs.every() if (work := job.work(settings))]
+    local = [work for work in works if not work.needs_endpoint]
+    # With no model every run ends at a gate and takes no slot, so whole sets may start.
+    count = (settings.model_concurrency or _SERVED_CONCURRENCY) if settings.model_url else SET_SIZE
+    urgent = [work for work in local if work.job not in jobs.in_background()]
     return [
-        Slots(runtime, Encoder(runtime), 1, [ambient.WORK]),
-        # With no model every run ends at a gate and takes no slot, so whole sets may start.
-        Slots(runtime, model, count if settings.model_url else SET_SIZE, [dreaming.WORK]),
+        Slots(runtime, Encoder(), 1, urgent, urgent=bool(urgent)),
+        Slots(runtime, ChatModel(runtime), count, [w for w in works if w.needs_endpoint]),
+        Slots(
+            runtime,
+            Encoder(),
+            1,
+            [work for work in local if work not in urgent],
+            chores=[work.chore for work in works if work.chore],
+        ),
     ]
 
 
@@ -38,12 +45,12 @@ def propose(runtime: Runtime) -> None:
 
 
 async def _work(idle: list[Slots]) -> None:
-    # One failing must not cancel the other, whose calls are in flight.
+    # One failing must not cancel the others, whose calls are in flight.
     ends = await asyncio.gather(*(slots.work() for slots in idle), return_exceptions=True)
     for error in filter(None, ends):
         raise error
 
 
 # A thread for each kind of slots, and one to take the nudges that wake them.
-DUTY = Duty(Service.PROPOSAL, nudge=lambda runtime, _: propose(runtime), sweep=propose, threads=3)
+DUTY = Duty(Service.PROPOSAL, nudge=lambda runtime, _: propose(runtime), sweep=propose, threads=4)
 app = celery_app(DUTY)

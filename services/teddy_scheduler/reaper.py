@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from teddy.contracts.runs import Fault, Job, Reason, State
+from teddy.contracts.runs import Fault, Reason, State
 from teddy.db.database import Transaction
 from teddy.db.sets import SET_SIZE, in_one_set
 from teddy.logs import log
 from teddy.queues import Service
-from teddy.runs import endings, ledger, switches
+from teddy.runs import endings, jobs, ledger, switches
 from teddy.runs.endings import Ending
 from teddy.runs.rules.ledger import Execution
 from teddy.runtime import Runtime
@@ -36,6 +36,6 @@ def _end_overdue(tx: Transaction, run_ids: Sequence[str]) -> list[str]:
 def _ending(run: Execution, model_is_down: bool) -> Ending:
     if run.state is State.RUNNING:
         return Ending(State.TIMED_OUT, Reason.MODEL_TIMEOUT, Fault.WORKER_LOST)
-    reason = Reason.SLOT_MISSED if run.job is Job.DREAMING else Reason.EXECUTION_TIMED_OUT
+    reason = job.never_started if (job := jobs.named(run.job)) else Reason.EXECUTION_TIMED_OUT
     fault = Fault.MODEL_UNAVAILABLE if model_is_down else Fault.NEVER_STARTED
     return Ending(State.TIMED_OUT, reason, fault)

@@ -79,7 +79,8 @@ class _Gauges(Collector):
         for tally in self.totals:
             counts[tally.job, tally.category] += tally.runs
         runs = Gauge("teddy_runs", "Runs in the history.", labels=["job", "category"])
-        for labels in product(Job, Category):  # Zeros too, or a series' first rise goes unseen.
+        names = dict.fromkeys([*Job, *self.fleet.backlog.queued])
+        for labels in product(names, Category):  # Zeros too, or a series' first rise goes unseen.
             if counts[labels] or "unknown" not in labels:
                 runs.add_metric(labels, counts[labels])
         return runs

@@ -21,10 +21,10 @@ MOVED = {
     "teddy.rules": "",
     "teddy.rules.answers": "teddy.dreaming.rules.answers teddy.ambient.rules.proposals",
     "teddy.rules.cadence": "teddy.ambient.rules.cadence",
-    "teddy.rules.drafts": "teddy.dreaming.rules.drafts",
+    "teddy.rules.drafts": "teddy.dreaming.rules.drafts teddy.runs.rules.receipts",
     "teddy.rules.gates": "teddy.dreaming.rules.gates",
     "teddy.rules.handoffs": "teddy.dreaming.rules.handoffs",
-    "teddy.rules.heartbeat": "teddy.ambient.rules.heartbeat",
+    "teddy.rules.heartbeat": "teddy.ambient.rules.heartbeat teddy.runs.rules.claims",
     "teddy.rules.ledger": "teddy.runs.rules.ledger",
     "teddy.rules.meanings": "teddy.status.rules.status_text",
     "teddy.rules.outcome": "teddy.status.rules.outcome",
@@ -34,7 +34,7 @@ MOVED = {
     "teddy.rules.schedule": "teddy.dreaming.rules.schedule",
     "teddy.rules.sending": "teddy.dreaming.rules.sending",
     "teddy.rules.timeline": "teddy.status.rules.timeline",
-    "teddy.rules.waits": "teddy.status.rules.waits",
+    "teddy.rules.waits": "teddy.status.rules.waits teddy.dreaming.rules.waits teddy.ambient.status",
     "teddy.rules.wording": "teddy.conversations.rules.digests",
     "teddy.store": "",
     "teddy.store.backlog": "teddy.status.backlog",
@@ -56,7 +56,10 @@ MOVED = {
     "teddy.store.checks.status": "teddy.status.checks",
     "teddy.store.database": "teddy.db.database",
     "teddy.store.endings": "teddy.runs.endings",
-    "teddy.store.erasure": "teddy.runs.erasure",
+    "teddy.store.erasure": (
+        "teddy.runs.expiry teddy.ambient.erasure teddy.dreaming.erasure "
+        "teddy.conversations.erasure teddy.db.scrub"
+    ),
     "teddy.store.evidence": "teddy.status.evidence",
     "teddy.store.feeds": "teddy.conversations.feeds",
     "teddy.store.handoffs": "teddy.dreaming.handoffs",

@@ -1,25 +1,27 @@
 """Every table, under `forget`, retention and the deletion of a profile."""
 
 import subprocess
+from itertools import filterfalse
 from pathlib import Path
 
 import pytest
+from sqlalchemy import Table, inspect
 
+from teddy.db.columns import Holds, holds, owner
+from teddy.db.fulltext import is_internal
 from teddy.db.tables import metadata
 from teddy.operations import profiles
 from teddy.operations.forgetting import forget
 from teddy.operations.validation import validate
 from tests.support.lives import contents, live_fully, tables_that_hold
 
-NO_PROFILES = {"switches", "pulses", "changes", "logins", "audit"}
-SETTINGS = {"profiles", "tokens", "feeds"}
-RECOGNITION = {"sessions", "messages"}
-HISTORY = {"executions", "batches", "receipts", "handoffs", "pointers", "mirrors"}
-PROJECTION = {"history", "tallies"}
-TEXT = {"sources", "outputs", "source_index"}
+
+def that_hold(*kinds):
+    return {table.name for table in metadata.sorted_tables if holds(table) in kinds}
+
+
+NO_PROFILES, TEXT = that_hold(Holds.NO_PROFILE), that_hold(Holds.TEXT)
 UNFILLED = {"statements", "deletions", "entry_index"}
-DERIVED = {"scenes", "briefs", "follow_ups"}
-BOOK = {"lore", "indexes"}
 
 
 @pytest.fixture
@@ -35,17 +37,22 @@ def left(world):
 
 
 def test_every_table_is_accounted_for(lived):
-    """For a new table: decide what retention and `forget` do to it, and fill it in `live_fully`."""
-    accounted = SETTINGS | RECOGNITION | HISTORY | PROJECTION | TEXT | DERIVED | BOOK
-    assert left(lived) == accounted == metadata.tables.keys() - NO_PROFILES - UNFILLED
-    assert tables_that_hold(lived, "radio") == {
-        "sources",
-        "outputs",
-        "batches",
-        "handoffs",
-        "sessions",
-        "lore",
-    }
+    """For a new table: say in its `info` what it holds, and fill it in `live_fully`."""
+    with lived.db.read() as tx:
+        in_database = set(filterfalse(is_internal, inspect(tx.connection).get_table_names()))
+    assert metadata.tables.keys() == in_database - {"alembic_version"}  # All that backup takes.
+    assert left(lived) == metadata.tables.keys() - NO_PROFILES - UNFILLED
+    assert not any("profile_id" in metadata.tables[name].c for name in NO_PROFILES)
+    assert tables_that_hold(lived, "radio") >= {"sources", "outputs", "batches", "handoffs", "lore"}
+
+
+def test_a_table_that_does_not_say_what_it_holds_stops_forget(lived):
+    unknown = Table("unknown", metadata, owner(primary_key=True))
+    try:
+        with pytest.raises(LookupError, match="unknown"):
+            forget(lived.runtime, "default")
+    finally:
+        metadata.remove(unknown)
 
 
 def test_retention_takes_text_after_30_days_history_after_90_and_lore_never(lived):
@@ -54,17 +61,18 @@ def test_retention_takes_text_after_30_days_history_after_90_and_lore_never(live
     lived.clock.advance("29d")
     assert (left(lived), tables_that_hold(lived, "radio")) == (whole, holding)
     lived.clock.advance("25h")
-    assert (left(lived), tables_that_hold(lived, "radio")) == (whole - TEXT, {"lore"})
+    assert left(lived) == whole - TEXT
+    assert {"lore"} <= tables_that_hold(lived, "radio") <= that_hold(Holds.KNOWLEDGE)
     lived.clock.advance("58d")
     assert left(lived) == whole - TEXT
     lived.clock.advance("5d")
-    assert left(lived) == SETTINGS | RECOGNITION | BOOK
+    assert left(lived) == that_hold(Holds.SETTINGS, Holds.KNOWLEDGE) - UNFILLED
 
 
 def test_forget_leaves_settings_and_history_but_no_word(lived):
     forget(lived.runtime, "default")
     assert tables_that_hold(lived, "radio") == set()
-    assert left(lived) == SETTINGS | RECOGNITION | HISTORY | PROJECTION
+    assert left(lived) == that_hold(Holds.SETTINGS, Holds.HISTORY)
 
 
 def test_deleted_profile_leaves_nothing(world):

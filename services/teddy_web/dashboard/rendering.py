@@ -7,6 +7,7 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from teddy.contracts.runs import Category
+from teddy.runs import jobs
 from teddy.status.rules import status_text
 from teddy_web.dashboard import wording
 from teddy_web.dimension import describe
@@ -31,6 +32,7 @@ _templates.filters.update(
 _templates.globals.update(
     categories=[each for each in Category if each is not Category.UNKNOWN],
     describe=describe,
+    job_names=lambda: [job.name for job in jobs.every()],
     link=link,
     status_text=status_text,
 )

@@ -2,7 +2,7 @@
 
 from sqlalchemy import BigInteger, Column, ForeignKey, Table, Text
 
-from teddy.db.columns import Instant, metadata, required
+from teddy.db.columns import Holds, Instant, metadata, required
 
 # A token with no profile reaches all of them.
 tokens = Table(
@@ -15,6 +15,7 @@ tokens = Table(
     required("scopes", Text),
     required("created_at", Instant),
     Column("expires_at", Instant),
+    info={"holds": Holds.SETTINGS},
 )
 
 # One-time links and dashboard cookies. One with no token is the admin's.
@@ -25,4 +26,5 @@ logins = Table(
     required("kind", Text),
     Column("token_id", Text, ForeignKey("tokens.id", ondelete="CASCADE"), index=True),
     required("expires_at", Instant, index=True),
+    info={"holds": Holds.NO_PROFILE},
 )

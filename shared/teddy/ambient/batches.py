@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from sqlalchemy import select, update
 
-from teddy.ambient.rules.heartbeat import Batch
 from teddy.ambient.tables import batches
 from teddy.contracts.ambient import Packet
 from teddy.contracts.runs import Reason
@@ -15,6 +14,7 @@ from teddy.conversations import sources
 from teddy.conversations.rules.marks import Mark
 from teddy.db.database import Transaction
 from teddy.runs import changes
+from teddy.runs.rules.claims import Batch
 
 OPEN = batches.c.closed_at.is_(None)
 

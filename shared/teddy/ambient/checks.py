@@ -7,7 +7,6 @@ from pydantic import ValidationError
 from sqlalchemy import exists, select, tuple_
 
 from teddy.ambient.batches import OPEN, open_of
-from teddy.ambient.rules.heartbeat import StoredSource, verified_packet
 from teddy.ambient.tables import batches, scenes
 from teddy.contracts.findings import Finding, Problem
 from teddy.contracts.runs import Job, Reason
@@ -18,6 +17,7 @@ from teddy.conversations.tables import sources
 from teddy.db.database import Transaction
 from teddy.db.rows import AnyRow, each, finding, pages, wherever
 from teddy.profiles.tables import profiles
+from teddy.runs.rules.claims import StoredSource, verified_packet
 from teddy.runs.tables import executions
 
 _EARNS = {

@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from teddy.ambient import batches, prompt
 from teddy.contracts.ambient import Packet
@@ -10,15 +12,18 @@ from teddy.contracts.runs import Job, Reason, State
 from teddy.conversations import sources
 from teddy.db.database import Transaction
 from teddy.db.sets import Worked, in_one_set, in_sets
-from teddy.dreaming import receipts
-from teddy.dreaming.rules.drafts import without_handoff
+from teddy.models.encoder_files import locate
 from teddy.profiles import profiles
 from teddy.queues import Service
-from teddy.runs import calls, ledger
+from teddy.runs import calls, ledger, receipts
 from teddy.runs.calls import Call, Outcomes, Work
 from teddy.runs.rules.ledger import GRACE
+from teddy.runs.rules.receipts import without_handoff
 from teddy.runtime import Runtime
 from teddy.settings import Settings
+
+if TYPE_CHECKING:
+    from teddy.ambient.embedded.proposer import EmbeddedProposer
 
 
 def start(runtime: Runtime, most: int) -> Worked[str, Call]:
@@ -60,7 +65,7 @@ def _claim(settings: Settings, tx: Transaction, run_ids: Sequence[str]) -> list[
             cadence = profile.cadence.after_import(profile.cadence.newest)
             changed.append(profile.with_cadence(cadence, now))
     batches.open_all(tx, claims, settings.claim_lifetime, now)
-    receipts.append(tx, silent, now)
+    receipts.write(tx, silent, now)
     profiles.save(tx, changed)
     return [_call(claim.packet, settings) for claim in claims]
 
@@ -68,7 +73,18 @@ def _claim(settings: Settings, tx: Transaction, run_ids: Sequence[str]) -> list[
 def _call(packet: Packet, settings: Settings) -> Call:
     if settings.ambient_uses_endpoint:
         return Call(packet.execution_id, prompt.chat(packet, settings.model_prompt_length))
-    return Call(packet.execution_id, packet)
+    return Call(packet.execution_id, partial(_propose, settings.encoder_dir, packet))
+
+
+def _propose(encoder_dir: Path | None, packet: Packet) -> str:
+    return _embedded(encoder_dir).propose(packet).model_dump_json()
+
+
+@cache
+def _embedded(encoder_dir: Path | None) -> "EmbeddedProposer":
+    from teddy.ambient.embedded.proposer import EmbeddedProposer  # Only if it is used.
+
+    return EmbeddedProposer(locate(encoder_dir))
 
 
 WORK = Work(Job.AMBIENT, start, finish)

@@ -9,15 +9,7 @@ from sqlalchemy import select
 
 from teddy.ambient import batches, scenes
 from teddy.ambient.rules import heartbeat
-from teddy.ambient.rules.heartbeat import (
-    Batch,
-    Close,
-    Fallback,
-    Import,
-    ReadAnswer,
-    Uncertain,
-    Wait,
-)
+from teddy.ambient.rules.heartbeat import Close, Import
 from teddy.ambient.rules.scenes import LeasedScene, fallback
 from teddy.ambient.tables import batches as batch_rows
 from teddy.contracts.ambient import LoreEntry
@@ -33,6 +25,8 @@ from teddy.profiles.profiles import Profile
 from teddy.profiles.tables import profiles as profile_rows
 from teddy.queues import Service
 from teddy.runs import ledger
+from teddy.runs.rules import claims
+from teddy.runs.rules.claims import Batch, Fallback, ReadAnswer, Uncertain, Wait
 from teddy.runs.rules.ledger import Execution
 from teddy.runtime import Runtime
 
@@ -123,14 +117,14 @@ def _verdicts(
     now: datetime,
 ) -> dict[Batch, Close]:
     """The batches that close now, and how."""
-    packets = {batch: heartbeat.verified_packet(batch) for batch in open_batches}
+    packets = {batch: claims.verified_packet(batch) for batch in open_batches}
     named = [id for packet in packets.values() if packet for id in packet.source_ids]
     stored = sources.get(tx, named, held_by=[batch.run_id for batch in open_batches])
 
     closes: dict[Batch, Close] = {}
     to_read = {}
     for batch, packet in packets.items():
-        match heartbeat.judge(batch, executions.get(batch.run_id), packet, stored, now):
+        match claims.judge(batch, executions.get(batch.run_id), packet, stored, now):
             case Wait():
                 pass
             case Uncertain():

@@ -11,7 +11,7 @@ from sqlalchemy import (
     text,
 )
 
-from teddy.db.columns import Instant, index_where, metadata, owner, required
+from teddy.db.columns import Holds, Instant, index_where, metadata, owner, required
 
 RELEASED_WITH_TEXT = text("packet IS NOT NULL AND cause <> 'imported'")
 
@@ -37,6 +37,7 @@ batches = Table(
     index_where("one_open_batch_a_profile", "closed_at IS NULL", "profile_id", unique=True),
     index_where("batches_with_text", "packet IS NOT NULL", "claimed_at"),
     index_where("batches_released", RELEASED_WITH_TEXT.text, "profile_id"),
+    info={"holds": Holds.HISTORY},
 )
 
 scenes = Table(
@@ -56,4 +57,5 @@ scenes = Table(
     required("as_of", Instant),
     required("published_at", Instant),
     required("expires_at", Instant),
+    info={"holds": Holds.DERIVED},
 )

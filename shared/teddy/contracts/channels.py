@@ -131,19 +131,20 @@ class _ByKind:
     """A discriminated union, which takes in the agents that are registered when it is used."""
 
     def __get_pydantic_core_schema__(self, *_: object) -> CoreSchema:
-        return core_schema.no_info_plain_validator_function(self._validated)
+        return core_schema.with_info_plain_validator_function(self._validated)
 
     def __get_pydantic_json_schema__(self, _: object, handler: GetJsonSchemaHandler) -> Any:
         return handler(self._adapter().core_schema)
 
-    def _validated(self, value: object) -> object:
+    def _validated(self, value: object, info: ValidationInfo) -> object:
+        extra = (info.context or {}).get("extra")  # The argument itself does not reach this far.
         if isinstance(value, AgentChannel):
             value = value.model_dump()
         match value:
             # A profile must still open when its agent's package is gone.
             case {"kind": str(kind), "home": _} if kind not in registry.known():
-                return AgentChannel.model_validate(value)
-        return self._adapter().validate_python(value)
+                return AgentChannel.model_validate(value, extra=extra)
+        return self._adapter().validate_python(value, extra=extra)
 
     def _adapter(self) -> TypeAdapter[Any]:
         of_agents = [agent.channel() for agent in registry.known().values()]

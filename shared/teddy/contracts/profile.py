@@ -89,7 +89,14 @@ class ProfileSettings(Contract):
         return ZoneInfo(self.timezone or "UTC")
 
     def merged(self, changes: Mapping[str, Any]) -> Self:
-        return self.model_validate(_merge(self.model_dump(mode="json"), changes))
+        return self.model_validate(_merge(self.chosen(), changes))
+
+    def chosen(self) -> dict[str, Any]:
+        """What was set, without defaults. A channel is whole, since receipts hold its digest."""
+        chosen = self.model_dump(mode="json", exclude_unset=True)
+        if channel := self.dreaming.channel:
+            chosen["dreaming"]["channel"] = channel.model_dump(mode="json")
+        return chosen
 
     def shown(self) -> dict[str, Any]:
         """The settings with the channel's secrets left out."""

@@ -3,7 +3,7 @@
 import re
 from datetime import datetime
 from enum import StrEnum, auto
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator
 
@@ -19,13 +19,24 @@ def shown_id(run_id: str) -> str:
 
 RunId = Annotated[str, AfterValidator(shown_id)]
 
+_ADDED: dict[tuple[type, object], Any] = {}
+
 
 class Word(StrEnum):
     """A closed vocabulary: any other stored string reads as `unknown`, and is never shown."""
 
     @classmethod
+    def add(cls, value: str) -> Self:
+        """The word, for a job from another package. Iterating over the class leaves it out."""
+        if cls(value) != value:
+            word = _ADDED[cls, value] = str.__new__(cls, value)
+            word._name_, word._value_ = value.upper(), value
+        return cls(value)
+
+    @classmethod
     def _missing_(cls, value: object) -> Self:
-        return cls["UNKNOWN"]
+        added: Self | None = _ADDED.get((cls, value)) if isinstance(value, str) else None
+        return added or cls["UNKNOWN"]
 
 
 class Job(Word):

@@ -3,7 +3,7 @@
 from datetime import date, datetime
 from enum import StrEnum, auto
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from teddy.contracts.runs import Category, Job, Reason, RunId, RunItem, Waiting
 from teddy.contracts.scene import SceneKind, SceneState
@@ -104,17 +104,18 @@ class SceneStatus(Contract):
     expires_at: datetime | None
 
 
-class AmbientStatus(Contract):
+class JobStatus(Contract):
     waiting: Wait
     last_run: RunItem | None
+
+
+class AmbientStatus(JobStatus):
     sources_waiting: int
     sources_passed_over: int
     """Kept sources that no scene will use, since a newer one has been made."""
 
 
-class DreamingStatus(Contract):
-    waiting: Wait
-    last_run: RunItem | None
+class DreamingStatus(JobStatus):
     next_slot: datetime | None
     paused: bool
     gates: list[Wait]
@@ -129,6 +130,10 @@ class IntakeStatus(Contract):
 
 
 class ProfileStatus(Contract):
+    """Each job has a section under its name, those from other packages too."""
+
+    model_config = ConfigDict(extra="allow")
+
     profile: str
     timezone: str
     now: datetime

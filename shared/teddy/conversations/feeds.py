@@ -92,4 +92,9 @@ def _set(tx: Transaction, profile_id: int, agent: str, **values: object) -> None
 
 
 def _stored(row: Row[*tuple[Any, ...]]) -> StoredFeed:
-    return StoredFeed(row.profile_id, row.agent, Feed.model_validate_json(row.settings), row.cursor)
+    return StoredFeed(
+        row.profile_id,
+        row.agent,
+        Feed.model_validate_json(row.settings, extra="ignore"),
+        row.cursor,
+    )

@@ -14,6 +14,7 @@ from teddy.db.database import Transaction
 from teddy.dreaming.tables import mirrors
 from teddy.memory.index import indexing
 from teddy.profiles.profiles import Profile
+from teddy.runs import jobs
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,9 +64,10 @@ def take(
 
     wrote_at = [min(message.at, now) for message in arrival if message.role is Role.USER]
     profile = replace(profile, owner_wrote_at=max([profile.owner_wrote_at, *wrote_at]))
-    cadence = profile.cadence.after_source(max(marks)) if marks else profile.cadence
+    for job in jobs.every() if marks else ():
+        profile = job.after_sources(tx, profile, marks, now)
     taken = Taken(len(marks), len(arrival), len(messages) - len(arrival), len(mirror_rows))
-    return profile.with_cadence(cadence, now), taken
+    return profile.with_cadence(profile.cadence, now), taken
 
 
 def register(tx: Transaction, keys: Collection[tuple[int, str]]) -> set[tuple[int, str]]:

@@ -8,13 +8,13 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Row, func, or_, select, true, tuple_, update
 
-from teddy.ambient.rules.heartbeat import StoredSource
 from teddy.contracts.ambient import Source
 from teddy.conversations.rules.marks import Mark
 from teddy.conversations.rules.pairing import Exchange
 from teddy.conversations.tables import sources
 from teddy.db.database import Transaction
 from teddy.profiles.tables import profiles
+from teddy.runs.rules.claims import StoredSource
 
 _ORDER = tuple_(sources.c.completed_at, sources.c.id)
 _PAST_WATERMARK = tuple_(profiles.c.watermark_at, profiles.c.watermark_id) < _ORDER

@@ -12,7 +12,7 @@ from sqlalchemy import (
     false,
 )
 
-from teddy.db.columns import Instant, Serial, index_where, metadata, owner, required
+from teddy.db.columns import Holds, Instant, Serial, index_where, metadata, owner, required
 
 sessions = Table(
     "sessions",
@@ -30,6 +30,7 @@ sessions = Table(
     index_where("sessions_on_route", "route IS NOT NULL", "profile_id", "route", "active_at"),
     index_where("sessions_unanswered", "unanswered_since IS NOT NULL", "unanswered_since"),
     sqlite_autoincrement=True,
+    info={"holds": Holds.SETTINGS},
 )
 
 
@@ -41,6 +42,7 @@ messages = Table(
         "session_id", BigInteger, ForeignKey("sessions.id", ondelete="CASCADE"), primary_key=True
     ),
     Column("key", Text, primary_key=True),
+    info={"holds": Holds.SETTINGS},
 )
 
 
@@ -63,6 +65,7 @@ sources = Table(
     index_where("sources_claimed", "claimed_by IS NOT NULL", "claimed_by"),
     index_where("sources_hidden", "hidden", "profile_id"),
     sqlite_autoincrement=True,
+    info={"holds": Holds.TEXT},
 )
 
 feeds = Table(
@@ -76,4 +79,5 @@ feeds = Table(
     Column("cursor", Text),
     Column("read_at", Instant),
     Column("trouble", Text),
+    info={"holds": Holds.SETTINGS},
 )

@@ -1,6 +1,7 @@
 """The column types and conventions that all tables share."""
 
 from datetime import UTC, datetime
+from enum import Enum, auto
 from typing import Any
 
 from sqlalchemy import (
@@ -12,6 +13,7 @@ from sqlalchemy import (
     Index,
     Integer,
     MetaData,
+    Table,
     Text,
     TypeDecorator,
     text,
@@ -27,6 +29,34 @@ metadata = MetaData(
 )
 
 Serial = BigInteger().with_variant(Integer(), "sqlite")
+
+
+class Holds(Enum):
+    """What a table holds, which decides what retention and `forget` do with its rows."""
+
+    NO_PROFILE = auto()
+    """Nothing of any one profile's. Both leave it."""
+    SETTINGS = auto()
+    """What a profile needs in order to go on. Both leave it."""
+    KNOWLEDGE = auto()
+    """What outlives the text that it came from. `forget` deletes it."""
+    TEXT = auto()
+    """Retention deletes it after `keep_text`, and `forget` deletes it."""
+    DERIVED = auto()
+    """Retention deletes it with its run, and `forget` deletes it."""
+    HISTORY = auto()
+    """Retention deletes it with its run. `forget` leaves it, once its job has erased any text."""
+
+    @property
+    def forgotten(self) -> bool:
+        return self in (Holds.KNOWLEDGE, Holds.TEXT, Holds.DERIVED)
+
+
+def holds(table: Table) -> Holds:
+    """Each table says so in its `info`."""
+    if not isinstance(said := table.info.get("holds"), Holds):
+        raise LookupError(f'the table {table.name} needs info={{"holds": Holds...}}')
+    return said
 
 
 class Instant(TypeDecorator[datetime]):

@@ -1,6 +1,6 @@
-"""Telling PostgreSQL's planner of a burst.
+"""Renewing PostgreSQL's statistics when much work arrives at once.
 
-Its statistics are taken when next to nothing waits, and autovacuum renews them only once a tenth of
+They are taken when next to nothing waits, and autovacuum renews them only once a tenth of
 a table has changed. Until then an index of waiting work looks free to read whole, so each set would
 read the entire backlog.
 """
@@ -15,7 +15,9 @@ _SETS_THAT_COUNT = (16, 64, 256, 1_024)
 
 
 @dataclass
-class Burst:
+class StatsRefresher:
+    """Analyses a table when full sets of work keep coming from it."""
+
     db: Database
     table: Table
     _full_sets: int = 0
@@ -25,3 +27,7 @@ class Burst:
         if self._full_sets in _SETS_THAT_COUNT and self.db.engine.dialect.name == "postgresql":
             with self.db.write() as tx:
                 tx.execute(text(f"ANALYZE (SKIP_LOCKED) {self.table.name}"))
+
+
+Burst = StatsRefresher
+"""Its released name."""

@@ -9,13 +9,16 @@ from pathlib import Path
 
 from sqlalchemy import func, inspect, select, text
 
+from teddy.db.columns import metadata
 from teddy.db.database import Database, Transaction
 from teddy.errors import TeddyError
 from teddy.profiles import profiles
+from teddy.runs import jobs
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 _MIGRATION_LOCK = int.from_bytes(b"teddy")
 _SERVES_FROM = "_from_"
+_REVISION = text("SELECT version_num FROM alembic_version")
 
 
 class UnusableSchema(TeddyError):
@@ -43,6 +46,11 @@ def check(db: Database) -> None:
             raise UnusableSchema(f"the database {state}; run `teddy migrate`")
 
 
+def refuse_newer(tx: Transaction) -> None:
+    """For a worker, in the transaction that takes work or sets it aside."""
+    _outdated(tx.execute(_REVISION).scalar() or "")
+
+
 def check_exact(tx: Transaction) -> str:
     """For work that must know every table. It follows `check`, so the schema is not older."""
     if revision(tx) != (own := known_revisions()[-1]):
@@ -68,6 +76,7 @@ def upgrade(tx: Transaction, target: str) -> None:
     setup = config.Config(attributes={"connection": tx.connection})
     setup.set_main_option("script_location", "teddy.db:migrations")
     command.upgrade(setup, target)
+    metadata.create_all(tx.connection, jobs.added_tables())
 
 
 def _await_other_migrations(tx: Transaction) -> None:
@@ -81,11 +90,16 @@ def _await_other_migrations(tx: Transaction) -> None:
 def _stored(tx: Transaction) -> str:
     if not inspect(tx.connection).has_table("alembic_version"):
         return ""
-    return tx.execute(text("SELECT version_num FROM alembic_version")).scalar() or ""
+    return tx.execute(_REVISION).scalar() or ""
 
 
 def _behind(tx: Transaction) -> bool:
-    found, _, oldest_served = _stored(tx).partition(_SERVES_FROM)
+    has_table = inspect(tx.connection).has_table
+    return _outdated(_stored(tx)) or not all(has_table(each.name) for each in jobs.added_tables())
+
+
+def _outdated(stored: str) -> bool:
+    found, _, oldest_served = stored.partition(_SERVES_FROM)
     if not found or found in known_revisions():
         return found != known_revisions()[-1]
     if oldest_served in known_revisions():

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
 from teddy.db.database import Database, Transaction, is_transient
+from teddy.db.schema import NewerSchema, refuse_newer
 from teddy.logs import log
 
 SET_SIZE = 50
@@ -24,6 +25,8 @@ def in_one_set(
     pick: Callable[[Transaction], Sequence[Key]],
     work: Callable[[Transaction, Sequence[Key]], list[Done]],
     set_aside: Callable[[Transaction, Key], object],
+    *,
+    takes_new_work: bool = True,
 ) -> Worked[Key, Done]:
     """Works on the picked keys together. If that fails, all rolls back and each goes alone.
 
@@ -34,10 +37,12 @@ def in_one_set(
     try:
         with db.write() as tx:
             worked.keys = pick(tx)
+            if worked.keys and takes_new_work:
+                refuse_newer(tx)
             results = work(tx, worked.keys) if worked.keys else []
         return Worked(worked.keys, results)
     except Exception as error:
-        if is_transient(error) or not worked.keys:
+        if is_transient(error) or isinstance(error, NewerSchema) or not worked.keys:
             raise
     for key in worked.keys:
         try:
@@ -50,6 +55,7 @@ def in_one_set(
             whose = {"run_id" if isinstance(key, str) else "profile_id": key}
             log.exception("work on one profile failed and was set aside", extra=whose)
             with db.write() as tx:
+                refuse_newer(tx)  # The fault would then be this worker's, and not the profile's.
                 set_aside(tx, key)
     return worked
 
@@ -63,7 +69,7 @@ def in_sets(
     """As `in_one_set`, for any number of keys that are known already."""
 
     def one_set(some: Sequence[Key]) -> list[Done]:
-        return in_one_set(db, lambda _: some, work, set_aside).results
+        return in_one_set(db, lambda _: some, work, set_aside, takes_new_work=False).results
 
     return [result for some in split(keys) for result in one_set(some)]
 

@@ -14,7 +14,7 @@ from teddy.dreaming.briefs import Standing
 from teddy.dreaming.reconciliation import reconcile
 from teddy.dreaming.rules import drafts
 from teddy.dreaming.rules.answers import read_draft
-from teddy.dreaming.rules.drafts import WASTED_CALLS, without_handoff
+from teddy.dreaming.rules.drafts import WASTED_CALLS
 from teddy.dreaming.rules.gates import first_gate
 from teddy.dreaming.rules.sending import hand_off
 from teddy.logs import log
@@ -23,6 +23,7 @@ from teddy.queues import Service
 from teddy.runs import calls, endings, ledger
 from teddy.runs.calls import Call, Outcomes, Work
 from teddy.runs.rules.ledger import GRACE, Execution
+from teddy.runs.rules.receipts import without_handoff
 from teddy.runtime import Runtime
 from teddy.settings import Settings
 

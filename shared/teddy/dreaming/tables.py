@@ -2,7 +2,16 @@
 
 from sqlalchemy import BigInteger, Boolean, Column, Index, Table, Text
 
-from teddy.db.columns import Instant, Serial, index_where, metadata, of_execution, owner, required
+from teddy.db.columns import (
+    Holds,
+    Instant,
+    Serial,
+    index_where,
+    metadata,
+    of_execution,
+    owner,
+    required,
+)
 
 # What a run showed its model, by reference, so that the draft can be checked against it.
 briefs = Table(
@@ -15,6 +24,7 @@ briefs = Table(
     Column("session", Text),
     Column("follow_up_of", Text),
     required("had_news", Boolean),
+    info={"holds": Holds.DERIVED},
 )
 
 follow_ups = Table(
@@ -24,6 +34,7 @@ follow_ups = Table(
     owner(index=True),
     required("due_at", Instant),
     required("source_ids", Text),
+    info={"holds": Holds.DERIVED},
 )
 
 
@@ -37,6 +48,7 @@ pointers = Table(
     required("damaged", Boolean),
     index_where("pointers_pending", "pending", "profile_id"),
     index_where("pointers_damaged", "damaged", "profile_id"),
+    info={"holds": Holds.HISTORY},
 )
 
 # The outbox: a message's text, and a copy of its receipt's state that sweeps can search.
@@ -59,6 +71,7 @@ handoffs = Table(
     index_where("handoffs_waiting", "next_attempt_at IS NOT NULL", "next_attempt_at"),
     index_where("handoffs_open", "deadline IS NOT NULL", "deadline"),
     index_where("handoffs_with_text", "text IS NOT NULL", "handed_at"),
+    info={"holds": Holds.HISTORY},
 )
 
 mirrors = Table(
@@ -75,4 +88,5 @@ mirrors = Table(
     Index("mirrors_by_text", "profile_id", "text_digest"),
     index_where("mirrors_new", "NOT examined", "profile_id"),
     sqlite_autoincrement=True,
+    info={"holds": Holds.HISTORY},
 )

@@ -14,7 +14,7 @@ from sqlalchemy import (
     false,
 )
 
-from teddy.db.columns import Instant, Serial, index_where, metadata, owner, required
+from teddy.db.columns import Holds, Instant, Serial, index_where, metadata, owner, required
 
 lore = Table(
     "lore",
@@ -43,6 +43,7 @@ lore = Table(
     index_where("lore_events", "kind = 'event' AND state = 'current'", "profile_id", "on"),
     index_where("lore_pinned", "pinned", "profile_id"),
     sqlite_autoincrement=True,
+    info={"holds": Holds.KNOWLEDGE},
 )
 
 # Each time that something was said. Entries are worked out from these, so arrival has no say.
@@ -71,6 +72,7 @@ statements = Table(
     Column("meaning", Text),
     Column("vector", LargeBinary),
     sqlite_autoincrement=True,
+    info={"holds": Holds.KNOWLEDGE},
 )
 
 # One for each wording of a deleted entry: its meaning, with a salted digest in place of each word.
@@ -82,4 +84,5 @@ deletions = Table(
     required("salt", Text),
     required("meaning", Text),
     sqlite_autoincrement=True,
+    info={"holds": Holds.KNOWLEDGE},
 )

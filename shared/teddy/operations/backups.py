@@ -15,10 +15,10 @@ from teddy.db import schema
 from teddy.db.backup import layout, load
 from teddy.db.backup.dump import dump
 from teddy.db.backup.layout import UnusableBackup
+from teddy.db.scrub import scrub
 from teddy.errors import Conflict, TeddyError
 from teddy.queues import Service
 from teddy.runs import restoration
-from teddy.runs.erasure import scrub
 from teddy.runs.restoration import Marked
 from teddy.runtime import Runtime
 

@@ -55,7 +55,7 @@ def take(runtime: Runtime, name: str, taking: Taking, hold: timedelta | None = N
             profile = replace(profile, cadence=replace(profile.cadence, hold_until=now + hold))
         profile, taken = taking(tx, profile, now)
         profiles.save(tx, [profile])
-    if profile.ambient_due_at and profile.ambient_due_at <= now:
+    if taken.sources_added or (profile.ambient_due_at and profile.ambient_due_at <= now):
         runtime.nudge(Service.SCHEDULER)
     if taken.mirrors_added:
         runtime.nudge(Service.DELIVERY)

@@ -12,13 +12,13 @@ from teddy.contracts.channels import AgentChannel, AppriseChannel
 from teddy.contracts.profile import PROFILE_NAME, ProfileSettings
 from teddy.contracts.values import Contract
 from teddy.db.database import Transaction
+from teddy.db.scrub import scrub
 from teddy.dreaming.rules import schedule
 from teddy.errors import NotFound, TeddyError, describe
 from teddy.profiles import profiles
 from teddy.profiles.profiles import Profile
 from teddy.queues import Service
-from teddy.runs import switches
-from teddy.runs.erasure import scrub
+from teddy.runs import jobs, switches
 from teddy.runtime import Runtime
 
 
@@ -47,9 +47,11 @@ def put(runtime: Runtime, name: str, changes: Mapping[str, Any]) -> ProfileView:
         _vet_channel(runtime, name, changes)
     with runtime.db.write() as tx:
         profiles.create(tx, name)
-        profile = profiles.get(tx, name, lock=True)
-        profile = profile.with_settings(_merged(profile.settings, changes), tx.now())
+        old, now = profiles.get(tx, name, lock=True), tx.now()
+        profile = old.with_settings(_merged(old.settings, changes), now)
         profiles.save(tx, [profile])
+        for job in jobs.every():
+            job.after_settings(tx, old, profile, now)
         view = _view(tx, profile)
     if profile.ambient_due_at:
         runtime.nudge(Service.SCHEDULER)

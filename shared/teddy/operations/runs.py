@@ -10,13 +10,13 @@ from teddy.db.database import Transaction
 from teddy.dreaming import briefs, handoffs, receipts
 from teddy.dreaming.reconciliation import reconcile
 from teddy.dreaming.rules import gates
-from teddy.dreaming.rules.drafts import without_handoff
 from teddy.dreaming.rules.sending import hand_off
 from teddy.errors import Conflict, NotFound
 from teddy.profiles import profiles
 from teddy.profiles.profiles import Profile
 from teddy.queues import Service
 from teddy.runs import endings, ledger, switches
+from teddy.runs.rules.receipts import without_handoff
 from teddy.runtime import Runtime
 from teddy.status import evidence
 from teddy.status.rules import outcome

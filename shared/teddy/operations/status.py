@@ -3,18 +3,18 @@
 import re
 from collections import Counter
 from datetime import datetime, time, timedelta
-from itertools import islice
+from itertools import chain, islice
+from typing import Any
 
-from teddy.ambient import batches, scenes
-from teddy.contracts.runs import Category, Job, Reason, RunItem, shown_id
+from teddy.ambient import scenes
+from teddy.contracts.runs import Category, Job, shown_id
 from teddy.contracts.status import (
-    AmbientStatus,
     Attention,
     Day,
-    DreamingStatus,
     Explanation,
     Fleet,
     HistoryPage,
+    JobStatus,
     ProfileStatus,
     Projection,
     SceneStatus,
@@ -24,15 +24,14 @@ from teddy.contracts.status import (
     Week,
 )
 from teddy.contracts.values import LONG_AGO
-from teddy.conversations import sources
 from teddy.db.database import Transaction
-from teddy.dreaming import briefs
 from teddy.errors import TeddyError
 from teddy.operations import runs
 from teddy.profiles import profiles
 from teddy.profiles.profiles import Profile
 from teddy.queues import Service
-from teddy.runs import changes, ledger, pulses, switches
+from teddy.runs import changes, jobs, ledger, pulses, switches
+from teddy.runs.definition import JobDefinition, Present
 from teddy.runtime import Runtime
 from teddy.settings import Settings
 from teddy.status import backlog, evidence, feeds
@@ -59,22 +58,16 @@ def profile_status(runtime: Runtime, name: str) -> ProfileStatus:
     with runtime.db.read() as tx:
         profile, now = profiles.get(tx, name), tx.now()
         scene = scenes.views(tx, [profile.id], now)[profile.id]
-        live, breaker = ledger.live_ids(tx, profile.id), switches.breaker(tx)
-        probe_at = breaker.probe_at if breaker and settings.model_url else None
-        open_runs = _items(tx, [*batches.open_runs(tx, [profile.id]).values(), *live])
         followed = feeds.of_profile(tx, profile.id, _patience(settings), now)
         return ProfileStatus(
             profile=profile.name,
             timezone=profile.settings.zone.key,
             now=now,
             scene=SceneStatus(state=scene.state, kind=scene.kind, expires_at=scene.expires_at),
-            ambient=_ambient(
-                tx, profile, open_runs, probe_at if settings.ambient_uses_endpoint else None, now
-            ),
-            dreaming=_dreaming(tx, settings, profile, open_runs, probe_at, now),
             intake=feeds.worst(followed.values()),
             feeds=followed,
             projection=_projection(tx, settings, now),
+            **_sections(tx, settings, profile, now),
         )
 
 
@@ -154,59 +147,22 @@ def totals(runtime: Runtime) -> list[Tally]:
         return projected.counts(tx)
 
 
-def _ambient(
-    tx: Transaction,
-    profile: Profile,
-    open_runs: list[RunItem],
-    probe_at: datetime | None,
-    now: datetime,
-) -> AmbientStatus:
-    waiting, passed_over = sources.tally(tx, profile.id)
-    if run := next((each for each in open_runs if each.job is not Job.DREAMING), None):
-        wait = waits.on_run(run, probe_at)
-    else:
-        wait = waits.of_ambient(profile.cadence, profile.settings.ambient.min_interval, now)
-    return AmbientStatus(
-        waiting=wait,
-        last_run=_last_run(tx, profile, Job.AMBIENT),
-        sources_waiting=waiting,
-        sources_passed_over=passed_over,
-    )
+def _sections(
+    tx: Transaction, settings: Settings, profile: Profile, now: datetime
+) -> dict[str, Any]:
+    breaker = switches.breaker(tx) if settings.model_url else None
+    claims = {job.name: job.open_claims(tx, profile.id) for job in jobs.every()}
+    open_runs = evidence.items(tx, [*chain(*claims.values()), *ledger.live_ids(tx, profile.id)])
 
+    def section(job: JobDefinition) -> JobStatus:
+        work = job.work(settings)
+        probe_at = breaker.probe_at if breaker and work and work.needs_endpoint else None
+        own = (run for run in open_runs if run.job is job.name or run.run_id in claims[job.name])
+        on_run = next((waits.on_run(run, probe_at) for run in own), None)
+        last_run = next(iter(projected.page(tx, profile.id, 1, job=job.name).values()), None)
+        return job.status(tx, Present(settings, profile, now, on_run, last_run, probe_at))
 
-def _dreaming(
-    tx: Transaction,
-    settings: Settings,
-    profile: Profile,
-    open_runs: list[RunItem],
-    probe_at: datetime | None,
-    now: datetime,
-) -> DreamingStatus:
-    has_model = settings.model_url is not None
-    standings = briefs.standings(tx, {profile.id: profile}, (), now, has_model=has_model)
-    situation, handoff, gates = standings[profile.id].situation, None, []
-    if (pointer := situation.pointer) and pointer.pending:
-        handoff = waits.on_handoff(pointer, next(iter(_items(tx, [pointer.run_id])), None))
-    if profile.settings.dreams:
-        gates = waits.gates(situation, handoff, switches.paused_until(tx), now)
-    if gates and probe_at:
-        gates.append(waits.wait(Reason.MODEL_UNAVAILABLE, probe_at))
-    live = (waits.on_run(run, probe_at) for run in open_runs if run.job is Job.DREAMING)
-    return DreamingStatus(
-        waiting=handoff or next(live, waits.of_dreaming(gates, profile.dreaming_due_at, now)),
-        last_run=_last_run(tx, profile, Job.DREAMING),
-        next_slot=profile.dreaming_due_at,
-        paused=now < situation.paused_until,
-        gates=gates,
-    )
-
-
-def _items(tx: Transaction, run_ids: list[str]) -> list[RunItem]:
-    return [outcome.item(found) for found in evidence.gather(tx, run_ids).values()]
-
-
-def _last_run(tx: Transaction, profile: Profile, job: Job) -> RunItem | None:
-    return next(iter(projected.page(tx, profile.id, 1, job=job).values()), None)
+    return {job.name.value: section(job) for job in jobs.every()}
 
 
 def _projection(tx: Transaction, settings: Settings, now: datetime) -> Projection:

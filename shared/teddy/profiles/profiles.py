@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from functools import lru_cache
 from typing import Any, Self
 
 from sqlalchemy import ColumnElement, Row, Select, delete, select
@@ -16,11 +15,10 @@ from teddy.db.database import Transaction
 from teddy.dreaming.rules.gates import Outreach
 from teddy.dreaming.rules.schedule import Schedule
 from teddy.errors import NotFound
+from teddy.profiles.rules import stored_settings as stored
 from teddy.profiles.tables import profiles
 from teddy.status import projection
 from teddy.status.tables import history
-
-_parsed = lru_cache(maxsize=1_024)(ProfileSettings.model_validate_json)
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +39,7 @@ class Profile:
 
     @property
     def settings(self) -> ProfileSettings:
-        return _parsed(self.stored_settings)
+        return stored.read(self.stored_settings)
 
     @property
     def schedule(self) -> Schedule | None:
@@ -52,7 +50,7 @@ class Profile:
         return replace(self, cadence=cadence, ambient_due_at=due_at)
 
     def with_settings(self, settings: ProfileSettings, now: datetime) -> Self:
-        changed = replace(self, stored_settings=settings.model_dump_json())
+        changed = replace(self, stored_settings=stored.rewritten(self.stored_settings, settings))
         if changed.schedule != self.schedule:
             slot = next(changed.schedule.slots_after(now)) if changed.schedule else None
             changed = replace(changed, dreaming_due_at=slot)

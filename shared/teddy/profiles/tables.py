@@ -9,7 +9,7 @@ from sqlalchemy import (
     text,
 )
 
-from teddy.db.columns import Instant, Serial, index_where, metadata, required
+from teddy.db.columns import Holds, Instant, Serial, index_where, metadata, required
 
 EXHAUSTED = text("ambient_failures >= 3")
 
@@ -45,4 +45,5 @@ profiles = Table(
     index_where("profiles_dreaming_due", "dreaming_due_at IS NOT NULL", "dreaming_due_at"),
     index_where("profiles_exhausted", EXHAUSTED.text, "name"),
     sqlite_autoincrement=True,
+    info={"holds": Holds.SETTINGS},
 )

@@ -56,22 +56,11 @@ def celery_app(*duties: Duty) -> Celery:
 def _register(app: Celery, duty: Duty) -> None:
     @app.task(name=f"{duty.service.queue}.nudge", shared=False)
     def nudge(run_ids: list[str]) -> None:
-        _discreetly(duty.service, lambda: duty.nudge(runtime(), run_ids))
+        _perform(duty.service, lambda: duty.nudge(runtime(), run_ids))
 
     @app.task(name=f"{duty.service.queue}.sweep", shared=False)
     def sweep() -> None:
-        _discreetly(duty.service, lambda: _sweep_unless_outdated(duty))
-
-
-def _sweep_unless_outdated(duty: Duty) -> None:
-    try:
-        schema.check(runtime().db)
-    except schema.NewerSchema as error:
-        log.error("this worker stops", extra={"advice": str(error)})
-        if not runtime().stopping.is_set():
-            os.kill(os.getpid(), signal.SIGTERM)
-    else:
-        sweep_once(duty, runtime())
+        _perform(duty.service, lambda: sweep_once(duty, runtime()))
 
 
 def sweep_once(duty: Duty, runtime: Runtime) -> None:
@@ -80,9 +69,18 @@ def sweep_once(duty: Duty, runtime: Runtime) -> None:
         pulses.record(tx, duty.service)
 
 
-def _discreetly(service: Service, work: Callable[[], None]) -> None:
+def _perform(service: Service, work: Callable[[], None]) -> None:
+    """Unless the schema has moved past this release. No error's own text gets out."""
     try:
+        with runtime().db.read() as tx:
+            schema.refuse_newer(tx)
         return work()
+    except schema.NewerSchema as error:
+        log.error("this worker stops", extra={"advice": str(error)})
+        if not runtime().stopping.is_set():
+            runtime().stopping.set()
+            os.kill(os.getpid(), signal.SIGTERM)
+        return None
     except Exception as error:
         log.exception("a task failed; the next sweep tries again", extra={"service": service})
         failure = TaskFailed(type(error).__name__)

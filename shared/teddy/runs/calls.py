@@ -1,10 +1,9 @@
-"""What passes between a job and the slots that make its model calls."""
+"""What passes between a job and the proposal service, which makes its model calls."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 
-from teddy.contracts.ambient import Packet
 from teddy.contracts.runs import Fault, Job
 from teddy.db.database import Transaction
 from teddy.db.sets import Worked
@@ -12,14 +11,20 @@ from teddy.models.chat import Chat
 from teddy.runs import ledger, switches
 from teddy.runtime import Runtime
 
+Request = Chat | Callable[[], str]
+"""For the endpoint; or what works out the answer on this machine, and may raise `CallFailed`."""
+
 Outcomes = Mapping[str, str | Fault]
 """By run id: the model's answer, or why there is none."""
+
+Chore = Callable[[Runtime], bool]
+"""Does a little background work that needs no run, and says whether there was any."""
 
 
 @dataclass(frozen=True, slots=True)
 class Call:
     run_id: str
-    request: Packet | Chat
+    request: Request
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +34,8 @@ class Work:
     job: Job
     start: Callable[[Runtime, int], Worked[str, Call]]
     finish: Callable[[Runtime, Outcomes], None]
+    needs_endpoint: bool = True
+    chore: Chore | None = None
 
 
 def pick(job: Job, most: int, needs_endpoint: bool, tx: Transaction) -> list[str]:

@@ -5,20 +5,17 @@ from collections.abc import Iterator
 from pydantic import ValidationError
 from sqlalchemy import exists, select
 
-from teddy.ambient.tables import batches
 from teddy.contracts.feeds import Feed
 from teddy.contracts.findings import Finding, Problem
 from teddy.contracts.profile import ProfileSettings
-from teddy.contracts.runs import Fault, Job, Reason, State
+from teddy.contracts.runs import Fault, Reason, State
 from teddy.conversations.tables import feeds
 from teddy.db.database import Transaction
 from teddy.db.rows import each, finding, pages, wherever
 from teddy.db.tables import metadata
 from teddy.profiles.tables import profiles
-from teddy.runs import ledger
+from teddy.runs import jobs, ledger
 from teddy.runs.tables import executions, receipts, switches
-
-_ITS_BATCH = batches.c.run_id == executions.c.id
 
 
 def findings(tx: Transaction) -> Iterator[Finding]:
@@ -42,19 +39,19 @@ def _settings(tx: Transaction) -> Iterator[Finding]:
         table = owner.table
         for profile_id, settings in each(tx, select(owner, table.c.settings)):
             try:
-                contract.model_validate_json(settings)
+                contract.model_validate_json(settings, extra="ignore", context={"extra": "ignore"})
             except ValidationError:
                 yield finding(Problem.SETTINGS_INVALID, table, profile_id, None)
 
 
 def _ledger(tx: Transaction) -> Iterator[Finding]:
-    resolved = exists().where(_ITS_BATCH, batches.c.cause == Reason.RESOLVED_BY_OPERATOR)
-    for page in pages(tx, select(executions.c.id).where(~resolved)):
+    for page in pages(tx, select(executions.c.id)):
         for run in ledger.get(tx, [row.id for row in page]).values():
-            if not run.makes_sense:
+            if not run.makes_sense and not _resolved(tx, run.id):
                 yield finding(Problem.EXECUTION_INVALID, executions, run.profile_id, run.id)
 
-    claiming = (executions.c.job == Job.AMBIENT) & (executions.c.state == State.RUNNING)
+    with_claims = [job.name for job in jobs.every() if job.makes_claims]
+    claiming = executions.c.job.in_(with_claims) & (executions.c.state == State.RUNNING)
     ended = executions.c.finished_at.is_not(None)
     yield from wherever(
         tx,
@@ -62,6 +59,11 @@ def _ledger(tx: Transaction) -> Iterator[Finding]:
         executions,
         claiming | ended,
         executions.c.fault.is_distinct_from(Fault.INTERNAL_ERROR),
-        ~exists().where(_ITS_BATCH),
+        *(~claimed for job in jobs.every() for claimed in job.claimed(executions.c.id)),
         ~exists().where(receipts.c.run_id == executions.c.id),
     )
+
+
+def _resolved(tx: Transaction, run_id: str) -> bool:
+    claims = (each.batch for job in jobs.every() for each in job.records(tx, [run_id]).values())
+    return any(claim and claim.cause is Reason.RESOLVED_BY_OPERATOR for claim in claims)

@@ -2,20 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
 
 from sqlalchemy import select
 
 from teddy.contracts.receipts import Receipt, Result
-from teddy.contracts.runs import Fault, Job, Reason, State
+from teddy.contracts.runs import Fault, Reason, State
 from teddy.db.database import Transaction
-from teddy.dreaming import receipts
-from teddy.dreaming.rules.drafts import WASTED_CALLS, without_handoff
 from teddy.profiles import profiles
-from teddy.runs import ledger
+from teddy.runs import jobs, ledger, receipts
 from teddy.runs.rules.ledger import Execution
+from teddy.runs.rules.receipts import without_handoff
 from teddy.runs.tables import LIVE, executions
 
 
@@ -29,7 +27,7 @@ CANCELLED = Ending(State.CANCELLED, Reason.EXECUTION_CANCELLED)
 
 
 def end(tx: Transaction, endings: Sequence[tuple[Execution, Ending]], now: datetime) -> list[str]:
-    """Ends live runs, and says which. A run with a batch gets its receipt from the heartbeat."""
+    """Ends live runs, and says which. The heartbeat accounts for one that holds a claim."""
     if not endings:
         return []
     owners = profiles.lock(tx, {run.profile_id for run, _ in endings})
@@ -44,21 +42,20 @@ def end(tx: Transaction, endings: Sequence[tuple[Execution, Ending]], now: datet
     written = []
     changed: dict[int, profiles.Profile] = {}
     for run, ending in endings:
-        if run.id not in ended or (run.job, run.state) == (Job.AMBIENT, State.RUNNING):
+        job = jobs.named(run.job)
+        if run.id not in ended or (job and job.makes_claims and run.state is State.RUNNING):
             continue
         written.append(without_handoff(run, ending.reason, now))
-        profile = changed.get(run.profile_id, owners[run.profile_id])
-        if run.job is Job.AMBIENT:
-            changed[profile.id] = profile.with_cadence(replace(profile.cadence, ran_at=now), now)
-        elif ending.reason in WASTED_CALLS:
-            changed[profile.id] = replace(profile, outreach=profile.outreach.after_failure(now))
-    receipts.append(tx, written, now)
+        if job:
+            profile = changed.get(run.profile_id, owners[run.profile_id])
+            changed[profile.id] = job.after_ending(tx, profile, ending.reason, now)
+    receipts.write(tx, written, now)
     profiles.save(tx, changed.values())
     return [run.id for run, _ in endings if run.id in ended]
 
 
 def abandon(tx: Transaction, run_id: str) -> None:
-    """Ends a Dreaming run that cannot be worked on. It reads no more than a receipt needs."""
+    """Ends a run with no claim that cannot be worked on. It reads no more than a receipt needs."""
     owner = select(executions.c.profile_id).where(executions.c.id == run_id, LIVE)
     profile_id, now = tx.execute(owner.with_for_update()).scalar(), tx.now()
     ledger.abandon(tx, run_id)
@@ -70,4 +67,4 @@ def abandon(tx: Transaction, run_id: str) -> None:
             result=Result.FAILED,
             reason=Reason.EXECUTION_FAILED,
         )
-        receipts.append(tx, [receipt], now)
+        receipts.write(tx, [receipt], now)

@@ -11,7 +11,16 @@ from sqlalchemy import (
     text,
 )
 
-from teddy.db.columns import Instant, Serial, index_where, metadata, of_execution, owner, required
+from teddy.db.columns import (
+    Holds,
+    Instant,
+    Serial,
+    index_where,
+    metadata,
+    of_execution,
+    owner,
+    required,
+)
 
 # One row, for what concerns every profile.
 switches = Table(
@@ -21,6 +30,7 @@ switches = Table(
     Column("paused_until", Instant),
     Column("breaker_opened_at", Instant),
     Column("breaker_probe_at", Instant),
+    info={"holds": Holds.NO_PROFILE},
 )
 
 # When each service last finished a sweep. A worker can be alive and yet consume nothing.
@@ -29,6 +39,7 @@ pulses = Table(
     metadata,
     Column("service", Text, primary_key=True),
     required("at", Instant),
+    info={"holds": Holds.NO_PROFILE},
 )
 
 
@@ -54,6 +65,7 @@ executions = Table(
     index_where("executions_queued", "state = 'queued'", "job", "queued_at"),
     index_where("executions_live", "state IN ('queued', 'running')", "profile_id"),
     index_where("executions_by_deadline", "state IN ('queued', 'running')", "deadline"),
+    info={"holds": Holds.HISTORY},
 )
 
 # A model's answer, unparsed.
@@ -63,6 +75,7 @@ outputs = Table(
     of_execution(),
     required("text", Text),
     required("stored_at", Instant, index=True),
+    info={"holds": Holds.TEXT},
 )
 
 # Runs that changed since status last looked, written in the transaction that changed them.
@@ -72,6 +85,7 @@ changes = Table(
     Column("id", Serial, primary_key=True),
     required("run_id", Text),
     required("at", Instant),
+    info={"holds": Holds.NO_PROFILE},
 )
 
 receipts = Table(
@@ -82,4 +96,5 @@ receipts = Table(
     owner(index=True),
     required("body", Text),
     required("digest", Text),
+    info={"holds": Holds.HISTORY},
 )

@@ -1,27 +1,20 @@
 """Gathering what is stored about runs, without loading any of their text."""
 
 from collections.abc import Collection, Mapping
-from typing import Any
 
-from sqlalchemy import Row, select
+from sqlalchemy import select
 
-from teddy.ambient.tables import batches, scenes
-from teddy.contracts.runs import Artifacts, Reason, shown_id
+from teddy.contracts.runs import Artifacts, RunItem, shown_id
 from teddy.db.database import Transaction, is_transient
-from teddy.dreaming import handoffs, receipts
-from teddy.dreaming.tables import pointers
 from teddy.logs import log
-from teddy.runs import ledger
+from teddy.runs import jobs, ledger, receipts
 from teddy.runs.rules.ledger import Execution
 from teddy.runs.rules.receipts import verify
 from teddy.runs.tables import outputs
-from teddy.status.rules.outcome import BatchSummary, Evidence
+from teddy.status.rules import outcome
+from teddy.status.rules.outcome import Evidence, Records
 
-_BATCH = select(
-    *(column for column in batches.c if column is not batches.c.packet),
-    batches.c.packet.is_not(None).label("has_packet"),
-    scenes.c.run_id.is_not(None).label("has_scene"),
-).outerjoin_from(batches, scenes)
+_NONE = Records()
 
 
 def gather(tx: Transaction, run_ids: Collection[str]) -> dict[str, Evidence]:
@@ -35,6 +28,10 @@ def gather(tx: Transaction, run_ids: Collection[str]) -> dict[str, Evidence]:
             return gather(tx, ids[::2]) | gather(tx, ids[1::2])
         log.exception("a run's records cannot be read", extra={"run_id": shown_id(ids[0])})
     return _unreadable(tx, ids[0])
+
+
+def items(tx: Transaction, run_ids: Collection[str]) -> list[RunItem]:
+    return [outcome.item(found) for found in gather(tx, run_ids).values()]
 
 
 def _unreadable(tx: Transaction, run_id: str) -> dict[str, Evidence]:
@@ -53,22 +50,18 @@ def _unreadable(tx: Transaction, run_id: str) -> dict[str, Evidence]:
 def _gather(
     tx: Transaction, run_ids: Collection[str], executions: Mapping[str, Execution]
 ) -> dict[str, Evidence]:
-    batch_rows = {
-        row.run_id: row for row in tx.execute(_BATCH.where(batches.c.run_id.in_(run_ids)))
-    }
+    records: dict[str, Records] = {}
+    for job in jobs.every():
+        if unknown := [id for id in run_ids if id not in records]:
+            records |= job.records(tx, unknown)
     answered = set(tx.scalars(select(outputs.c.run_id).where(outputs.c.run_id.in_(run_ids))))
-
-    others = [id for id in run_ids if id not in batch_rows]
-    stored = receipts.stored(tx, others)
-    outbox = handoffs.states(tx, others) if others else {}
-    damaged = select(pointers.c.run_id).where(pointers.c.pending, pointers.c.damaged)
-    held = set(tx.scalars(damaged.where(pointers.c.run_id.in_(others)))) if others else set()
+    stored = receipts.stored(tx, [id for id in run_ids if not records.get(id, _NONE).batch])
 
     found = {}
     for id in run_ids:
-        execution, batch, chain = executions.get(id), batch_rows.get(id), verify(stored[id])
-        if batch:
-            profile_id = batch.profile_id
+        execution, own, chain = executions.get(id), records.get(id, _NONE), verify(stored[id])
+        if (batch := own.batch) and own.profile_id:
+            profile_id = own.profile_id
             queued_at = execution.queued_at if execution else batch.claimed_at
         elif execution:
             profile_id, queued_at = execution.profile_id, execution.queued_at
@@ -81,28 +74,15 @@ def _gather(
             profile_id=profile_id,
             queued_at=queued_at,
             execution=execution,
-            batch=_summary(batch) if batch else None,
+            batch=batch,
             revisions=tuple(chain.revisions.values()) if chain else (),
-            outbox=outbox.get(id),
-            pointer_damaged=id in held,
+            outbox=own.outbox,
+            pointer_damaged=own.pointer_damaged,
             artifacts=Artifacts(
-                packet=bool(batch and batch.has_packet),
+                packet=own.has_packet,
                 output=id in answered,
-                scene=bool(batch and batch.has_scene),
+                scene=own.has_scene,
                 receipt=bool(batch.closed_at if batch else chain),
             ),
         )
     return found
-
-
-def _summary(row: Row[*tuple[Any, ...]]) -> BatchSummary:
-    return BatchSummary(
-        claimed_at=row.claimed_at,
-        closed_at=row.closed_at,
-        uncertain=row.uncertain_since is not None,
-        cause=row.cause and Reason(row.cause),
-        reason=row.reason and Reason(row.reason),
-        source_count=int(row.source_count),
-        passed_over=int(row.passed_over),
-        lore_count=int(row.lore_count),
-    )

@@ -4,13 +4,14 @@ from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
 from pydantic import ValidationError
-from sqlalchemy import Row, Select, func, literal, select, tuple_
+from sqlalchemy import ColumnElement, Row, Select, func, literal, select, tuple_
 
 from teddy.contracts.runs import Category, Job, Reason, RunItem
 from teddy.contracts.status import Tally, Tick
 from teddy.contracts.values import LONG_AGO
 from teddy.db.database import Transaction
 from teddy.profiles.tables import profiles
+from teddy.runs import jobs
 from teddy.status.tables import TROUBLED, history, tallies
 
 HOUR = timedelta(hours=1)
@@ -41,8 +42,7 @@ def page(
     if before:
         place = tuple_(literal(before.at, history.c.at.type), literal(before.run_id))
         query = query.where(tuple_(history.c.at, history.c.run_id) < place)
-    if job:
-        query = query.where(history.c.job == job)
+    query = query.where(history.c.job == job if job else _in_foreground())
     if category:
         query = query.where(history.c.category == category)
     return {Place(row.at, row.run_id): _item(row) for row in tx.execute(_newest(query, limit))}
@@ -53,7 +53,7 @@ def ticks(
 ) -> list[Tick]:
     """Newest first."""
     query = _TICK.where(history.c.profile_id == profile_id, history.c.at.between(since, until))
-    return [_tick(row) for row in tx.execute(_newest(query, limit))]
+    return [_tick(row) for row in tx.execute(_newest(query.where(_in_foreground()), limit))]
 
 
 def troubled(tx: Transaction, limit: int) -> list[tuple[str, Tick]]:
@@ -71,6 +71,10 @@ def counts(tx: Transaction, from_hour: int | None = None) -> list[Tally]:
     if from_hour is not None:
         query = query.where(tallies.c.hour >= from_hour)
     return [Tally(**row._asdict()) for row in tx.execute(query)]
+
+
+def _in_foreground() -> ColumnElement[bool]:
+    return history.c.job.not_in(jobs.in_background())
 
 
 def _newest(query: Select[*tuple[Any, ...]], limit: int) -> Select[*tuple[Any, ...]]:

@@ -5,7 +5,7 @@ Nothing here has a foreign key: a row that a cascade took would leave its tally 
 
 from sqlalchemy import BigInteger, Column, Index, Integer, Table, Text, text
 
-from teddy.db.columns import Instant, index_where, metadata, required
+from teddy.db.columns import Holds, Instant, index_where, metadata, required
 
 TROUBLED = text(
     "reason IN ('no_valid_receipt', 'unknown', "
@@ -27,6 +27,7 @@ history = Table(
     Index("history_by_job", "profile_id", "job", "at", "run_id"),
     Index("history_by_category", "profile_id", "category", "at", "run_id"),
     index_where("history_troubled", TROUBLED.text, "at"),
+    info={"holds": Holds.HISTORY},
 )
 
 # How many rows of the history are alike. An hour is counted from 1970.
@@ -38,6 +39,7 @@ tallies = Table(
     Column("category", Text, primary_key=True),
     Column("reason", Text, primary_key=True),
     required("runs", BigInteger),
+    info={"holds": Holds.HISTORY},
 )
 
 # At most one row: how far the audit has come. The table is also the lock on the projection.
@@ -46,4 +48,5 @@ audit = Table(
     metadata,
     Column("id", Integer, primary_key=True, autoincrement=False),
     required("after_run_id", Text),
+    info={"holds": Holds.NO_PROFILE},
 )

@@ -31,6 +31,7 @@ from teddy.db.columns import Instant
 from teddy.db.database import Transaction
 from teddy.db.tables import metadata
 from teddy.profiles.tables import profiles
+from teddy.runs import jobs
 
 _ROWS_AT_ONCE = 1_000
 _REVISION_TABLE = "alembic_version"
@@ -65,7 +66,7 @@ def load(tx: Transaction, file: IO[bytes]) -> int:
             raise UnusableBackup(MISFIT)
         unfilled.remove(section.table)
         count += _fill(tx, section, rows)
-    if unfilled:
+    if unfilled - {table.name for table in jobs.added_tables()}:  # A job may be newer than it.
         raise UnusableBackup(MISFIT)
     schema.upgrade(tx, "head")
     return count

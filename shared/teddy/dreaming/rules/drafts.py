@@ -4,12 +4,9 @@ from collections.abc import Collection
 from datetime import datetime
 
 from teddy.contracts.dreaming import Draft
-from teddy.contracts.receipts import Receipt, Result
-from teddy.contracts.runs import Category, Fault, Reason
+from teddy.contracts.runs import Fault, Reason
 from teddy.conversations.rules.digests import gist_digest
 from teddy.dreaming.rules.gates import Situation, first_gate
-from teddy.runs.rules.ledger import Execution
-from teddy.status.rules.outcome import category_of
 
 WASTED_CALLS = (
     Reason.MODEL_ERROR,
@@ -51,14 +48,3 @@ def withheld(
     if gist_digest(draft.message) in past_gists:
         return Reason.DUPLICATE_MESSAGE
     return None
-
-
-def without_handoff(run: Execution, reason: Reason, now: datetime, sources: int = 0) -> Receipt:
-    return Receipt(
-        run_id=run.id,
-        profile_id=run.profile_id,
-        at=now,
-        result=Result.SILENT if category_of(reason) is Category.SUPPRESSED else Result.FAILED,
-        reason=reason,
-        source_count=sources,
-    )

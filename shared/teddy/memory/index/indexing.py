@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-from sqlalchemy import Select, Table, case, delete, exists, false, func, or_, select, text, update
+from sqlalchemy import Select, Table, case, exists, false, func, or_, select, text, update
 
 from teddy.db.database import Database, Insert, Transaction
 from teddy.logs import log
@@ -49,11 +49,6 @@ def words_alone(tx: Transaction, profile_id: int) -> bool:
     """Whether the worker that last indexed for this profile had no encoder."""
     query = select(indexes.c.encoder).where(indexes.c.profile_id == profile_id)
     return tx.scalars(query) == [WORDS_ALONE]
-
-
-def forget(tx: Transaction, profile_id: int) -> None:
-    for table in (*INDEXES, indexes):
-        tx.execute(delete(table).where(table.c.profile_id == profile_id))
 
 
 def step(db: Database, encoder: "Encoder | None", most: int = 20) -> int:

@@ -13,13 +13,13 @@ from sqlalchemy import (
 )
 
 from teddy.db import fulltext
-from teddy.db.columns import Instant, index_where, metadata, owner, required
+from teddy.db.columns import Holds, Instant, index_where, metadata, owner, required
 
 WORDS_ALONE = 0
 """In place of an encoder's tag."""
 
 
-def _index_of(described: str, name: str) -> Table:
+def _index_of(described: str, name: str, holds: Holds) -> Table:
     row = ForeignKey(f"{described}.id", ondelete="CASCADE")
     table = Table(
         name,
@@ -36,12 +36,13 @@ def _index_of(described: str, name: str) -> Table:
         Column("vectors", LargeBinary),
         Index(f"{name}_sketches", "profile_id", "id", "sketch"),
         index_where(f"{name}_waiting", "waiting", "profile_id", "id"),
+        info={"holds": holds},
     )
     return fulltext.attach(table)
 
 
-source_index = _index_of("sources", "source_index")
-entry_index = _index_of("lore", "entry_index")
+source_index = _index_of("sources", "source_index", Holds.TEXT)
+entry_index = _index_of("lore", "entry_index", Holds.KNOWLEDGE)
 
 indexes = Table(
     "indexes",
@@ -54,4 +55,5 @@ indexes = Table(
     # The profile's place in line. Null while nothing waits.
     Column("due_at", Instant),
     index_where("indexes_due", "due_at IS NOT NULL", "due_at"),
+    info={"holds": Holds.KNOWLEDGE},
 )

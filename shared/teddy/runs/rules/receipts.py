@@ -7,8 +7,10 @@ from datetime import datetime
 from pydantic import ValidationError
 
 from teddy.contracts.receipts import Decision, Delivery, Receipt, Result
-from teddy.contracts.runs import Reason
+from teddy.contracts.runs import Category, Reason
 from teddy.contracts.values import digest_of_canonical
+from teddy.runs.rules.ledger import Execution
+from teddy.status.rules.status_text import category_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +51,17 @@ def verify(stored: Sequence[StoredReceipt]) -> Chain | None:
         if receipt.revision == 1 or receipt.decision:
             return Chain(dict(reversed(revisions.items())))
     return None
+
+
+def without_handoff(run: Execution, reason: Reason, now: datetime, sources: int = 0) -> Receipt:
+    return Receipt(
+        run_id=run.id,
+        profile_id=run.profile_id,
+        at=now,
+        result=Result.SILENT if category_of(reason) is Category.SUPPRESSED else Result.FAILED,
+        reason=reason,
+        source_count=sources,
+    )
 
 
 def decided(

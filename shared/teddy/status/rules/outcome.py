@@ -7,45 +7,9 @@ from typing import NamedTuple
 from teddy.contracts.receipts import Delivery, Receipt
 from teddy.contracts.runs import Artifacts, Category, Counts, Fault, Job, Reason, RunItem
 from teddy.runs.rules.ledger import Execution
+from teddy.status.rules.status_text import category_of
 
 _MOST_COUNTED = 1_000_000
-
-_CATEGORIES = {
-    Category.PUBLISHED: [Reason.IMPORTED],
-    Category.FALLBACK: [Reason.CLAIM_EXPIRED_RECOVERED, Reason.INVALID_COMPLETED_OUTPUT],
-    Category.DELIVERED: [Reason.DELIVERED],
-    Category.SENT: [Reason.SENT],
-    Category.SUPPRESSED: [
-        Reason.PAUSED,
-        Reason.LOCK_HELD,
-        Reason.DELIVERY_CONFIRMATION_PENDING,
-        Reason.MODEL_NOT_CONFIGURED,
-        Reason.QUIET_HOURS,
-        Reason.DAILY_LIMIT,
-        Reason.COOLDOWN,
-        Reason.AWAITING_REPLY,
-        Reason.USER_ACTIVE,
-        Reason.NO_NEW_SOURCES,
-        Reason.NO_ORIGIN,
-        Reason.MODEL_BACKOFF,
-        Reason.MODEL_SILENT,
-        Reason.DUPLICATE_MESSAGE,
-        Reason.ORIGIN_CHANGED,
-        Reason.CHANNEL_CHANGED,
-    ],
-    Category.TIMED_OUT: [
-        Reason.EXECUTION_TIMED_OUT,
-        Reason.MODEL_TIMEOUT,
-        Reason.DELIVERY_UNCONFIRMED,
-    ],
-    Category.UNRESOLVED: [
-        Reason.RECEIPT_INTEGRITY_FAILURE,
-        Reason.LEDGER_UNCERTAIN,
-        Reason.NO_VALID_RECEIPT,
-        Reason.UNKNOWN,
-    ],
-}
-_CATEGORY_OF = {reason: category for category, group in _CATEGORIES.items() for reason in group}
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,10 +22,24 @@ class BatchSummary:
     source_count: int
     passed_over: int
     lore_count: int
+    job: Job = Job.AMBIENT
 
     @property
     def claim_age(self) -> int | None:
         return int((self.closed_at - self.claimed_at).total_seconds()) if self.closed_at else None
+
+
+@dataclass(frozen=True, slots=True)
+class Records:
+    """What a job's own tables say of one run, without any text."""
+
+    batch: BatchSummary | None = None
+    profile_id: int | None = None
+    """With a batch, which may outlive its execution."""
+    has_packet: bool = False
+    has_scene: bool = False
+    outbox: Delivery | None = None
+    pointer_damaged: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,18 +70,14 @@ class _Outcome(NamedTuple):
     deadline: datetime | None = None
 
 
-def category_of(reason: Reason) -> Category:
-    """The category of a run that has ended for this reason."""
-    return _CATEGORY_OF.get(reason, Category.FAILED)
-
-
 def item(evidence: Evidence) -> RunItem:
     execution, batch, receipt = evidence.execution, evidence.batch, evidence.receipt
     outcome = _of_batch(batch, execution) if batch else _without_batch(evidence)
+    # A receipt does not name its job. One that has lost its execution is most likely Dreaming's.
     stated_job = execution.job if execution else Job.DREAMING
     return RunItem(
         run_id=evidence.run_id,
-        job=Job.AMBIENT if batch and stated_job is not Job.UNKNOWN else stated_job,
+        job=batch.job if batch and stated_job is not Job.UNKNOWN else stated_job,
         category=Category.PENDING if outcome.open else category_of(outcome.reason),
         reason=outcome.reason,
         cause=batch.cause if batch else None,

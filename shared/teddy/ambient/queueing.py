@@ -1,0 +1,30 @@
+"""Giving each profile that is due for a scene its run."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from teddy.ambient import batches
+from teddy.contracts.runs import Job, Waiting
+from teddy.db.database import Transaction
+from teddy.profiles import profiles
+from teddy.runs import ledger
+from teddy.runs.rules.ledger import START_WITHIN, Execution
+
+
+def queue(tx: Transaction, profile_ids: Sequence[int]) -> list[Execution]:
+    locked, now = profiles.lock(tx, profile_ids), tx.now()
+    busy = {run.profile_id for run in ledger.live(tx, profile_ids) if run.job is Job.AMBIENT}
+    busy |= batches.open_runs(tx, profile_ids).keys()
+    runs, changed = [], []
+    for profile in locked.values():
+        cadence = profile.cadence
+        if cadence.wait(profile.settings.ambient.min_interval, now).reason is not Waiting.DUE:
+            changed.append(profile.with_cadence(cadence, now))
+            continue
+        if profile.id not in busy:
+            cadence = replace(cadence, slot=cadence.slot + 1)
+            runs.append(ledger.new(profile.id, Job.AMBIENT, now, slot=cadence.slot))
+        # The end of the open run sets the real time. This one stands in case that end never comes.
+        changed.append(replace(profile, cadence=cadence, ambient_due_at=now + START_WITHIN))
+    profiles.save(tx, changed)
+    return ledger.enqueue(tx, runs, now)

@@ -1,0 +1,74 @@
+"""What retention and `forget` take from Dreaming's tables. The profiles are locked."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from datetime import datetime
+
+from sqlalchemy import delete, exists, select, update
+
+from teddy.contracts.receipts import Delivery
+from teddy.contracts.runs import Reason
+from teddy.db.database import Transaction
+from teddy.dreaming import receipts
+from teddy.dreaming.pointers import get as get_pointers
+from teddy.dreaming.reconciliation import reconcile
+from teddy.dreaming.tables import handoffs, mirrors, pointers
+from teddy.profiles import profiles
+from teddy.profiles.profiles import Profile
+from teddy.runs.expiry import Expiry, Where, closed, due
+
+_CITED = exists().where(handoffs.c.mirror_id == mirrors.c.id)
+
+
+def handoff_texts(tx: Transaction, *where: Where) -> None:
+    tx.execute(update(handoffs).where(handoffs.c.text.is_not(None), *where).values(text=None))
+
+
+def old_handoff_texts(tx: Transaction, expiry: Expiry) -> int:
+    run_id, kept = handoffs.c.run_id, handoffs.c.text.is_not(None)
+    if ids := due(tx, run_id, handoffs.c.handed_at, expiry, kept, *closed(run_id)):
+        handoff_texts(tx, run_id.in_(ids))
+    return len(ids)
+
+
+def old_mirrors(tx: Transaction, expiry: Expiry) -> int:
+    """One that confirmed a run goes with that run."""
+    awaited = exists().where(pointers.c.profile_id == mirrors.c.profile_id, pointers.c.pending)
+    if ids := due(tx, mirrors.c.id, mirrors.c.arrived_at, expiry, ~_CITED, ~awaited):
+        tx.execute(delete(mirrors).where(mirrors.c.id.in_(ids)))
+    return len(ids)
+
+
+def remove_runs(tx: Transaction, run_ids: Collection[str]) -> None:
+    handed = select(handoffs).where(handoffs.c.run_id.in_(run_ids)).subquery()
+    tx.execute(delete(mirrors).where(mirrors.c.id.in_(select(handed.c.mirror_id))))
+    theirs = pointers.c.profile_id.in_(select(handed.c.profile_id))
+    tx.execute(delete(pointers).where(theirs, pointers.c.run_id.in_(run_ids)))
+    tx.execute(delete(handoffs).where(handoffs.c.run_id.in_(run_ids)))
+
+
+def forget(tx: Transaction, profile: Profile, now: datetime) -> Collection[str]:
+    withdrawn = _withdraw_message(tx, profile.id, now)
+    theirs = update(handoffs).where(handoffs.c.profile_id == profile.id)
+    tx.execute(theirs.values(text=None, gist=""))
+    tx.execute(delete(mirrors).where(mirrors.c.profile_id == profile.id, ~_CITED))
+    outreach = profile.outreach.after_decision(profile.cadence.newest)
+    profiles.save(tx, [replace(profile, outreach=outreach)])
+    return withdrawn
+
+
+def _withdraw_message(tx: Transaction, profile_id: int, now: datetime) -> set[str]:
+    """One that is on its way cannot be recalled, but it must not come back for another try."""
+    reconcile(tx, [profile_id], now)
+    pointer = get_pointers(tx, [profile_id]).get(profile_id)
+    chain = receipts.chains(tx, [pointer.run_id]).get(pointer.run_id) if pointer else None
+    if chain is None or (receipt := chain.latest).profile_id != profile_id:
+        return set()
+    if receipt.delivery is Delivery.WAITING:
+        withdrawn = receipt.revised(now, Delivery.NOT_SENT, Reason.EXECUTION_CANCELLED)
+        receipts.append(tx, [withdrawn], now)
+        return {receipt.run_id}
+    if receipt.delivery is Delivery.SENDING:
+        unknown = receipt.revised(now, Delivery.UNCERTAIN, Reason.DELIVERY_CONFIRMATION_PENDING)
+        receipts.append(tx, [unknown], now)
+    return set()

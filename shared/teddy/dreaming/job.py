@@ -1,0 +1,64 @@
+"""The job `dreaming`, which sometimes writes to the owner first."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from datetime import datetime
+
+from sqlalchemy import Column, ColumnElement, Select, exists
+
+from teddy.contracts.runs import Job, Reason
+from teddy.db.database import Transaction
+from teddy.dreaming import checks, drafting, erasure, queueing, restoration, status
+from teddy.dreaming.rules.drafts import WASTED_CALLS
+from teddy.dreaming.rules.reasons import REASONS, WAITS
+from teddy.dreaming.tables import follow_ups, handoffs, pointers
+from teddy.profiles.profiles import Profile
+from teddy.profiles.tables import profiles
+from teddy.runs.calls import Work
+from teddy.runs.definition import JobDefinition
+from teddy.settings import Settings
+from teddy.status import backlog
+
+
+class Dreaming(JobDefinition):
+    name = Job.DREAMING
+    reasons, waits = REASONS, WAITS
+    due_at = profiles.c.dreaming_due_at
+    never_started = Reason.SLOT_MISSED
+    expiring_text = (erasure.old_handoff_texts,)
+    expiring_history = (erasure.old_mirrors,)
+
+    queue = staticmethod(queueing.queue)
+    records = staticmethod(status.records)
+    held = staticmethod(status.held)
+    stuck = staticmethod(status.stuck)
+    status = staticmethod(status.section)
+    remove_runs = staticmethod(erasure.remove_runs)
+    forget = staticmethod(erasure.forget)
+    after_restore = staticmethod(restoration.mark)
+    findings = staticmethod(checks.findings)
+
+    def work(self, settings: Settings) -> Work:
+        return drafting.WORK
+
+    def after_ending(
+        self, tx: Transaction, profile: Profile, reason: Reason, now: datetime
+    ) -> Profile:
+        if reason in WASTED_CALLS:
+            return replace(profile, outreach=profile.outreach.after_failure(now))
+        return profile
+
+    def waiting_since(self, now: datetime) -> Iterable[Select[datetime]]:
+        yield backlog.due(handoffs.c.next_attempt_at, now)
+
+    def has_open(self, run_id: Column[str]) -> Iterable[ColumnElement[bool]]:
+        own = pointers.c.profile_id == profiles.c.id
+        yield exists().where(own, pointers.c.run_id == run_id, pointers.c.pending)
+
+    def still_needs(
+        self, run_id: Column[str], cutoff: datetime, now: datetime
+    ) -> Iterable[ColumnElement[bool]]:
+        yield exists().where(follow_ups.c.run_id == run_id, follow_ups.c.due_at > cutoff)
+
+
+JOB = Dreaming()

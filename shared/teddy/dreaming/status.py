@@ -1,0 +1,59 @@
+"""What status says of Dreaming."""
+
+from collections.abc import Collection, Iterator
+
+from sqlalchemy import func, select, text
+
+from teddy.contracts.runs import Reason
+from teddy.contracts.status import DreamingStatus
+from teddy.db.database import Transaction
+from teddy.dreaming import briefs, handoffs
+from teddy.dreaming.rules import waits
+from teddy.dreaming.tables import pointers
+from teddy.profiles.tables import profiles
+from teddy.runs import switches
+from teddy.runs.definition import Present, Stuck
+from teddy.status import evidence
+from teddy.status.rules.outcome import Records
+from teddy.status.rules.waits import wait
+
+_DAMAGED = text("pointers.damaged AND pointers.pending")
+
+
+def section(tx: Transaction, present: Present) -> DreamingStatus:
+    profile, now = present.profile, present.now
+    has_model = present.settings.model_url is not None
+    standings = briefs.standings(tx, {profile.id: profile}, (), now, has_model=has_model)
+    situation, handoff, gates = standings[profile.id].situation, None, []
+    if (pointer := situation.pointer) and pointer.pending:
+        handoff = waits.on_handoff(pointer, next(iter(evidence.items(tx, [pointer.run_id])), None))
+    if profile.settings.dreams:
+        gates = waits.gates(situation, handoff, switches.paused_until(tx), now)
+    if gates and present.probe_at:
+        gates.append(wait(Reason.MODEL_UNAVAILABLE, present.probe_at))
+    return DreamingStatus(
+        waiting=handoff or present.on_run or waits.of_dreaming(gates, profile.dreaming_due_at, now),
+        last_run=present.last_run,
+        next_slot=profile.dreaming_due_at,
+        paused=now < situation.paused_until,
+        gates=gates,
+    )
+
+
+def records(tx: Transaction, run_ids: Collection[str]) -> dict[str, Records]:
+    outbox = handoffs.states(tx, run_ids)
+    damaged = tx.scalars(select(pointers.c.run_id).where(_DAMAGED, pointers.c.run_id.in_(run_ids)))
+    return {
+        id: Records(outbox=outbox.get(id), pointer_damaged=id in damaged)
+        for id in {*outbox, *damaged}
+    }
+
+
+def held(tx: Transaction) -> int:
+    return tx.execute(select(func.count()).select_from(pointers).where(_DAMAGED)).scalar() or 0
+
+
+def stuck(tx: Transaction, limit: int) -> Iterator[Stuck]:
+    damaged = select(profiles.c.name, pointers.c.run_id).join_from(pointers, profiles)
+    for row in sorted(tx.execute(damaged.where(_DAMAGED).limit(limit))):
+        yield row.name, Reason.RECEIPT_INTEGRITY_FAILURE, row.run_id

@@ -1,0 +1,83 @@
+"""The reasons that any job's run may have, and what a job needs in order to name its own."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from teddy.contracts.runs import Category, Reason
+
+BUILT_IN_JOBS = ("teddy.ambient", "teddy.dreaming")
+"""Each package has `job.JOB`. Its `rules.reasons` is read apart, so that rules need no database."""
+
+DOCTOR = "Run `teddy doctor`."
+IF_IT_LASTS = "If this lasts, run `teddy doctor`."
+VALIDATE = "Run `teddy validate` to look for other damage."
+CLOCKS = "Check the clock of the database's machine."
+TEST_CHANNEL = "Check the channel with `teddy channel test`."
+BETTER_MODEL = "If this recurs, run `teddy doctor`, and try a more capable model."
+MORE_TIME = "If this recurs, raise TEDDY_MODEL_TIMEOUT or use a faster model."
+
+
+class Meaning(NamedTuple):
+    sentence: str
+    advice: str | None = None
+
+
+Reasons = Mapping[Category, Mapping[Reason, Meaning]]
+
+OF_ANY_RUN: Reasons = {
+    Category.PENDING: {
+        Reason.QUEUED: Meaning("The run waits for a free model slot.", IF_IT_LASTS),
+        Reason.RUNNING: Meaning("The model is working on it."),
+        Reason.AWAITING_HEARTBEAT: Meaning(
+            "The run has ended, and the heartbeat has yet to check it.", IF_IT_LASTS
+        ),
+    },
+    Category.SUPPRESSED: {
+        Reason.NO_NEW_SOURCES: Meaning("There is no new conversation to work from."),
+    },
+    Category.TIMED_OUT: {
+        Reason.EXECUTION_TIMED_OUT: Meaning("The run had no answer by its deadline.", DOCTOR),
+        Reason.MODEL_TIMEOUT: Meaning("The model did not answer in time.", MORE_TIME),
+    },
+    Category.UNRESOLVED: {
+        Reason.LEDGER_UNCERTAIN: Meaning(
+            "The run's ledger row cannot be believed, so its batch is held and no scene is made.",
+            "Run `teddy resolve` to release the batch.",
+        ),
+        Reason.NO_VALID_RECEIPT: Meaning(
+            "The run ended, but its receipt is missing or damaged, so its outcome is not known.",
+            VALIDATE,
+        ),
+        Reason.UNKNOWN: Meaning(
+            "The run's records hold a value that Teddy does not know.", VALIDATE
+        ),
+    },
+    Category.FAILED: {
+        Reason.EXECUTION_MISSING: Meaning("The batch's run is not in the ledger.", VALIDATE),
+        Reason.EXECUTION_JOB_MISMATCH: Meaning(
+            "The batch's run belongs to another job or profile.", VALIDATE
+        ),
+        Reason.CLAIM_FUTURE_DATED: Meaning("The claim was dated in the future.", CLOCKS),
+        Reason.EXECUTION_FAILED: Meaning("The run ended without an answer.", DOCTOR),
+        Reason.EXECUTION_CANCELLED: Meaning("The run was cancelled."),
+        Reason.COMPLETION_TIME_INVALID: Meaning(
+            "The answer was dated in the future or before the claim.", CLOCKS
+        ),
+        Reason.PACKET_CORRUPT: Meaning("The stored packet was damaged.", VALIDATE),
+        Reason.SOURCE_MISMATCH: Meaning("The claimed sources differed from the packet.", VALIDATE),
+        Reason.SOURCE_MISSING: Meaning("A claimed source was gone.", VALIDATE),
+        Reason.SOURCE_CONSUMED: Meaning("A claimed source had already made a scene.", VALIDATE),
+        Reason.SOURCE_CLAIMED: Meaning("Another batch held one of the sources.", VALIDATE),
+        Reason.CLAIM_EXPIRED_TERMINAL: Meaning(
+            "The claim expired, and the batch closed with no scene.", DOCTOR
+        ),
+        Reason.MODEL_ERROR: Meaning("The model call failed.", DOCTOR),
+        Reason.MODEL_UNAVAILABLE: Meaning(
+            "The model's endpoint is down or refuses the key; Teddy probes it and resumes by "
+            "itself.",
+            DOCTOR,
+        ),
+        Reason.WORKER_STOPPED: Meaning("The worker was stopped during the model call."),
+        Reason.RESOLVED_BY_OPERATOR: Meaning("An operator's recorded decision ended the run."),
+    },
+}
