@@ -12,12 +12,11 @@ from contextlib import closing
 from pathlib import Path
 from runpy import run_path
 
-from teddy.store import schema
-
 from teddy.contracts.access import TokenRequest
 from teddy.contracts.hermes import Feed
 from teddy.operations import access, backups, control, feeds
 from teddy.queues import Service
+from teddy.store import schema
 from tests.support import lives
 from tests.support.hermes_store import CHAT, HermesStore
 from tests.support.stand_ins import Model, Receiver, proposal
