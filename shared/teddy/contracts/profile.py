@@ -39,6 +39,8 @@ class DreamingSettings(Contract):
     confirm_within: PositiveDuration = timedelta(hours=20)
     instructions: Text = Field("", max_length=2_000)
     channel: Channel | None = None
+    writer: Literal["endpoint", "embedded"] = "endpoint"
+    rehearse: bool = False
 
     @property
     def quiet_span(self) -> tuple[time, time] | None:

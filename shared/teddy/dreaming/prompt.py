@@ -65,4 +65,4 @@ def chat(brief: Brief, voice: str, revisiting: Sequence[str], prompt_length: int
         revisit_at={"anyOf": [{"type": "null"}, {"type": "string", "format": "date-time"}]},
     )
     shown = brief.model_copy(update={"sources": within(prompt_length, brief.sources)})
-    return Chat("draft", instructions, shown.model_dump_json(), schema)
+    return Chat("draft", instructions, shown.model_dump_json(exclude_defaults=True), schema)
