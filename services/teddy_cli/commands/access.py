@@ -47,7 +47,8 @@ def create(
         typer.Option(
             "--scope",
             "-s",
-            help="ingest, scene, lore, status, control, or with --all metrics. Give one or more.",
+            help="ingest, scene, lore, recall (which reads conversations), status, control, "
+            "or with --all metrics. Give one or more.",
         ),
     ],
     profile: AnyProfile = None,

@@ -22,6 +22,8 @@ from teddy.models.vectors import unit as unit
 # The last layer is trained to say what a text is about, and has lost much of how it was said.
 _INNER_LAYERS = [f"/encoder/layer.{n}/output/LayerNorm/Add_1_output_0" for n in (2, 4)]
 _OPENING, _ENDING = 80, 48
+_FIRST_UNSPACED = "\u3040"
+"""From here on come Japanese and Chinese, whose every piece is taken for a word."""
 
 
 @dataclass(frozen=True)
@@ -52,13 +54,26 @@ class Encoder:
 
     def read(self, text: str) -> Reading:
         """One text a run: the model scales its numbers by batch, so company would change them."""
-        with self._tokenizing:
-            ids = self._tokenizer.encode(text, padding=None, truncation=None).ids
-        return Reading.of(text, self._model.layers(ends(ids)))
+        return Reading.of(text, self._model.layers(self._ids(text)))
 
     def vector(self, text: str) -> bytes:
         """What `teddy.models.vectors` compares."""
         return vectors.pack(self.tag, self.read(text).layers[-1])
+
+    def sense(self, text: str) -> vectors.Sense:
+        """At the cost of `vector`. The words are in lower case."""
+        ids = self._ids(text)
+        tokens = self._model.layers(ids)[-1]
+        with self._tokenizing:
+            pieces = [self._tokenizer.id_to_token(id) or "" for id in ids]
+        words: dict[str, Floats] = {}
+        for word, start, end in _words(pieces):
+            words[word] = tokens[start:end].sum(axis=0) + words.get(word, 0)
+        return vectors.Sense(vectors.pack(self.tag, tokens.mean(axis=0)), words)
+
+    def _ids(self, text: str) -> list[int]:
+        with self._tokenizing:
+            return ends(self._tokenizer.encode(text, padding=None, truncation=None).ids)
 
 
 class _Onnx:
@@ -88,6 +103,22 @@ class _Onnx:
 def ends(ids: list[int]) -> list[int]:
     """A long text loses its middle, since the question often comes after what was pasted."""
     return ids if len(ids) <= _OPENING + _ENDING else ids[:_OPENING] + ids[-_ENDING:]
+
+
+def _words(pieces: Sequence[str]) -> list[tuple[str, int, int]]:
+    """Each with its run of pieces. One tokenizer marks those that open a word, one the others."""
+    marks_openings = pieces[0] == "<s>"
+    words: list[tuple[str, int, int]] = []
+    for at, piece in enumerate(pieces):
+        if not (letters := piece.lstrip("#▁").lower()).isalnum():
+            continue
+        continues = not piece.startswith("▁") if marks_openings else piece.startswith("##")
+        if continues and letters < _FIRST_UNSPACED and words and words[-1][2] == at:
+            word, start, _ = words.pop()
+            words.append((word + letters, start, at + 1))
+        else:
+            words.append((letters, at, at + 1))
+    return words
 
 
 def _as_output(name: str) -> bytes:

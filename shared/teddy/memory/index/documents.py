@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 from sqlalchemy import Select, Table, null, select
 
 from teddy.conversations.tables import sources
@@ -13,6 +14,7 @@ from teddy.memory.index.tables import entry_index, source_index
 from teddy.memory.rules import terms
 from teddy.memory.tables import lore
 from teddy.models import vectors
+from teddy.models.vectors import Signs
 
 if TYPE_CHECKING:
     from teddy.models.encoder import Encoder
@@ -49,9 +51,27 @@ def load(tx: Transaction, index: Table, ids: list[int] | Query) -> list[Document
 
 def describe(document: Document, salt: str, encoder: "Encoder | None") -> dict[str, Any]:
     words = digests.of((term for text in document.texts for term in terms.of_text(text)), salt)
-    vector = None
-    if encoder:
-        sides = [vectors.unit(encoder.read(text).layers[-1]) for text in document.texts]
-        vector = vectors.pack(encoder.tag, sum(sides[1:], sides[0]))
-    sketch = sketches.write(document.id, document.session, document.at, len(words), vector)
-    return {"sketch": sketch, "terms": " ".join(words), "vectors": vector}
+    vector, signs = _meaning(document.texts, encoder) if encoder else (None, b"")
+    return {
+        "sketch": sketches.write(document.id, document.session, document.at, len(words), vector),
+        "terms": " ".join(sorted(set(words))),
+        "vectors": vector and vector + signs,
+    }
+
+
+def split(stored: bytes) -> tuple[bytes, Signs]:
+    """The column `vectors`: the vector of the whole, and the signs of each word's."""
+    signs = np.frombuffer(stored[vectors.SIZE :], "<u8")
+    return stored[: vectors.SIZE], signs.reshape(-1, vectors.DIMENSIONS // 64)
+
+
+def _meaning(texts: tuple[str, ...], encoder: "Encoder") -> tuple[bytes, bytes]:
+    senses = [encoder.sense(text) for text in texts]
+    whole = np.sum([vectors.unpack(sense.vector) for sense in senses], axis=0)
+    words = [
+        sense.words[word]
+        for sense, text in zip(senses, texts, strict=True)
+        for word in terms.telling(sense.words, text)
+    ]
+    signs = vectors.signs(np.array(words)).tobytes() if words else b""
+    return vectors.pack(encoder.tag, whole), signs

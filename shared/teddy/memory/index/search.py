@@ -1,82 +1,146 @@
-"""Finding a profile's entries and sources."""
+"""Finding a profile's entries and sources.
 
-from datetime import datetime
+A `vector` is the query's `Sense`, or its bare vector, which finds less. Without, words alone count.
+With `bearing`, only what is clearly on the same matter is found, which is often nothing.
+"""
+
+from collections.abc import Collection
+from datetime import date, datetime, time, timedelta, tzinfo
 
 import numpy as np
-from sqlalchemy import Table, func, select
+from sqlalchemy import Table, func, select, text
 
 from teddy.contracts.ambient import Source
 from teddy.conversations import sources as stored_sources
 from teddy.conversations.tables import sources as source_rows
 from teddy.db import fulltext
 from teddy.db.database import Transaction
-from teddy.memory.index import digests, sketches
+from teddy.memory import lore
+from teddy.memory.index import digests, documents, sketches
+from teddy.memory.index.question import Question
+from teddy.memory.index.ranking import Flags, Match, Ranking
+from teddy.memory.index.sketches import Sketches
 from teddy.memory.index.tables import entry_index, indexes, source_index
-from teddy.memory.rules import terms
+from teddy.models.vectors import Floats, Sense
 from teddy.profiles.profiles import Profile
+
+Vector = Sense | bytes | None
+
+_SHORTLIST = 30
+"""How many more rows than were asked for get a close look."""
+_WEEK_MINUTES = 7 * 24 * 60
 
 
 def entries(
     tx: Transaction,
     profile: Profile,
     query: str,
-    vector: bytes | None,
+    vector: Vector,
     limit: int,
     *,
     bearing: bool = False,
 ) -> list[int]:
     """The ids of current and superseded entries, best first."""
-    return _best(tx, entry_index, profile, query, vector, bearing, None)[:limit]
+    question = _question(tx, profile, query, vector, bearing)
+    events = lore.events(tx, [profile.id], *question.period)[profile.id] if question.period else []
+    rows = _sketches(tx, entry_index, profile)
+    found = _matches(tx, entry_index, profile, question, rows, limit, [each.id for each in events])
+    return [match.id for match in found if not bearing or bears(match)][:limit]
 
 
 def sources(
     tx: Transaction,
     profile: Profile,
     query: str,
-    vector: bytes | None,
+    vector: Vector,
     limit: int,
     *,
     bearing: bool = False,
     since: datetime | None = None,
 ) -> list[Source]:
-    """Best first."""
-    ids = _best(tx, source_index, profile, query, vector, bearing, since)[:200]
-    shown = select(source_rows.c.id).where(source_rows.c.id.in_(ids), ~source_rows.c.hidden)
-    found = stored_sources.get(tx, [str(id) for id in tx.scalars(shown)])
-    return [found[str(id)].source for id in ids if str(id) in found][:limit]
+    """Best first. Hidden sources count for nothing, not even for their neighbours."""
+    question = _question(tx, profile, query, vector, bearing)
+    rows = _sketches(tx, source_index, profile)
+    theirs = select(source_rows.c.id).where(source_rows.c.profile_id == profile.id)
+    if hidden := tx.scalars(theirs.where(text("hidden"))):  # As its partial index spells it.
+        rows = rows[~np.isin(rows["id"], hidden)]
+    found = _matches(tx, source_index, profile, question, rows, limit, since=since)
+    ids = [match.id for match in found if not bearing or bears(match)]
+    if since:
+        later = theirs.where(source_rows.c.id.in_(ids), source_rows.c.completed_at >= since)
+        ids = sorted(tx.scalars(later), key=ids.index)
+    best = [str(id) for id in ids[:limit]]
+    stored = stored_sources.get(tx, best)
+    return [stored[id].source for id in best if id in stored]
 
 
 def vector_of(tx: Transaction, entry_id: int) -> bytes | None:
     """With the entry's text, this finds what is related to it, and needs no encoder."""
-    query = select(entry_index.c.vectors).where(entry_index.c.id == entry_id)
-    return tx.execute(query).scalar()
+    stored = tx.execute(select(entry_index.c.vectors).where(entry_index.c.id == entry_id)).scalar()
+    return documents.split(stored)[0] if stored else None
 
 
-def _best(
+def bears(match: Match) -> bool:
+    if match.similarity is None:
+        return match.shared > 0.5 and match.covered > 0.15
+    return match.similarity + 0.2 * max(match.nearest_word, min(match.shared, 1)) > 0.42
+
+
+def _question(
+    tx: Transaction, profile: Profile, query: str, vector: Vector, bearing: bool
+) -> Question:
+    """A date in a statement is when something happens, and not when it was spoken of."""
+    now = None if bearing else tx.now().astimezone(profile.settings.zone)
+    return Question.of(query, vector, now)
+
+
+def _sketches(tx: Transaction, index: Table, profile: Profile) -> Sketches:
+    joined = select(func.aggregate_strings(index.c.sketch, ""))
+    return sketches.read(tx.execute(joined.where(index.c.profile_id == profile.id)).scalar() or "")
+
+
+def _matches(
     tx: Transaction,
     index: Table,
     profile: Profile,
-    query: str,
-    vector: bytes | None,
-    bearing: bool,
-    since: datetime | None,
-) -> list[int]:
-    salt = tx.execute(select(indexes.c.salt).where(indexes.c.profile_id == profile.id)).scalar()
-    joined = select(func.aggregate_strings(index.c.sketch, "")).where(
-        index.c.profile_id == profile.id
-    )
-    rows = sketches.read(tx.execute(joined).scalar() or "")
-    if not salt or not len(rows):
+    question: Question,
+    rows: Sketches,
+    limit: int,
+    events: Collection[int] = (),
+    since: datetime | None = None,
+) -> list[Match]:
+    if not len(rows):
         return []
-    scores = np.zeros(len(rows))
-    choices = [digests.of(choice, salt) for choice in terms.of_query(query)]
-    for ids in fulltext.matches(tx, index, choices):
-        holds = np.isin(rows["id"], np.fromstring(ids, np.int64, sep=","))
-        scores += holds * np.log(1 + len(rows) / (1 + holds.sum()))
-    if vector:
-        apart = np.bitwise_count(rows["signs"] ^ sketches.signs(vector)).sum(axis=1)
-        near = np.cos(np.pi * apart / 384) * (rows["encoder"] == vector[0])
-        scores += 5 * near * (near > (0.4 if bearing else 0.2))
-    if since:
-        scores *= rows["minute"] >= sketches.minute(since)
-    return [int(rows["id"][at]) for at in np.argsort(-scores) if scores[at] > 0]
+    timely = _timely(rows, question.period, profile.settings.zone)
+    timely[np.isin(rows["id"], list(events))] = 1
+    holds = _holds(tx, index, profile, question, rows)
+    ranking = Ranking(question, rows, holds, timely, talk=index is source_index)
+    allowed = ranking.rows["minute"] >= (sketches.minute(since) if since else 0)
+    places = ranking.around(ranking.shortlist(allowed, limit + _SHORTLIST))
+    wanted = index.c.id.in_(ranking.rows["id"][places].tolist() if question.vector else [])
+    stored = tx.execute(select(index.c.id, index.c.vectors).where(wanted))
+    return ranking.matches(places, {id: documents.split(each) for id, each in stored if each})
+
+
+def _holds(
+    tx: Transaction, index: Table, profile: Profile, question: Question, rows: Sketches
+) -> Flags:
+    """For each word and each row, whether the row holds the word."""
+    salt = tx.execute(select(indexes.c.salt).where(indexes.c.profile_id == profile.id)).scalar()
+    choices = [digests.of(word.terms, salt or "") for word in question.words]
+    ids, holds = np.ascontiguousarray(rows["id"]), np.zeros((len(choices), len(rows)), bool)
+    for row, joined in zip(holds, fulltext.matches(tx, index, choices), strict=True):
+        holders = np.fromstring(joined, np.int64, sep=",")
+        places = np.minimum(ids.searchsorted(holders), len(ids) - 1)
+        row[places[ids[places] == holders]] = True
+    return holds
+
+
+def _timely(rows: Sketches, period: tuple[date, date] | None, zone: tzinfo) -> Floats:
+    """One within the period. The days after count a little, since people tell of things later."""
+    if period is None:
+        return np.zeros(len(rows), np.float32)
+    start, end = (datetime.combine(day, time(), zone) for day in period)
+    late = (rows["minute"] - np.float64(sketches.minute(end + timedelta(days=1)))) / _WEEK_MINUTES
+    timely = np.where(late < 0, 1, 0.2 * np.exp(-np.abs(late)))
+    return (timely * (rows["minute"] >= sketches.minute(start))).astype(np.float32)

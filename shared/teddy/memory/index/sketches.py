@@ -6,7 +6,7 @@ from datetime import datetime
 import numpy as np
 from numpy.typing import NDArray
 
-from teddy.models.vectors import DIMENSIONS
+from teddy.models import vectors
 
 Sketches = NDArray[np.void]
 
@@ -18,7 +18,7 @@ _LAYOUT = np.dtype(
         ("minute", "<i4"),
         ("length", "<u2"),
         ("encoder", "u1"),
-        ("signs", "<u8", DIMENSIONS // 64),
+        ("signs", "<u8", vectors.DIMENSIONS // 64),
         ("", "V2"),
     ]
 )
@@ -28,16 +28,12 @@ def minute(at: datetime) -> int:
     return min(int(at.timestamp() // 60), 2**31 - 1)
 
 
-def signs(vector: bytes) -> NDArray[np.uint64]:
-    return np.packbits(np.frombuffer(vector, np.int8, offset=1) > 0).view("<u8")
-
-
 def write(id: int, session: int, at: datetime, length: int, vector: bytes | None) -> str:
     sketch = np.zeros((), _LAYOUT)
     sketch["id"], sketch["session"] = id, session % 2**32
     sketch["minute"], sketch["length"] = minute(at), min(length, 2**16 - 1)
     if vector:
-        sketch["encoder"], sketch["signs"] = vector[0], signs(vector)
+        sketch["encoder"], sketch["signs"] = vector[0], vectors.signs(vectors.unpack(vector))
     return b64encode(sketch.tobytes()).decode()
 
 

@@ -31,8 +31,9 @@ def _index_of(described: str, name: str, holds: Holds) -> Table:
         Column("encoder", Integer),
         # What a search reads of every row: see `sketches`.
         Column("sketch", Text),
-        # A keyed digest for each word, in their order.
+        # A keyed digest for each of its terms.
         Column("terms", Text),
+        # See `documents.split`.
         Column("vectors", LargeBinary),
         Index(f"{name}_sketches", "profile_id", "id", "sketch"),
         index_where(f"{name}_waiting", "waiting", "profile_id", "id"),

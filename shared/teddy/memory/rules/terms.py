@@ -5,13 +5,14 @@ A query is too short to tell its language by, so each of its words is looked up 
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from functools import lru_cache
 
 from Stemmer import Stemmer
 
 from teddy.memory.rules import language
-from teddy.memory.rules.function_words import FUNCTION_WORDS
+from teddy.memory.rules.function_words import FUNCTION_WORDS, LIGHT_WORDS
 from teddy.memory.rules.wording import fold
 
 _STEMMED = ("en", "de", "es", "fr", "pt", "it")
@@ -26,25 +27,59 @@ _IS_HAN = re.compile(f"[{_HAN}]").match
 _IS_CYRILLIC = re.compile("[\u0430-\u044f]").match
 _CONTRACTION = re.compile(r"\b(?:\w+n't|(?:[cdjlmnst]|qu)'(?=\w\w))|(?<=\w)'(?:[dms]|ll|re|ve)\b")
 
-Choice = tuple[str, ...]
-"""The terms of which any one matches a word of a query."""
+
+@dataclass(frozen=True)
+class Sought:
+    """A word of a query."""
+
+    word: str
+    terms: tuple[str, ...]
+    """Any one of them matches it."""
+    light: bool
+    """Whether it says little of the subject."""
 
 
 def of_text(text: str) -> list[str]:
     """In their order, with repeats."""
-    spoken = language.guess(text)
-    stemmed = spoken if spoken in _STEMMED else "en"
-    return [_term(word, stemmed) if spaced else word for word, spaced in _words(text, stemmed)]
+    spoken = _spoken(text)
+    return [_term(word, spoken) if spaced else word for word, spaced in _words(text, spoken)]
 
 
-def of_query(query: str) -> list[Choice]:
+def of_query(query: str) -> list[Sought]:
     """In their order, without repeats."""
-    spoken = language.guess(query)
-    choices: dict[str, Choice] = {}
-    for word, spaced in _words(query, spoken if spoken in _STEMMED else "en"):
+    found: dict[str, Sought] = {}
+    words = list(_words(query, _spoken(query)))
+    paired = {half for word, spaced in words if not spaced and len(word) == 2 for half in word}
+    for word, spaced in words:
         terms = [_term(word, each) for each in _STEMMED] if spaced else [word]
-        choices.setdefault(terms[0], tuple(dict.fromkeys(terms)))
-    return list(choices.values())
+        slight = word in paired or (spaced and (len(word) == 1 or _is_small_number(word)))
+        sought = Sought(word, tuple(dict.fromkeys(terms)), slight or word in LIGHT_WORDS)
+        found.setdefault(terms[0], sought)
+    return list(found.values())
+
+
+def telling(words: Iterable[str], text: str) -> list[str]:
+    """Those of a text's words that may say something of its subject."""
+    idle = FUNCTION_WORDS[_spoken(text)] | FUNCTION_WORDS["unspaced"]
+    return [word for word in words if fold(word) not in idle and (word[1:] or _IS_HAN(word))]
+
+
+def in_english(text: str) -> bool:
+    """A few words of an unknown language pass for English, but a sentence does not."""
+    runs = _RUN.findall(fold(text))
+    spaced = [word for _, word in runs if word.isascii() and word]
+    if language.guess(text) != "en" or 2 * len(spaced) < len(runs):
+        return False
+    return len(spaced) < 6 or not FUNCTION_WORDS["en"].isdisjoint(spaced)
+
+
+def _spoken(text: str) -> str:
+    guess = language.guess(text)
+    return guess if guess in _STEMMED else "en"
+
+
+def _is_small_number(word: str) -> bool:
+    return word.isdigit() and len(word) < 3
 
 
 def _words(text: str, spoken: str) -> Iterator[tuple[str, bool]]:

@@ -1,0 +1,42 @@
+"""Asking what was said, and what an agent is told on a turn."""
+
+from datetime import datetime
+
+from pydantic import Field
+
+from teddy.contracts.ambient import Source
+from teddy.contracts.memory import Entry
+from teddy.contracts.scene import SceneState
+from teddy.contracts.values import Contract, Text
+
+LONGEST_QUERY = 2_000
+LONGEST_MESSAGE = 32_000
+MOST_RESULTS = 100
+
+
+class Query(Contract):
+    query: Text = Field(min_length=1, max_length=LONGEST_QUERY, repr=False)
+    """Plain words, in which no sign has a special meaning."""
+    limit: int = Field(10, ge=1, le=MOST_RESULTS)
+
+
+class Recalled(Contract):
+    """Each list is best first."""
+
+    lore: list[Entry]
+    sources: list[Source]
+
+
+class Turn(Contract):
+    message: Text = Field("", max_length=LONGEST_MESSAGE, repr=False)
+    """What the owner has just written."""
+
+
+class TurnContext(Contract):
+    context: str | None
+    """For the agent's prompt; null when there is nothing to tell."""
+    lore_ids: list[int]
+    """The entries that it holds."""
+    state: SceneState
+    expires_at: datetime | None
+    """The end of the scene's lease."""

@@ -1,0 +1,80 @@
+"""Recalling what was said, and the context for a turn."""
+
+from datetime import datetime, timedelta
+
+from sqlalchemy import select
+
+from teddy.ambient import scenes
+from teddy.contracts.memory import State
+from teddy.contracts.recall import Query, Recalled, Turn, TurnContext
+from teddy.contracts.receipts import Delivery
+from teddy.db.database import Transaction
+from teddy.dreaming.tables import handoffs
+from teddy.memory import lore
+from teddy.memory.index import search
+from teddy.memory.rules import context
+from teddy.models import encoders
+from teddy.models.vectors import Sense
+from teddy.profiles import profiles
+from teddy.profiles.profiles import Profile
+from teddy.runtime import Runtime
+
+_OPENING, _ENDING = 500, 300
+"""How much of a long message counts. Its middle is most often something pasted."""
+_NEVER_LEFT = (Delivery.WAITING, Delivery.NOT_SENT)
+
+
+def recall(runtime: Runtime, name: str, asked: Query) -> Recalled:
+    sense = _sense(runtime, asked.query)
+    with runtime.db.read() as tx:
+        profile = profiles.get(tx, name)
+        entry_ids = search.entries(tx, profile, asked.query, sense, asked.limit)
+        return Recalled(
+            lore=lore.get(tx, profile.id, entry_ids),
+            sources=search.sources(tx, profile, asked.query, sense, asked.limit),
+        )
+
+
+def context_for(runtime: Runtime, name: str, turn: Turn) -> TurnContext:
+    message = turn.message
+    if len(message) > _OPENING + _ENDING:
+        message = f"{message[:_OPENING]}\n{message[-_ENDING:]}"
+    sense = _sense(runtime, message)
+    with runtime.db.read() as tx:
+        profile = profiles.get(tx, name)
+        now = tx.now().astimezone(profile.settings.zone)
+        view = scenes.views(tx, [profile.id], now)[profile.id]
+        # Superseded entries are found too, so more are asked for than can be told.
+        found = search.entries(tx, profile, message, sense, 5 * context.MOST_BEARING, bearing=True)
+        first_day = now.date() - timedelta(days=context.DAYS_AFTER)
+        last_day = now.date() + timedelta(days=context.DAYS_BEFORE)
+        told = context.compose(
+            now,
+            view,
+            pinned=lore.pinned(tx, profile.id),
+            bearing=[e for e in lore.get(tx, profile.id, found) if e.state is State.CURRENT],
+            near=lore.events(tx, [profile.id], first_day, last_day)[profile.id],
+            unanswered=_unanswered(tx, profile),
+        )
+    return TurnContext(
+        context=told.text, lore_ids=told.entry_ids, state=view.state, expires_at=view.expires_at
+    )
+
+
+def _sense(runtime: Runtime, text: str) -> Sense | None:
+    encoder = encoders.for_memory(runtime.settings) if text.strip() else None
+    return encoder.sense(text) if encoder else None
+
+
+def _unanswered(tx: Transaction, profile: Profile) -> context.Unanswered | None:
+    """Teddy's last message that may have reached the owner, unless they have written since."""
+    query = select(handoffs.c.text, handoffs.c.attempted_at, handoffs.c.handed_at).where(
+        handoffs.c.profile_id == profile.id,
+        handoffs.c.delivery.not_in(_NEVER_LEFT),
+        ~handoffs.c.is_test,
+    )
+    last = tx.execute(query.order_by(handoffs.c.handed_at.desc()).limit(1)).first()
+    if last is None or last.text is None:
+        return None
+    sent_at: datetime = last.attempted_at or last.handed_at
+    return context.Unanswered(last.text, sent_at) if profile.owner_wrote_at < sent_at else None
