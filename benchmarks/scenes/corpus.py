@@ -11,7 +11,6 @@ from teddy.contracts.ambient import Packet, Source
 
 _HERE = Path(__file__).parent
 _FIELD_OF = {str(value): field for field, values in FIELDS.items() for value in values}
-_LASTING = re.compile(r"\[\[(.*?)\]\]")
 
 
 @dataclass(frozen=True)
@@ -20,7 +19,6 @@ class Example:
     labels: dict[str, str]
     topic: str = ""
     language: str = "en"
-    lasting: tuple[str, ...] = ()
 
     def packet(self) -> Packet:
         now = datetime.now(UTC)
@@ -60,20 +58,14 @@ def terms() -> list[Example]:
     ]
 
 
-def statements() -> dict[str, bool]:
-    """Sentences, and whether each is a lasting fact or plan."""
-    return {line: heading == "lasting" for heading, line in _lines("lore.txt")}
-
-
 def _packet(topic: str, heading: str, body: str) -> Example:
     words = heading.split()
-    sides = [side.strip() for side in re.split(r"(?m)^[UA]: ", _LASTING.sub(r"\1", body))[1:]]
+    sides = [side.strip() for side in re.split(r"(?m)^[UA]: ", body)[1:]]
     return Example(
         exchanges=tuple(zip(sides[::2], sides[1::2], strict=True)),
         labels=_labels(" ".join(words[: len(FIELDS)])),
         topic=topic,
         language=words[-1] if len(words) > len(FIELDS) else "en",
-        lasting=tuple(_LASTING.findall(body)),
     )
 
 

@@ -64,11 +64,6 @@ def report(answers: Sequence[Answer]) -> None:
     ):
         shares = [measure(part, field) for field in FIELDS]
         print(f"{name:16} {len(part):9}", *(f"{share:9.1%}" for share in (*shares, fmean(shares))))
-    quoted = [
-        entry.text in example.lasting for example, proposal in answers for entry in proposal.lore
-    ]
-    marked = sum(len(example.lasting) for example, _ in answers)
-    print(f"lore: {len(quoted)} quoted, {sum(quoted)} of them among the {marked} marked as lasting")
 
 
 def other_reader(repository: str) -> Read:

@@ -10,7 +10,7 @@ import numpy as np
 
 from benchmarks.scenes import corpus
 from benchmarks.scenes.corpus import Example
-from teddy.ambient.embedded import evidence, lore
+from teddy.ambient.embedded import evidence
 from teddy.ambient.embedded.categories import MANNER, SUBJECT, Fields
 from teddy.ambient.embedded.evidence import Evidence, Exchange
 from teddy.ambient.embedded.heads import WEIGHTS, Features, Glossary, Head, Weights
@@ -34,7 +34,6 @@ def train(packets: Sequence[Example], read: Read) -> Weights:
         subject=_subject(chats, terms, read),
         glossary=_glossary(chats, terms, read),
         manner=_manner(chats, read),
-        lasting=_lasting(packets, read),
     )
 
 
@@ -72,17 +71,6 @@ def _manner(chats: Sequence[Example], read: Read) -> Head:
     shown = [evidence.of_manner(_read(chat, read)) for chat in chats]
     head = _fit(shown, targets, emphasis=[0.55] * 3 + [0.45] * 3, seen=2)
     return replace(head, bias=head.bias - RARE_VALUE_LIFT * targets.mean(axis=0))
-
-
-def _lasting(packets: Sequence[Example], read: Read) -> Head:
-    labelled = corpus.statements() | {
-        sentence: sentence in packet.lasting
-        for packet in packets
-        for user, _ in packet.exchanges
-        for sentence in lore.candidates(user)
-    }
-    shown = [evidence.of_sentence(read(sentence)) for sentence in labelled]
-    return _fit(shown, np.array([*labelled.values()], np.float32)[:, None], emphasis=[0.7] * 3)
 
 
 def _fit(

@@ -25,7 +25,7 @@ def publish(
     settings: Settings, tx: Transaction, profile_ids: Sequence[int], answers: Mapping[str, str]
 ) -> None:
     calls.record(tx, answers, tx.now())
-    _settle(settings.scene_lease, tx, profile_ids)
+    _settle(settings, tx, profile_ids)
 
 
 def project(tx: Transaction, run_ids: Sequence[str]) -> None:

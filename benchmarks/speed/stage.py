@@ -99,7 +99,8 @@ class Servers:
 
     @contextmanager
     def stage(self, **settings: object) -> Iterator[Stage]:
-        """An empty database. Settings are for the workers."""
+        """An empty database. Settings are for the workers. Memory is measured apart."""
+        settings = {"memory_reader": "off"} | settings
         database = self.postgres.create()
         self.redis.client.flushall()
         urls = {"database_url": self.postgres.url(database), "broker_url": self.redis.url}

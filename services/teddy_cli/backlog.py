@@ -2,12 +2,8 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-
-from rich.console import Console
-from rich.progress import Progress
 
 from teddy.agents import registry
 from teddy.agents.agent import Agent
@@ -20,7 +16,7 @@ from teddy.errors import TeddyError
 from teddy.operations import feeds, messages
 from teddy.operations.messages import Taking
 from teddy.runtime import Runtime
-from teddy_cli.output import counted, say, say_json
+from teddy_cli.output import counted, progress, say, say_json
 from teddy_intake import files
 
 _PART_MESSAGES = 500
@@ -48,7 +44,7 @@ class Report:
         self.skipped[record.reason] += 1
         self.first_skipped.setdefault(record.reason, record)
 
-    def say(self, *, as_json: bool) -> None:
+    def say(self, *, as_json: bool, learned: dict[str, int] | None = None) -> None:
         if as_json:
             chats = {} if self.chats is None else {"chats": self.chats}
             say_json(
@@ -57,6 +53,7 @@ class Report:
                     "format": self.format,
                     **chats,
                     "skipped": dict(self.skipped),
+                    **({"learned": learned} if learned else {}),
                 }
             )
         else:
@@ -91,7 +88,7 @@ def import_path(
         raise TeddyError(f"{path}: --chat is for an agent's home or store, and this is neither")
     with files.read(path, runtime.db.now()) as reading:
         report = Report(reading.format)
-        with _progress(reading.size) as reached:
+        with progress("Importing", reading.size) as reached:
             parts = _file_parts(reading, report, reached)
             report.taken = messages.take_backlog(runtime, profile, parts)
     return report
@@ -125,7 +122,7 @@ def _import_store(
     with agent.open(file) as store:
         present = [each.chat for each in store.direct_chats()]
         report = Report(agent.name, _owners(present, named, followed))
-        with _progress(store.size()) as reached:
+        with progress("Importing", store.size()) as reached:
             parts = _store_parts(runtime, store, report, reached)
             report.taken = messages.take_backlog(runtime, profile, parts)
     return report
@@ -155,11 +152,3 @@ def _store_parts(
             report.skip(skipped)
         yield part.take
         reached(part.position)
-
-
-@contextmanager
-def _progress(total: int) -> Iterator[Reached]:
-    console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
-        bar = progress.add_task("Importing", total=total)
-        yield lambda position: progress.update(bar, completed=position)

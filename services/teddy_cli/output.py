@@ -1,7 +1,9 @@
 """Printing. Whatever came from a person or a model is shown as text, and never interpreted."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from datetime import datetime
 
 import typer
@@ -55,3 +57,23 @@ def counted(count: int, noun: str) -> str:
 
 def _harmless(char: str) -> bool:
     return not (char < " " or "\x7f" <= char <= "\x9f")
+
+
+@contextmanager
+def progress(label: str, total: int) -> Iterator[Callable[[int], None]]:
+    """A bar on a terminal, and otherwise a line every ten seconds. Call it with what is done."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    console, said_at = Console(stderr=True), time.monotonic()
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as bars:
+        bar = bars.add_task(label, total=total)
+
+        def reached(done: int) -> None:
+            nonlocal said_at
+            bars.update(bar, completed=done)
+            if not console.is_terminal and time.monotonic() - said_at > 10:
+                said_at = time.monotonic()
+                say(f"{label}: {max(done, 0) / max(total, 1):.0%}", aside=True)
+
+        yield reached

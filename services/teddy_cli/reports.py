@@ -40,6 +40,13 @@ def say_status(status: ProfileStatus) -> None:
     _say_section("gates now", [_until(gate) for gate in dreaming.gates])
     _say_section("last run", _last(dreaming.last_run))
 
+    if memory := status.memory:
+        say()
+        _say_section("memory", _waiting(memory.waiting))
+        _say_section("unread", [f"{memory.unread:,}, and {memory.set_aside:,} set aside"])
+        _say_section("recall", [] if memory.encoder else ["by words alone: the encoder is missing"])
+        _say_section("last run", _last(memory.last_run))
+
     for name, section in (status.model_extra or {}).items():
         say()
         _say_section(name, _waiting(section.waiting))

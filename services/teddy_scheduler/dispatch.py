@@ -23,11 +23,12 @@ def dispatch(runtime: Runtime) -> None:
     working = [job for job in jobs.every() if job.work(runtime.settings)]
     stats, more = StatsRefresher(runtime.db, executions), True
     while more and not runtime.stopping.is_set():
-        more = SET_SIZE in [_one_set(runtime, job) for job in working]
+        more = SET_SIZE in [dispatch_job(runtime, job) for job in working]
         stats.note_set(full=more)
 
 
-def _one_set(runtime: Runtime, job: JobDefinition) -> int:
+def dispatch_job(runtime: Runtime, job: JobDefinition) -> int:
+    """One set. Says how many profiles were due."""
     due_at, table = job.due_at, job.due_at.table
 
     def pick(tx: Transaction) -> list[int]:

@@ -20,7 +20,7 @@ _SHORTEST_HISTORY = timedelta(days=2)
 def prune(runtime: Runtime) -> None:
     settings = runtime.settings
     of_jobs = [step for job in jobs.every() for step in job.expiring_text]
-    for step in (erasure.old_sources, erasure.old_unanswered, expiry.old_answers, *of_jobs):
+    for step in (*erasure.STEPS, expiry.old_answers, *of_jobs):
         _drain(runtime, step, settings.keep_text)
 
     keep_history = max(settings.keep_history, _SHORTEST_HISTORY)

@@ -120,10 +120,10 @@ MOVED = {
     "teddy_proposal.embedded.evidence": "teddy.ambient.embedded.evidence",
     "teddy_proposal.embedded.files": "teddy.models.encoder_files",
     "teddy_proposal.embedded.heads": "teddy.ambient.embedded.heads",
-    "teddy_proposal.embedded.lore": "teddy.ambient.embedded.lore",
+    "teddy_proposal.embedded.lore": "teddy.memory.reader.quoting",
     "teddy_proposal.embedded.metrics": "teddy.ambient.embedded.metrics",
     "teddy_proposal.embedded.proposer": "teddy.ambient.embedded.proposer",
-    "teddy_proposal.embedded.secrecy": "teddy.ambient.embedded.secrecy",
+    "teddy_proposal.embedded.secrecy": "teddy.memory.rules.secrets",
 }
 # Each name that left a module which is still there, with the module that holds it now.
 MOVED_NAMES = {

@@ -73,6 +73,7 @@ class Settings(BaseSettings):
     model_prompt_length: int = Field(20_000, ge=1_000)
     model_reply_tokens: int = Field(4_096, ge=64)
     ambient_proposer: Literal["endpoint", "embedded"] | None = None
+    memory_reader: Literal["embedded", "endpoint", "off"] = "embedded"
     encoder_dir: UserPath | None = None
     memory_encoder: Literal["english", "multilingual"] = "english"
 
@@ -101,7 +102,9 @@ class Settings(BaseSettings):
     def ambient_uses_endpoint(self) -> bool:
         return self.model_url is not None and self.ambient_proposer != "embedded"
 
-    @field_validator("log_level", "ambient_proposer", "memory_encoder", mode="before")
+    @field_validator(
+        "log_level", "ambient_proposer", "memory_reader", "memory_encoder", mode="before"
+    )
     @classmethod
     def _in_any_case(cls, value: object) -> object:
         return value.lower() if isinstance(value, str) else value
@@ -125,8 +128,11 @@ class Settings(BaseSettings):
 
     @model_validator(mode="after")
     def _endpoint_has_an_address(self) -> Self:
-        if self.ambient_proposer == "endpoint" and self.model_url is None:
-            raise ValueError("TEDDY_AMBIENT_PROPOSER is endpoint, but TEDDY_MODEL_URL is not set")
+        for name in ("ambient_proposer", "memory_reader"):
+            if getattr(self, name) == "endpoint" and self.model_url is None:
+                raise ValueError(
+                    f"{PREFIX}{name.upper()} is endpoint, but TEDDY_MODEL_URL is not set"
+                )
         return self
 
     @classmethod

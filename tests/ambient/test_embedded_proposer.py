@@ -72,12 +72,6 @@ def test_variety_counts_the_subjects(proposer):
     assert proposer.propose(packet(CODE, FOOD, TRIP)).scene.metrics.variety == 3
 
 
-def test_only_the_lasting_sentence_becomes_lore(proposer):
-    said = "I'm a bit sleepy. I work as a midwife in Cardiff. I need a quick lunch idea."
-    (entry,) = proposer.propose(packet(CODE, (said, "Try an omelette."))).lore
-    assert (entry.text, entry.source_ids) == ("I work as a midwife in Cardiff.", ("s1",))
-
-
 @pytest.mark.parametrize(
     "text",
     ["", " \n", "👍", "\x00", "12345", "x" * 2000, "오늘 저녁에 뭐 먹을까?", "ماذا نأكل اليوم؟"],

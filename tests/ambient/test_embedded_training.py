@@ -46,7 +46,7 @@ def test_the_script_rebuilds_the_shipped_weights(read, tmp_path):
     save(train(TRAINING, read), tmp_path / "weights.npz")
     rebuilt, kept = Weights.load(tmp_path / "weights.npz"), Weights.load()
     assert np.array_equal(rebuilt.glossary.values, kept.glossary.values)
-    for name in ("subject", "manner", "lasting"):
+    for name in ("subject", "manner"):
         ours, theirs = getattr(rebuilt, name), getattr(kept, name)
         assert np.array_equal(ours.words, theirs.words)
         # Processors round the encoder's integers differently, so the match is close, not exact.

@@ -64,7 +64,7 @@ class World:
         self.db = Database(database_url, self.clock)
         self.nudges = deque()
         self._settings = {"home": home, "database_url": database_url, "model_url": model.url}
-        self.restart(admin_token="admin-token")
+        self.restart(admin_token="admin-token", memory_reader="off")
 
     def restart(self, **settings):
         """As if every service had started anew, with these settings changed."""

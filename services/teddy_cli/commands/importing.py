@@ -24,18 +24,35 @@ def import_(
     no_chats: Annotated[
         bool, typer.Option("--no-chats", help="Take only the agent's terminal sessions.")
     ] = False,
+    no_wait: Annotated[
+        bool, typer.Option("--no-wait", help="Leave the reading to the services, and end at once.")
+    ] = False,
     profile: Profile = DEFAULT_PROFILE,
     as_json: AsJson = False,
 ) -> None:
     """Take in a chat export, a message file or an agent's home. Safe to interrupt and repeat."""
-    from teddy_cli import backlog
+    from teddy_cli import backlog, learning
 
     if chats and no_chats:
         raise TeddyError("give either --chat or --no-chats")
+    runtime = connect()
+    known = learning.known(runtime, profile)
     try:
-        report = backlog.import_path(connect(), profile, path, [] if no_chats else chats)
+        report = backlog.import_path(runtime, profile, path, [] if no_chats else chats)
     except KeyboardInterrupt:
         say("Interrupted. What was read is kept; import again for the rest.", aside=True)
         raise
-    report.say(as_json=as_json)
+    if not as_json:
+        report.say(as_json=False)
+    if not (no_wait or report.exit_status):
+        try:
+            learning.await_reading(runtime, profile)
+        except KeyboardInterrupt:
+            say("Interrupted. All is imported, and Teddy reads the rest while it runs.", aside=True)
+            raise
+    learned = learning.since(runtime, profile, known)
+    if as_json:
+        report.say(as_json=True, learned=learned.counts())
+    elif not report.exit_status:
+        learned.say()
     raise typer.Exit(report.exit_status)

@@ -28,6 +28,7 @@ Wait = Annotated[
 class Runnable(StrEnum):
     AMBIENT = auto()
     DREAMING = auto()
+    MEMORY = auto()
     HEARTBEAT = auto()
 
 
@@ -42,6 +43,7 @@ def run(
     as_json: AsJson = False,
 ) -> None:
     """Run a job now. Dreaming's gates still apply; the heartbeat looks at all profiles."""
+    from teddy.contracts.runs import Job
     from teddy.operations import runs
     from teddy.operations.preview import preview as make_preview
 
@@ -52,12 +54,15 @@ def run(
         (say_json if as_json else _say_preview)(make_preview(runtime, profile))
     elif job is Runnable.HEARTBEAT:
         from teddy.ambient.settling import sweep
+        from teddy.runs import jobs
 
         closed = sweep(runtime)
+        for each in jobs.every():
+            each.settle(runtime, None)
         say_json({"closed": closed}) if as_json else say(f"Open batches closed: {closed}.")
     else:
-        start = runs.run_ambient if job is Runnable.AMBIENT else runs.run_dreaming
-        (say_json if as_json else say_run)(await_end(runtime, start(runtime, profile), wait))
+        run_id = runs.run(runtime, profile, Job(job))
+        (say_json if as_json else say_run)(await_end(runtime, run_id, wait))
 
 
 @app.command()

@@ -4,7 +4,7 @@ from typing import Literal
 
 from fastapi import APIRouter
 
-from teddy.contracts.runs import RunItem
+from teddy.contracts.runs import Job, RunItem
 from teddy.contracts.values import Contract
 from teddy.operations import runs
 from teddy.operations.preview import Preview, preview
@@ -14,7 +14,7 @@ router = APIRouter(prefix="/v1/profiles/{name}", tags=["runs"])
 
 
 class RunRequest(Contract):
-    job: Literal["ambient", "dreaming"]
+    job: Literal["ambient", "dreaming", "memory"]
 
 
 class Started(Contract):
@@ -24,8 +24,7 @@ class Started(Contract):
 @router.post("/runs", status_code=202, dependencies=[CONTROL])
 def start_run(teddy: Teddy, name: str, body: RunRequest) -> Started:
     """Runs the job now. Dreaming's gates still apply."""
-    start = runs.run_ambient if body.job == "ambient" else runs.run_dreaming
-    return Started(run_id=start(teddy, name))
+    return Started(run_id=runs.run(teddy, name, Job(body.job)))
 
 
 @router.get("/runs/{run_id}", dependencies=[STATUS])

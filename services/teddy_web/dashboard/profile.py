@@ -78,9 +78,9 @@ def run_detail(request: Request, teddy: Teddy, name: str, run_id: str) -> Respon
 
 @router.post("/runs", dependencies=[_CONTROL])
 def run_now(
-    teddy: Teddy, name: str, job: Annotated[Literal["ambient", "dreaming"], Form()]
+    teddy: Teddy, name: str, job: Annotated[Literal["ambient", "dreaming", "memory"], Form()]
 ) -> Response:
-    (runs.run_ambient if job == "ambient" else runs.run_dreaming)(teddy, name)
+    runs.run(teddy, name, Job(job))
     return see(f"/profiles/{name}", done="started")
 
 

@@ -32,6 +32,7 @@ class Ambient(JobDefinition):
     expiring_history = (expiry.without_execution(batches.c.run_id),)
 
     queue = staticmethod(queueing.queue)
+    run_now = staticmethod(queueing.run_now)
     records = staticmethod(status.records)
     held = staticmethod(status.held)
     stuck = staticmethod(status.stuck)

@@ -11,12 +11,11 @@ from teddy.contracts.ambient import Packet
 from teddy.contracts.runs import Job, Reason, State
 from teddy.conversations import sources
 from teddy.db.database import Transaction
-from teddy.db.sets import Worked, in_one_set, in_sets
+from teddy.db.sets import Worked, in_one_set
 from teddy.models.encoder_files import locate
 from teddy.profiles import profiles
-from teddy.queues import Service
 from teddy.runs import calls, ledger, receipts
-from teddy.runs.calls import Call, Outcomes, Work
+from teddy.runs.calls import Call, Work
 from teddy.runs.rules.ledger import GRACE
 from teddy.runs.rules.receipts import without_handoff
 from teddy.runtime import Runtime
@@ -30,14 +29,6 @@ def start(runtime: Runtime, most: int) -> Worked[str, Call]:
     settings = runtime.settings
     pick = partial(calls.pick, Job.AMBIENT, most, settings.ambient_uses_endpoint)
     return in_one_set(runtime.db, pick, partial(_claim, settings), ledger.abandon)
-
-
-def finish(runtime: Runtime, outcomes: Outcomes) -> None:
-    def store(tx: Transaction, run_ids: Sequence[str]) -> list[str]:
-        return list(calls.record(tx, {id: outcomes[id] for id in run_ids}, tx.now()))
-
-    if ended := in_sets(runtime.db, list(outcomes), store, ledger.abandon):
-        runtime.nudge(Service.HEARTBEAT, ended)
 
 
 def _claim(settings: Settings, tx: Transaction, run_ids: Sequence[str]) -> list[Call]:
@@ -87,4 +78,5 @@ def _embedded(encoder_dir: Path | None) -> "EmbeddedProposer":
     return EmbeddedProposer(locate(encoder_dir))
 
 
+finish = calls.store_for_heartbeat
 WORK = Work(Job.AMBIENT, start, finish)

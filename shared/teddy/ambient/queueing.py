@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import datetime
 
 from teddy.ambient import batches
 from teddy.contracts.runs import Job, Waiting
 from teddy.db.database import Transaction
 from teddy.profiles import profiles
+from teddy.profiles.profiles import Profile
 from teddy.runs import ledger
 from teddy.runs.rules.ledger import START_WITHIN, Execution
 
@@ -28,3 +30,15 @@ def queue(tx: Transaction, profile_ids: Sequence[int]) -> list[Execution]:
         changed.append(replace(profile, cadence=cadence, ambient_due_at=now + START_WITHIN))
     profiles.save(tx, changed)
     return ledger.enqueue(tx, runs, now)
+
+
+def run_now(tx: Transaction, profile: Profile, now: datetime) -> str:
+    """If a run is open already, that is the run."""
+    queued = (run.id for run in ledger.live(tx, [profile.id]) if run.job is Job.AMBIENT)
+    if run_id := batches.open_runs(tx, [profile.id]).get(profile.id) or next(queued, None):
+        return run_id
+    cadence = replace(profile.cadence, slot=profile.cadence.slot + 1)
+    run = ledger.new(profile.id, Job.AMBIENT, now, slot=cadence.slot, manual=True)
+    ledger.enqueue(tx, [run], now)
+    profiles.save(tx, [replace(profile, cadence=cadence, ambient_due_at=run.deadline)])
+    return run.id

@@ -12,14 +12,12 @@ from teddy.ambient.rules import heartbeat
 from teddy.ambient.rules.heartbeat import Close, Import
 from teddy.ambient.rules.scenes import LeasedScene, fallback
 from teddy.ambient.tables import batches as batch_rows
-from teddy.contracts.ambient import LoreEntry
-from teddy.contracts.memory import By
 from teddy.contracts.scene import SceneKind
 from teddy.conversations import sources
 from teddy.db.database import Transaction
 from teddy.db.sets import SET_SIZE, Worked, in_one_set
 from teddy.logs import log
-from teddy.memory import admission
+from teddy.memory import noting
 from teddy.profiles import profiles
 from teddy.profiles.profiles import Profile
 from teddy.profiles.tables import profiles as profile_rows
@@ -29,6 +27,7 @@ from teddy.runs.rules import claims
 from teddy.runs.rules.claims import Batch, Fallback, ReadAnswer, Uncertain, Wait
 from teddy.runs.rules.ledger import Execution
 from teddy.runtime import Runtime
+from teddy.settings import Settings
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +58,7 @@ def _pick_after(profile_id: int, tx: Transaction) -> list[int]:
 
 
 def _settle_set(runtime: Runtime, pick: Callable[[Transaction], list[int]]) -> Worked[int, Closed]:
-    work = partial(_settle, runtime.settings.scene_lease)
+    work = partial(_settle, runtime.settings)
     worked = in_one_set(runtime.db, pick, work, batches.mark_uncertain)
     for closed in worked.results:
         log.info(
@@ -72,20 +71,22 @@ def _settle_set(runtime: Runtime, pick: Callable[[Transaction], list[int]]) -> W
     return worked
 
 
-def _settle(lease: timedelta, tx: Transaction, profile_ids: Sequence[int]) -> list[Closed]:
+def _settle(settings: Settings, tx: Transaction, profile_ids: Sequence[int]) -> list[Closed]:
     owners = profiles.lock(tx, profile_ids)
     open_batches = batches.open_of(tx, profile_ids)
     executions = ledger.get(tx, [batch.run_id for batch in open_batches])
     now = tx.now()  # Only now, or a run that has just ended would seem future-dated.
 
-    closed, changed, publications = [], [], []
+    closed, changed, publications, noted = [], [], [], []
     for batch, close in _verdicts(tx, open_batches, executions, now).items():
         profile = _after(owners[batch.profile_id], batch, close, executions.get(batch.run_id), now)
-        if leased := _scene(close, profile.scene_revision + 1, batch.newest.at, now, lease):
+        if leased := _scene(
+            close, profile.scene_revision + 1, batch.newest.at, now, settings.scene_lease
+        ):
             profile = replace(profile, scene_revision=leased.revision)
             publications.append(scenes.Publication(profile.id, batch.run_id, leased))
         entries = close.proposal.lore if isinstance(close, Import) else ()
-        _note(tx, profile, entries, now)
+        noted.append((profile, entries))
         closing = batches.Closing(
             close.cause, heartbeat.reason_for(batch, close, now), len(entries)
         )
@@ -94,20 +95,9 @@ def _settle(lease: timedelta, tx: Transaction, profile_ids: Sequence[int]) -> li
 
     batches.close(tx, {each.batch.run_id: each.closing for each in closed}, now)
     scenes.publish(tx, publications)
+    noting.take(tx, settings, noted, now)
     profiles.save(tx, changed)
     return closed
-
-
-def _note(tx: Transaction, profile: Profile, entries: Sequence[LoreEntry], now: datetime) -> None:
-    if not entries:
-        return
-    stored = sources.get(tx, [id for entry in entries for id in entry.source_ids])
-    statements = []
-    for entry in entries:
-        cited = [stored[id].source for id in entry.source_ids]
-        quoted = any(entry.text in source.user for source in cited)
-        statements.append(admission.Statement(entry.text, cited, By.QUOTE if quoted else By.MODEL))
-    admission.admit(tx, profile, statements, now)
 
 
 def _verdicts(

@@ -24,6 +24,9 @@ class Problem(StrEnum):
     SCENE_MISSING = auto()
     SCENE_UNEARNED = auto()
 
+    READING_INVALID = auto()
+    READING_STALLED = auto()
+
     RECEIPT_CORRUPT = auto()
     HANDOFF_MISMATCH = auto()
     HANDOFF_STRANDED = auto()

@@ -42,6 +42,7 @@ class Word(StrEnum):
 class Job(Word):
     AMBIENT = auto()
     DREAMING = auto()
+    MEMORY = auto()
     CHANNEL_TEST = auto()
     UNKNOWN = auto()
 
@@ -143,6 +144,10 @@ class Reason(Word):
     DELIVERY_REJECTED = auto()
     DELIVERY_UNCONFIRMED = auto()
 
+    # Memory.
+    SOURCES_READ = auto()
+    NOTES_REFUSED = auto()
+
     RESOLVED_BY_OPERATOR = auto()
     NO_VALID_RECEIPT = auto()
     UNKNOWN = auto()
@@ -160,6 +165,11 @@ class Waiting(StrEnum):
     NEXT_SLOT = auto()
     OFF = auto()
     ALL_PAUSED = auto()
+    ALL_READ = auto()
+    INDEXING = auto()
+    READING_BACKOFF = auto()
+    SOURCES_SET_ASIDE = auto()
+    MEMORY_OFF = auto()
     INTAKE_BEHIND = auto()
     STORE_ABSENT = auto()
     STORE_LOCKED = auto()

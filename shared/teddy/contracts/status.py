@@ -58,6 +58,7 @@ class Step(StrEnum):
     TIMED_OUT = auto()
     CANCELLED = auto()
     BATCH_CLOSED = auto()
+    NOTES_TAKEN = auto()
     SCENE_PUBLISHED = auto()
     RECEIPT_WRITTEN = auto()
     HANDED_OFF = auto()
@@ -122,6 +123,16 @@ class DreamingStatus(JobStatus):
     """Every gate that would stop a run now."""
 
 
+class MemoryStatus(JobStatus):
+    unread: int
+    """The sources that are not yet read and indexed."""
+    set_aside: int
+    """Those that could not be read. Running Memory by hand tries them again."""
+    reader: str
+    encoder: str | None
+    """Null without its files: recall then goes by words alone."""
+
+
 class IntakeStatus(Contract):
     waiting: Wait | None
     """Null while intake keeps up."""
@@ -140,6 +151,7 @@ class ProfileStatus(Contract):
     scene: SceneStatus
     ambient: AmbientStatus
     dreaming: DreamingStatus
+    memory: MemoryStatus | None = None
     intake: IntakeStatus | None
     """Of the feeds, one that waits or else the one that lags most. Null if there is none."""
     feeds: dict[str, IntakeStatus] = Field(default_factory=dict)

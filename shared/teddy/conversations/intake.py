@@ -12,7 +12,6 @@ from teddy.conversations.rules.digests import text_digest
 from teddy.conversations.tables import messages as seen_messages
 from teddy.db.database import Transaction
 from teddy.dreaming.tables import mirrors
-from teddy.memory.index import indexing
 from teddy.profiles.profiles import Profile
 from teddy.runs import jobs
 
@@ -59,8 +58,13 @@ def take(
     sessions.save(tx, changed, now)
     tx.insert_all(mirrors, mirror_rows)
     exchanges.sort(key=lambda entry: entry[0])
-    marks = sources.add(tx, profile.id, [entry[1:] for entry in exchanges], now)
-    indexing.note_sources(tx, profile.id, [mark.id for mark in marks])
+    marks = sources.add(
+        tx,
+        profile.id,
+        [entry[1:] for entry in exchanges],
+        now,
+        profile.settings.memory.keep_conversations,
+    )
 
     wrote_at = [min(message.at, now) for message in arrival if message.role is Role.USER]
     profile = replace(profile, owner_wrote_at=max([profile.owner_wrote_at, *wrote_at]))

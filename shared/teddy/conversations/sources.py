@@ -3,18 +3,22 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
-from typing import Any
+from datetime import datetime, timedelta
+from typing import Any, Literal
 
 from sqlalchemy import ColumnElement, Row, func, or_, select, true, tuple_, update
 
 from teddy.contracts.ambient import Source
+from teddy.contracts.values import FOREVER
 from teddy.conversations.rules.marks import Mark
 from teddy.conversations.rules.pairing import Exchange
 from teddy.conversations.tables import sources
 from teddy.db.database import Transaction
 from teddy.profiles.tables import profiles
 from teddy.runs.rules.claims import StoredSource
+
+Keep = Literal["forever"] | timedelta | None
+"""None leaves it to the installation."""
 
 _ORDER = tuple_(sources.c.completed_at, sources.c.id)
 _PAST_WATERMARK = tuple_(profiles.c.watermark_at, profiles.c.watermark_id) < _ORDER
@@ -34,7 +38,11 @@ def mark(source: Source) -> Mark:
 
 
 def add(
-    tx: Transaction, profile_id: int, exchanges: Sequence[tuple[int, Exchange]], now: datetime
+    tx: Transaction,
+    profile_id: int,
+    exchanges: Sequence[tuple[int, Exchange]],
+    now: datetime,
+    keep: Keep = None,
 ) -> list[Mark]:
     """Each exchange comes with the id of its session."""
     rows = [
@@ -43,6 +51,7 @@ def add(
             "session_id": session_id,
             "completed_at": exchange.completed_at,
             "arrived_at": now,
+            "kept_until": _kept_until(now, keep),
             "user_text": exchange.user,
             "assistant_text": exchange.assistant,
         }
@@ -52,6 +61,14 @@ def add(
         sources.c.completed_at, sources.c.id, sort_by_parameter_order=True
     )
     return [Mark(*row) for row in tx.execute(insert, rows)] if rows else []
+
+
+def keep_for(tx: Transaction, profile_id: int, keep: Keep) -> None:
+    """Gives the sources that are stored already a new time to go."""
+    rows = tx.execute(
+        select(sources.c.id, sources.c.arrived_at).where(sources.c.profile_id == profile_id)
+    )
+    tx.update_all(sources, {id: {"kept_until": _kept_until(at, keep)} for id, at in rows.all()})
 
 
 def claimable(
@@ -76,7 +93,7 @@ def get(
     query = select(sources).where(or_(sources.c.id.in_(numbers), sources.c.claimed_by.in_(held_by)))
     return {
         str(row.id): StoredSource(
-            _source(row), row.profile_id, row.claimed_by, bool(row.consumed_by)
+            source_of(row), row.profile_id, row.claimed_by, bool(row.consumed_by)
         )
         for row in tx.execute(query)
     }
@@ -135,12 +152,16 @@ def _backlogs(
     )
     backlogs: defaultdict[int, Backlog] = defaultdict(Backlog)
     for row in tx.execute(query):
-        backlogs[row.profile_id].newest.append(_source(row))
+        backlogs[row.profile_id].newest.append(source_of(row))
         backlogs[row.profile_id].total = row.total
     return backlogs
 
 
-def _source(row: Row[*tuple[Any, ...]]) -> Source:
+def _kept_until(arrived_at: datetime, keep: Keep) -> datetime | None:
+    return FOREVER if keep == "forever" else arrived_at + keep if keep else None
+
+
+def source_of(row: Row[*tuple[Any, ...]]) -> Source:
     return Source(
         id=str(row.id),
         completed_at=row.completed_at,

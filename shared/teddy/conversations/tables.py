@@ -52,7 +52,9 @@ sources = Table(
     Column("id", Serial, primary_key=True),
     owner(),
     required("completed_at", Instant),
-    required("arrived_at", Instant, index=True),
+    required("arrived_at", Instant),
+    # Null unless the profile has its own `memory.keep_conversations`.
+    Column("kept_until", Instant),
     required("user_text", Text),
     required("assistant_text", Text),
     Column("claimed_by", Text),
@@ -62,6 +64,9 @@ sources = Table(
     # The owner deleted an entry that cited it, so it is shown to no one again.
     required("hidden", Boolean, server_default=false()),
     Index("sources_in_order", "profile_id", "completed_at", "id"),
+    Index("sources_in_session", "session_id", "completed_at", "id"),
+    index_where("sources_kept_as_usual", "kept_until IS NULL", "arrived_at"),
+    index_where("sources_kept_otherwise", "kept_until IS NOT NULL", "kept_until"),
     index_where("sources_claimed", "claimed_by IS NOT NULL", "claimed_by"),
     index_where("sources_hidden", "hidden", "profile_id"),
     sqlite_autoincrement=True,

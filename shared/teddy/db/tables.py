@@ -7,6 +7,7 @@ from teddy.db.columns import metadata
 from teddy.dreaming import tables as dreaming
 from teddy.memory import tables as memory
 from teddy.memory.index import tables as index
+from teddy.memory.reading import tables as reading
 from teddy.profiles import tables as profiles
 from teddy.runs import tables as runs
 from teddy.status import tables as status
@@ -20,6 +21,7 @@ __all__ = [
     "memory",
     "metadata",
     "profiles",
+    "reading",
     "runs",
     "status",
 ]

@@ -12,6 +12,7 @@ from teddy.dreaming import checks, drafting, erasure, queueing, restoration, sta
 from teddy.dreaming.rules.drafts import WASTED_CALLS
 from teddy.dreaming.rules.reasons import REASONS, WAITS
 from teddy.dreaming.tables import follow_ups, handoffs, pointers
+from teddy.errors import Conflict
 from teddy.profiles.profiles import Profile
 from teddy.profiles.tables import profiles
 from teddy.runs.calls import Work
@@ -37,6 +38,11 @@ class Dreaming(JobDefinition):
     forget = staticmethod(erasure.forget)
     after_restore = staticmethod(restoration.mark)
     findings = staticmethod(checks.findings)
+
+    def run_now(self, tx: Transaction, profile: Profile, now: datetime) -> str:
+        if not profile.settings.dreams:
+            raise Conflict("Dreaming is off until the profile has a channel and a time zone")
+        return super().run_now(tx, profile, now)
 
     def work(self, settings: Settings) -> Work:
         return drafting.WORK

@@ -1,9 +1,7 @@
 """Starting, reading and cancelling runs by hand."""
 
-from dataclasses import replace
 from datetime import datetime
 
-from teddy.ambient import batches
 from teddy.contracts.receipts import Delivery
 from teddy.contracts.runs import Job, Reason, RunItem
 from teddy.db.database import Transaction
@@ -13,9 +11,8 @@ from teddy.dreaming.rules import gates
 from teddy.dreaming.rules.sending import hand_off
 from teddy.errors import Conflict, NotFound
 from teddy.profiles import profiles
-from teddy.profiles.profiles import Profile
 from teddy.queues import Service
-from teddy.runs import endings, ledger, switches
+from teddy.runs import endings, jobs, ledger, switches
 from teddy.runs.rules.receipts import without_handoff
 from teddy.runtime import Runtime
 from teddy.status import evidence
@@ -23,38 +20,26 @@ from teddy.status.rules import outcome
 from teddy.status.rules.outcome import Evidence
 
 
-def run_ambient(runtime: Runtime, name: str) -> str:
-    """Skips the interval and any wait for a retry. If a run is open already, that is the run."""
+def run(runtime: Runtime, name: str, job: Job) -> str:
+    """Outside the job's schedule, and without its wait for a retry."""
+    definition = jobs.named(job)
+    if definition is None or definition.work(runtime.settings) is None:
+        raise Conflict(f"the job {job} is off, or is not one that can be run")
     with runtime.db.write() as tx:
         profile, now = profiles.get(tx, name, lock=True), tx.now()
         switches.hasten_probe(tx, now)
-        run_id = batches.open_runs(tx, [profile.id]).get(profile.id) or _queued(
-            tx, profile, Job.AMBIENT
-        )
-        if run_id is None:
-            cadence = replace(profile.cadence, slot=profile.cadence.slot + 1)
-            run = ledger.new(profile.id, Job.AMBIENT, now, slot=cadence.slot, manual=True)
-            ledger.enqueue(tx, [run], now)
-            profiles.save(tx, [replace(profile, cadence=cadence, ambient_due_at=run.deadline)])
-            run_id = run.id
+        run_id = definition.run_now(tx, profile, now)
     _announce(runtime, Service.PROPOSAL, run_id)
     return run_id
+
+
+def run_ambient(runtime: Runtime, name: str) -> str:
+    return run(runtime, name, Job.AMBIENT)
 
 
 def run_dreaming(runtime: Runtime, name: str) -> str:
-    """Outside the schedule, but behind every gate."""
-    with runtime.db.write() as tx:
-        profile, now = profiles.get(tx, name, lock=True), tx.now()
-        if not profile.settings.dreams:
-            raise Conflict("Dreaming is off until the profile has a channel and a time zone")
-        switches.hasten_probe(tx, now)
-        run_id = _queued(tx, profile, Job.DREAMING)
-        if run_id is None:
-            run = ledger.new(profile.id, Job.DREAMING, now, manual=True)
-            ledger.enqueue(tx, [run], now)
-            run_id = run.id
-    _announce(runtime, Service.PROPOSAL, run_id)
-    return run_id
+    """Every gate still applies."""
+    return run(runtime, name, Job.DREAMING)
 
 
 def test_channel(runtime: Runtime, name: str) -> str:
@@ -108,14 +93,6 @@ def _cancel(tx: Transaction, run: Evidence, now: datetime) -> bool:
         receipts.append(tx, [withdrawn], now)
         return True
     return bool(run.execution and endings.end(tx, [(run.execution, endings.CANCELLED)], now))
-
-
-def _queued(tx: Transaction, profile: Profile, job: Job) -> str | None:
-    """Asking twice while the first still waits is asking once."""
-    waiting = (
-        run for run in ledger.live(tx, [profile.id]) if run.job is job and not run.started_at
-    )
-    return next((run.id for run in waiting), None)
 
 
 def _announce(runtime: Runtime, service: Service, run_id: str) -> None:

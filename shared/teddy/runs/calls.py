@@ -1,13 +1,14 @@
 """What passes between a job and the proposal service, which makes its model calls."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
 from teddy.contracts.runs import Fault, Job
 from teddy.db.database import Transaction
-from teddy.db.sets import Worked
+from teddy.db.sets import Worked, in_sets
 from teddy.models.chat import Chat
+from teddy.queues import Service
 from teddy.runs import ledger, switches
 from teddy.runtime import Runtime
 
@@ -49,3 +50,13 @@ def record(tx: Transaction, outcomes: Outcomes, now: datetime) -> set[str]:
     if Fault.MODEL_UNAVAILABLE in faults.values():
         switches.open_breaker(tx, now)
     return ledger.complete(tx, answers, now) | ledger.fail(tx, faults, now)
+
+
+def store_for_heartbeat(runtime: Runtime, outcomes: Outcomes) -> None:
+    """How a job finishes that makes claims: the heartbeat judges the answers."""
+
+    def store(tx: Transaction, run_ids: Sequence[str]) -> list[str]:
+        return list(record(tx, {id: outcomes[id] for id in run_ids}, tx.now()))
+
+    if ended := in_sets(runtime.db, list(outcomes), store, ledger.abandon):
+        runtime.nudge(Service.HEARTBEAT, ended)

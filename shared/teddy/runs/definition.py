@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from teddy.contracts.runs import Job, Reason, RunItem, Waiting
 from teddy.contracts.status import JobStatus, Wait
+from teddy.runs import ledger
 from teddy.status.rules import waits
 
 if TYPE_CHECKING:
@@ -65,6 +66,13 @@ class JobDefinition(ABC):
     @abstractmethod
     def queue(self, tx: Transaction, profile_ids: Sequence[int]) -> list[Execution]:
         """Locks these due profiles, gives them rows in the ledger, and moves their `due_at` on."""
+
+    def run_now(self, tx: Transaction, profile: Profile, now: datetime) -> str:
+        """Queues a run by hand. Asking twice while the first still waits is asking once."""
+        for run in ledger.live(tx, [profile.id]):
+            if run.job is self.name and not run.started_at:
+                return run.id
+        return ledger.enqueue(tx, [ledger.new(profile.id, self.name, now, manual=True)], now)[0].id
 
     def after_sources(
         self, tx: Transaction, profile: Profile, added: Sequence[Mark], now: datetime

@@ -71,10 +71,6 @@ def of_manner(exchanges: Sequence[Exchange]) -> Evidence:
     return Evidence(np.concatenate(vectors).astype(np.float32), words, tuple(np.max(heard, axis=0)))
 
 
-def of_sentence(sentence: Reading) -> Evidence:
-    return Evidence(sentence.layers, _bag((wording, 1) for wording in _wordings(sentence.text)))
-
-
 def weighted_sides(exchanges: Sequence[Exchange]) -> Iterator[tuple[float, Reading]]:
     for weight, exchange in zip(_recency(exchanges), exchanges, strict=True):
         yield weight, exchange.owner

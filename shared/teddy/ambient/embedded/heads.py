@@ -76,7 +76,6 @@ class Weights:
     subject: Head
     glossary: Glossary
     manner: Head
-    lasting: Head
 
     @classmethod
     def load(cls, path: Path = WEIGHTS) -> "Weights":

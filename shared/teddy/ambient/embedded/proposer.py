@@ -1,8 +1,7 @@
-"""Answers a packet as a chat model would, from the encoder and the trained heads."""
+"""Answers a packet with a scene, from the encoder and the trained heads. Lore is Memory's."""
 
 from pathlib import Path
 
-from teddy.ambient.embedded import evidence, lore
 from teddy.ambient.embedded.categories import categories, focuses
 from teddy.ambient.embedded.evidence import Exchange
 from teddy.ambient.embedded.heads import Weights
@@ -26,14 +25,10 @@ class EmbeddedProposer:
 
 
 def propose(packet: Packet, read: Read, weights: Weights) -> Proposal:
-    def lasting(sentence: str) -> float:
-        return float(weights.lasting.scores(evidence.of_sentence(read(sentence)))[0])
-
     exchanges = [Exchange(read(source.user), read(source.assistant)) for source in packet.sources]
     metrics = measure(packet.sources, focuses(exchanges, weights))
     return Proposal(
         execution_id=packet.execution_id,
         source_ids=packet.source_ids,
         scene=Scene.model_validate({**categories(exchanges, weights), "metrics": metrics}),
-        lore=lore.quote(packet.sources, lasting),
     )

@@ -51,6 +51,12 @@ def words_alone(tx: Transaction, profile_id: int) -> bool:
     return tx.scalars(query) == [WORDS_ALONE]
 
 
+def is_due(db: Database, tag: int) -> bool:
+    """Whether `step` would have anything to do with the encoder of this tag."""
+    with db.read() as tx:
+        return bool(tx.scalars(_due(tx.now()).limit(1)) or tx.scalars(_outdated(tag).limit(1)))
+
+
 def step(db: Database, encoder: "Encoder | None", most: int = 20) -> int:
     """Indexes up to `most` sources and entries, and says how many. Zero means that none is due."""
     tag = encoder.tag if encoder else WORDS_ALONE

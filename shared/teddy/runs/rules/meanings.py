@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from teddy.contracts.runs import Category, Reason
 
-BUILT_IN_JOBS = ("teddy.ambient", "teddy.dreaming")
+BUILT_IN_JOBS = ("teddy.ambient", "teddy.dreaming", "teddy.memory")
 """Each package has `job.JOB`. Its `rules.reasons` is read apart, so that rules need no database."""
 
 DOCTOR = "Run `teddy doctor`."
@@ -69,7 +69,7 @@ OF_ANY_RUN: Reasons = {
         Reason.SOURCE_CONSUMED: Meaning("A claimed source had already made a scene.", VALIDATE),
         Reason.SOURCE_CLAIMED: Meaning("Another batch held one of the sources.", VALIDATE),
         Reason.CLAIM_EXPIRED_TERMINAL: Meaning(
-            "The claim expired, and the batch closed with no scene.", DOCTOR
+            "The claim expired, and nothing came of the run.", DOCTOR
         ),
         Reason.MODEL_ERROR: Meaning("The model call failed.", DOCTOR),
         Reason.MODEL_UNAVAILABLE: Meaning(

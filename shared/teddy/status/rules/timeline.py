@@ -25,6 +25,8 @@ def _of_ledger(run: RunItem, evidence: Evidence) -> Iterator[tuple[datetime, Ste
     if evidence.batch and run.closed_at:
         if run.reason is Reason.RESOLVED_BY_OPERATOR:
             yield run.closed_at, Step.RESOLVED
+        elif run.reason is Reason.SOURCES_READ:
+            yield run.closed_at, Step.NOTES_TAKEN
         else:
             yield run.closed_at, Step.SCENE_PUBLISHED if run.artifacts.scene else Step.BATCH_CLOSED
 

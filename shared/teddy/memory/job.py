@@ -1,0 +1,82 @@
+"""The job `memory`, which reads every source once, for the field book and the index."""
+
+from collections.abc import Collection, Iterable, Sequence
+from datetime import datetime
+
+from sqlalchemy import Column, ColumnElement, exists
+
+from teddy.contracts.findings import Finding
+from teddy.contracts.runs import Job, Reason
+from teddy.conversations import sources
+from teddy.conversations.rules.marks import Mark
+from teddy.db.database import Transaction
+from teddy.memory import status
+from teddy.memory.index import indexing
+from teddy.memory.reading import checks, claims, queue, settling, starting
+from teddy.memory.reading.tables import reading_turns, readings
+from teddy.memory.rules.reasons import REASONS, WAITS
+from teddy.profiles.profiles import Profile
+from teddy.runs import calls
+from teddy.runs.calls import Work
+from teddy.runs.definition import JobDefinition
+from teddy.settings import Settings
+
+
+class Memory(JobDefinition):
+    name = Job.MEMORY
+    reasons, waits = REASONS, WAITS
+    due_at = reading_turns.c.due_at
+    background = True
+    makes_claims = True
+    survives_restore = True
+
+    run_now = staticmethod(queue.run_now)
+    queue = staticmethod(queue.give_runs)
+    settle = staticmethod(settling.settle)
+    open_claims = staticmethod(claims.open_ids)
+    records = staticmethod(status.records)
+    status = staticmethod(status.section)
+
+    def after_sources(
+        self, tx: Transaction, profile: Profile, added: Sequence[Mark], now: datetime
+    ) -> Profile:
+        queue.add(tx, profile.id, added, now)
+        indexing.note_sources(tx, profile.id, [mark.id for mark in added])
+        return profile
+
+    def after_settings(self, tx: Transaction, old: Profile, new: Profile, now: datetime) -> None:
+        if (
+            keep := new.settings.memory.keep_conversations
+        ) != old.settings.memory.keep_conversations:
+            sources.keep_for(tx, new.id, keep)
+
+    def work(self, settings: Settings) -> Work | None:
+        if settings.memory_reader == "off":
+            return None
+        by_model = settings.memory_reader == "endpoint"
+        return Work(
+            Job.MEMORY, starting.start, calls.store_for_heartbeat, by_model, starting.index_some
+        )
+
+    def after_ending(
+        self, tx: Transaction, profile: Profile, reason: Reason, now: datetime
+    ) -> Profile:
+        queue.go_on(tx, profile.id, now)
+        return profile
+
+    def has_open(self, run_id: Column[str]) -> Iterable[ColumnElement[bool]]:
+        yield exists().where(readings.c.run_id == run_id, claims.OPEN)
+
+    def claimed(self, run_id: Column[str]) -> Iterable[ColumnElement[bool]]:
+        yield exists().where(readings.c.run_id == run_id)
+
+    def forget(self, tx: Transaction, profile: Profile, now: datetime) -> Collection[str]:
+        for run_id in (cancelled := claims.open_ids(tx, profile.id)):
+            claims.release(tx, run_id, Reason.EXECUTION_CANCELLED, now, failed=False)
+        return cancelled
+
+    def findings(self, tx: Transaction) -> Iterable[Finding]:
+        yield from checks.findings(tx)
+
+
+JOB = Memory()

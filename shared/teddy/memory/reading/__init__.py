@@ -1,0 +1,1 @@
+"""Reading every source once: the queue, the claims, and the two readers' calls."""

@@ -1,0 +1,118 @@
+"""A claim on exact sources, from the start of a run to the heartbeat's verdict."""
+
+import json
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from sqlalchemy import delete, select, update
+
+from teddy.contracts.ambient import Packet
+from teddy.contracts.runs import Job, Reason
+from teddy.contracts.values import digest_of_canonical
+from teddy.conversations import sources
+from teddy.conversations.rules.marks import Mark
+from teddy.db.database import Transaction
+from teddy.memory.reading.tables import readings, unread
+from teddy.memory.rules.retries import MOST_FAILURES
+from teddy.runs import changes, expiry
+from teddy.runs.rules.claims import Batch
+from teddy.runs.tables import outputs
+from teddy.settings import Settings
+
+OPEN = readings.c.closed_at.is_(None)
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    batch: Batch
+    by_model: bool
+    source_count: int
+    replaceable: Sequence[int]
+
+
+def packet_of(tx: Transaction, run_id: str, source_ids: Collection[str]) -> Packet | None:
+    found = sorted((each.source for each in sources.get(tx, source_ids).values()), key=sources.mark)
+    return Packet(execution_id=run_id, sources=tuple(found)) if found else None
+
+
+def digest(packet: Packet) -> str:
+    return digest_of_canonical(packet.model_dump_json())
+
+
+def make(
+    tx: Transaction,
+    settings: Settings,
+    profile_id: int,
+    packet: Packet,
+    replaceable: Sequence[int],
+    now: datetime,
+) -> None:
+    row = {
+        "run_id": packet.execution_id,
+        "profile_id": profile_id,
+        "reader": settings.memory_reader,
+        "source_count": len(packet.sources),
+        "packet_digest": digest(packet),
+        "entry_ids": json.dumps(replaceable),
+        "claimed_at": now,
+        "lifetime_seconds": settings.claim_lifetime.total_seconds(),
+    }
+    tx.insert_all(readings, [row])
+    claimed = unread.c.source_id.in_([int(id) for id in packet.source_ids])
+    tx.execute(update(unread).where(claimed).values(claimed_by=packet.execution_id))
+
+
+def open_ids(tx: Transaction, profile_id: int) -> list[str]:
+    return tx.scalars(select(readings.c.run_id).where(OPEN, readings.c.profile_id == profile_id))
+
+
+def open_of(tx: Transaction, profile_ids: Collection[int]) -> list[Claim]:
+    return [
+        Claim(
+            Batch(
+                run_id=row.run_id,
+                profile_id=row.profile_id,
+                packet=None,
+                packet_digest=row.packet_digest,
+                newest=Mark(),
+                claimed_at=row.claimed_at,
+                lifetime=timedelta(seconds=row.lifetime_seconds),
+                job=Job.MEMORY,
+            ),
+            by_model=row.reader == "endpoint",
+            source_count=row.source_count,
+            replaceable=json.loads(row.entry_ids),
+        )
+        for row in tx.execute(select(readings).where(OPEN, readings.c.profile_id.in_(profile_ids)))
+    ]
+
+
+def held(tx: Transaction, run_id: str) -> Packet | None:
+    """The sources that the run holds now."""
+    ids = tx.scalars(select(unread.c.source_id).where(unread.c.claimed_by == run_id))
+    return packet_of(tx, run_id, [str(id) for id in ids])
+
+
+def close_as_read(
+    tx: Transaction, run_id: str, unreadable: Collection[str], lore_count: int, now: datetime
+) -> None:
+    if unreadable:
+        failed = update(unread).where(unread.c.source_id.in_([int(id) for id in unreadable]))
+        tx.execute(failed.values(claimed_by=None, failures=MOST_FAILURES))
+    tx.execute(delete(unread).where(unread.c.claimed_by == run_id))
+    _close(tx, run_id, Reason.SOURCES_READ, lore_count, now)
+
+
+def release(tx: Transaction, run_id: str, reason: Reason, now: datetime, *, failed: bool) -> None:
+    claimed = update(unread).where(unread.c.claimed_by == run_id)
+    tx.execute(claimed.values(claimed_by=None, failures=unread.c.failures + int(failed)))
+    _close(tx, run_id, reason, 0, now)
+
+
+def _close(tx: Transaction, run_id: str, reason: Reason, lore_count: int, now: datetime) -> None:
+    """The answer goes too, or an entry that the owner deletes would live on in it."""
+    closing = {"closed_at": now, "reason": reason, "lore_count": lore_count, "packet_digest": ""}
+    tx.update_all(readings, {run_id: closing})
+    expiry.answers(tx, now, outputs.c.run_id == run_id)
+    changes.note(tx, [run_id], now)

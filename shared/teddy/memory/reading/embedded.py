@@ -1,0 +1,34 @@
+"""The embedded reader's call: it quotes the owner, on this machine."""
+
+from collections.abc import Mapping, Sequence
+
+from teddy.contracts.ambient import Packet, Source
+from teddy.contracts.notes import Quote, Quotes
+from teddy.logs import log
+from teddy.models import encoders
+from teddy.runs import priority
+from teddy.settings import Settings
+
+
+def answer(settings: Settings, packet: Packet, earlier: Mapping[Source, Sequence[Source]]) -> str:
+    from teddy.memory.reader import quoting  # Only the service that reads pays for loading it.
+
+    encoder = encoders.for_memory(settings)
+    quotes: list[Quote] = []
+    unreadable = []
+    for source in packet.sources:
+        priority.give_way()
+        try:
+            quotes += [
+                Quote(
+                    text=text, source_id=source.id, vector=encoder.vector(text) if encoder else None
+                )
+                for text in quoting.quotes(source, earlier[source], encoder)
+            ]
+        except Exception:
+            log.exception("a source could not be read", extra={"run_id": packet.execution_id})
+            unreadable.append(source.id)
+    answered = Quotes(
+        reading_id=packet.execution_id, quotes=tuple(quotes), unreadable=tuple(unreadable)
+    )
+    return answered.model_dump_json()

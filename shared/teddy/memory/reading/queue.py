@@ -1,0 +1,99 @@
+"""The sources that wait to be read, and each profile's turn. The profiles are locked."""
+
+from collections.abc import Collection, Sequence
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import Select, exists, func, select, update
+
+from teddy.contracts.runs import Fault, Job
+from teddy.conversations.rules.marks import Mark
+from teddy.db.database import Insert, Transaction
+from teddy.memory.reading.tables import reading_turns as turns
+from teddy.memory.reading.tables import readings, unread
+from teddy.memory.rules import retries
+from teddy.profiles import profiles
+from teddy.profiles.profiles import Profile
+from teddy.runs import ledger
+from teddy.runs.rules.ledger import START_WITHIN, Execution
+
+WAITING = unread.c.failures < retries.MOST_FAILURES
+
+
+def add(tx: Transaction, profile_id: int, added: Sequence[Mark], now: datetime) -> None:
+    rows = [
+        {"source_id": id, "profile_id": profile_id, "completed_at": at, "failures": 0}
+        for at, id in added
+    ]
+    tx.insert_all(unread, rows)
+    tx.insert_all(turns, [{"profile_id": profile_id, "due_at": now, "failures": 0}], _unless_due)
+
+
+def give_runs(tx: Transaction, profile_ids: Sequence[int]) -> list[Execution]:
+    locked, now = profiles.lock(tx, profile_ids), tx.now()
+    idle = locked.keys() - _open_runs(tx, profile_ids).keys()
+    with_work = tx.scalars(select(turns.c.profile_id).where(turns.c.profile_id.in_(idle), _ANY))
+    # The end of the open run sets the real time. This one stands in case that end never comes.
+    done = idle - set(with_work)
+    tx.update_all(
+        turns, {id: {"due_at": None if id in done else now + START_WITHIN} for id in locked}
+    )
+    return ledger.enqueue(tx, [ledger.new(id, Job.MEMORY, now) for id in with_work], now)
+
+
+def run_now(tx: Transaction, profile: Profile, now: datetime) -> str:
+    """Skips any wait, and tries again what was set aside. If a run is open, that is the run."""
+    tx.execute(update(unread).where(unread.c.profile_id == profile.id, ~WAITING).values(failures=0))
+    tx.upsert_all(turns, [{"profile_id": profile.id, "due_at": now + START_WITHIN, "failures": 0}])
+    if run_id := _open_runs(tx, [profile.id]).get(profile.id):
+        return run_id
+    return ledger.enqueue(tx, [ledger.new(profile.id, Job.MEMORY, now, manual=True)], now)[0].id
+
+
+def next_sources(tx: Transaction, profile_id: int, usual: int, *, newest_first: bool) -> list[str]:
+    """Those that have failed come after all others."""
+    own = unread.c.profile_id == profile_id
+    failures = tx.execute(select(func.min(unread.c.failures)).where(own, WAITING)).scalar()
+    if failures is None:
+        return []
+    order = [unread.c.completed_at, unread.c.source_id]
+    query = select(unread.c.source_id).where(own, unread.c.failures == failures)
+    query = query.order_by(*(each.desc() if newest_first else each for each in order))
+    return [str(id) for id in tx.scalars(query.limit(retries.batch_size(usual, failures)))]
+
+
+def go_on(tx: Transaction, profile_id: int, now: datetime) -> bool:
+    """After a run that did not fail. Says whether there is more to read."""
+    return _set_turn(tx, profile_id, now, 0)
+
+
+def back_off(tx: Transaction, profile_id: int, fault: Fault | None, now: datetime) -> bool:
+    so_far = tx.execute(select(turns.c.failures).where(turns.c.profile_id == profile_id)).scalar()
+    failures = (so_far or 0) + 1
+    return _set_turn(tx, profile_id, now + retries.wait(failures, fault), failures)
+
+
+def waiting(profile_id: Any) -> Select[int]:
+    return select(unread.c.source_id).where(unread.c.profile_id == profile_id, WAITING)
+
+
+_ANY = exists(waiting(turns.c.profile_id))
+
+
+def _set_turn(tx: Transaction, profile_id: int, due_at: datetime, failures: int) -> bool:
+    more = bool(tx.scalars(waiting(profile_id).limit(1)))
+    tx.update_all(turns, {profile_id: {"due_at": due_at if more else None, "failures": failures}})
+    return more
+
+
+def _open_runs(tx: Transaction, profile_ids: Collection[int]) -> dict[int, str]:
+    live = {run.profile_id: run.id for run in ledger.live(tx, profile_ids) if run.job is Job.MEMORY}
+    claims = select(readings.c.profile_id, readings.c.run_id).where(
+        readings.c.closed_at.is_(None), readings.c.profile_id.in_(profile_ids)
+    )
+    return live | {row.profile_id: row.run_id for row in tx.execute(claims)}
+
+
+def _unless_due(insert: Insert) -> Insert:
+    place = {"due_at": func.coalesce(turns.c.due_at, insert.excluded.due_at)}
+    return insert.on_conflict_do_update(index_elements=[turns.c.profile_id], set_=place)

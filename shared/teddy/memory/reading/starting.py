@@ -1,0 +1,105 @@
+"""Memory's run in the proposal service: claim some sources, and store the answer unparsed."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from functools import partial
+
+from sqlalchemy import select
+
+from teddy.contracts.ambient import Packet
+from teddy.contracts.memory import Entry
+from teddy.contracts.runs import Job, Reason, State
+from teddy.conversations import earlier
+from teddy.db.database import Transaction
+from teddy.db.sets import Worked, in_one_set
+from teddy.memory import lore
+from teddy.memory.index import indexing, search
+from teddy.memory.reading import claims, embedded, prompt, queue
+from teddy.memory.tables import lore as lore_rows
+from teddy.models import encoders
+from teddy.models.encoder_files import BY_NAME
+from teddy.profiles import profiles
+from teddy.profiles.profiles import Profile
+from teddy.runs import calls, endings, ledger, receipts
+from teddy.runs.calls import Call, Request
+from teddy.runs.rules.ledger import GRACE
+from teddy.runs.rules.receipts import without_handoff
+from teddy.runtime import Runtime
+from teddy.settings import Settings
+
+_QUOTED_AT_ONCE, _SHOWN_AT_ONCE = 100, 8
+_MOST_ENTRIES = 12
+_QUOTING_TIME = timedelta(seconds=30)
+"""Far more than a batch takes. It is how long a killed worker holds up a backlog."""
+
+
+def start(runtime: Runtime, most: int) -> Worked[str, Call]:
+    settings = runtime.settings
+    by_model = settings.memory_reader == "endpoint"
+    with runtime.db.read() as tx:
+        if not ledger.any_queued(tx, [Job.MEMORY]):
+            return Worked()
+    if not by_model:
+        encoders.for_memory(settings, fetch=True)  # Or a download would use up the run's time.
+    pick = partial(calls.pick, Job.MEMORY, most, by_model)
+    return in_one_set(runtime.db, pick, partial(_start, settings), endings.abandon)
+
+
+def index_some(runtime: Runtime) -> bool:
+    """The encoder is loaded only once there is something to index."""
+    if not indexing.is_due(runtime.db, BY_NAME[runtime.settings.memory_encoder].tag):
+        return False
+    return bool(indexing.step(runtime.db, encoders.for_memory(runtime.settings, fetch=True)))
+
+
+def _start(settings: Settings, tx: Transaction, run_ids: Sequence[str]) -> list[Call]:
+    runs = [run for run in ledger.get(tx, run_ids).values() if run.state is State.QUEUED]
+    owners, now = profiles.lock(tx, [run.profile_id for run in runs]), tx.now()
+    by_model = settings.memory_reader == "endpoint"
+    deadline = now + (settings.model_timeout if by_model else _QUOTING_TIME) + GRACE
+    started = []
+    for run in runs:
+        if (packet := _packet(tx, run.id, run.profile_id, by_model)) is None:
+            ledger.complete_unasked(tx, [run.id], now)
+            receipts.write(tx, [without_handoff(run, Reason.NO_NEW_SOURCES, now)], now)
+            queue.go_on(tx, run.profile_id, now)
+        elif ledger.start(tx, [run.id], now, deadline):
+            started.append(Call(run.id, _claim(tx, settings, owners[run.profile_id], packet, now)))
+    return started
+
+
+def _packet(tx: Transaction, run_id: str, profile_id: int, by_model: bool) -> Packet | None:
+    """Quotes add up to the same book in any order, so the present comes first.
+
+    A model must have seen the old entry to replace it, so it reads from the beginning.
+    """
+    usual = _SHOWN_AT_ONCE if by_model else _QUOTED_AT_ONCE
+    ids = queue.next_sources(tx, profile_id, usual, newest_first=not by_model)
+    packet = claims.packet_of(tx, run_id, ids)
+    if packet and by_model:
+        return Packet(execution_id=run_id, sources=tuple(prompt.fitting(packet.sources)))
+    return packet
+
+
+def _claim(
+    tx: Transaction, settings: Settings, profile: Profile, packet: Packet, now: datetime
+) -> Request:
+    if settings.memory_reader == "endpoint":
+        entries = _related(tx, profile, packet)
+        claims.make(tx, settings, profile.id, packet, [entry.id for entry in entries], now)
+        return prompt.chat(packet, entries, profile.settings.zone)
+    claims.make(tx, settings, profile.id, packet, (), now)
+    return partial(embedded.answer, settings, packet, earlier.of(tx, packet.source_ids))
+
+
+def _related(tx: Transaction, profile: Profile, packet: Packet) -> list[Entry]:
+    """Current entries that share words with the sources, then the latest. None is the owner's."""
+    found = [
+        id for each in packet.sources for id in search.entries(tx, profile, each.user, None, 3)
+    ]
+    found += [entry.id for entry in lore.freshest(tx, [profile.id], _MOST_ENTRIES)[profile.id]]
+    replaceable = (lore_rows.c.id.in_(found), lore.CURRENT, lore_rows.c.held_at.is_(None))
+    allowed = set(tx.scalars(select(lore_rows.c.id).where(*replaceable)))
+    return lore.get(
+        tx, profile.id, [id for id in dict.fromkeys(found) if id in allowed][:_MOST_ENTRIES]
+    )

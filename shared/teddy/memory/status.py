@@ -1,0 +1,64 @@
+"""What status says of Memory."""
+
+from collections.abc import Collection
+
+from sqlalchemy import func, select
+
+from teddy.contracts.runs import Job, Reason, Waiting
+from teddy.contracts.status import MemoryStatus, Wait
+from teddy.db.database import Transaction
+from teddy.memory.index import indexing
+from teddy.memory.reading import queue
+from teddy.memory.reading.tables import reading_turns, readings, unread
+from teddy.models import encoders
+from teddy.runs.definition import Present
+from teddy.status.rules.outcome import BatchSummary, Records
+from teddy.status.rules.waits import wait
+
+
+def section(tx: Transaction, present: Present) -> MemoryStatus:
+    settings, id = present.settings, present.profile.id
+    left = queue.waiting(id).union(indexing.unindexed(tx, id)).subquery()
+    failed = select(func.count()).where(unread.c.profile_id == id, ~queue.WAITING)
+    count, set_aside = tx.scalars(select(func.count()).select_from(left))[0], tx.scalars(failed)[0]
+    # Another machine may do the indexing, but it is this one that reads a query.
+    has_encoder = encoders.at_hand(settings) and not indexing.words_alone(tx, id)
+    return MemoryStatus(
+        waiting=present.on_run or _between_runs(tx, present, count, set_aside),
+        last_run=present.last_run,
+        unread=count,
+        set_aside=set_aside,
+        reader=settings.memory_reader,
+        encoder=settings.memory_encoder if has_encoder else None,
+    )
+
+
+def records(tx: Transaction, run_ids: Collection[str]) -> dict[str, Records]:
+    return {
+        row.run_id: Records(
+            BatchSummary(
+                claimed_at=row.claimed_at,
+                closed_at=row.closed_at,
+                uncertain=False,
+                cause=row.reason and Reason(row.reason),
+                reason=row.reason and Reason(row.reason),
+                source_count=int(row.source_count),
+                passed_over=0,
+                lore_count=int(row.lore_count),
+                job=Job.MEMORY,
+            ),
+            row.profile_id,
+        )
+        for row in tx.execute(select(readings).where(readings.c.run_id.in_(run_ids)))
+    }
+
+
+def _between_runs(tx: Transaction, present: Present, left: int, set_aside: int) -> Wait:
+    if present.settings.memory_reader == "off":
+        return wait(Waiting.MEMORY_OFF)
+    own = reading_turns.c.profile_id == present.profile.id
+    if due_at := tx.execute(select(reading_turns.c.due_at).where(own)).scalar():
+        return wait(Waiting.READING_BACKOFF, due_at) if due_at > present.now else wait(Waiting.DUE)
+    if left:
+        return wait(Waiting.INDEXING)
+    return wait(Waiting.SOURCES_SET_ASIDE if set_aside else Waiting.ALL_READ)
