@@ -1,22 +1,42 @@
-"""A first scene for a new installation, which the workers make of sample conversations."""
+"""A first scene and field book, which the workers make of sample conversations."""
 
 import time
-from datetime import UTC, datetime
+from collections.abc import Iterator
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from sqlalchemy import select
 
-from teddy.contracts.messages import Message
+from teddy.contracts.messages import Message, Role
 from teddy.contracts.profile import DEFAULT_PROFILE
 from teddy.conversations.tables import sessions
 from teddy.operations import messages, profiles, scenes
 from teddy.runtime import Runtime
+from teddy_cli import learning
 from teddy_cli.commands.scene import say_scene
 from teddy_cli.output import say
 from teddy_intake import files
 
 PROFILE = "demo"
 _SAMPLES = Path(__file__).with_name("samples.jsonl")
+_PAST = (
+    (
+        200,
+        "I live in Leeds. Which herbs would survive on a shady windowsill?",
+        "Mint, parsley and chives all cope with little sun.",
+    ),
+    (
+        40,
+        "I now live in Bristol, in a flat with a balcony. What can I plant there in pots?",
+        "Salad leaves, herbs and dwarf beans all do well in pots.",
+    ),
+    (
+        2,
+        "My driving test is in 12 days. Would repotting plants calm my nerves?",
+        "It may well. Twenty minutes with soil and pots is a good break from practice.",
+    ),
+)
+"""How many days ago each exchange was, so that the field book has dates and a change."""
 
 
 def show(runtime: Runtime) -> None:
@@ -27,7 +47,7 @@ def show(runtime: Runtime) -> None:
     profiles.put(runtime, PROFILE, {})
     with files.read(_SAMPLES, datetime.now(UTC)) as reading:
         samples = [each for each in reading.records if isinstance(each, Message)]
-    taken = messages.post(runtime, PROFILE, samples)
+    taken = messages.post(runtime, PROFILE, [*_past(datetime.now(UTC)), *samples])
     say(f"Loaded {taken.sources_added} sample exchanges into the profile `{PROFILE}`.")
 
     deadline = time.monotonic() + runtime.settings.model_timeout.total_seconds()
@@ -37,3 +57,15 @@ def show(runtime: Runtime) -> None:
         time.sleep(0.25)
     say("The workers made this scene of them:")
     say_scene(view)
+
+    learning.await_reading(runtime, PROFILE)
+    say("Memory read them into this field book:")
+    for entry in scenes.field_book(runtime, PROFILE):
+        say(f"  {entry.text}")
+
+
+def _past(now: datetime) -> Iterator[Message]:
+    for days_ago, user, assistant in _PAST:
+        at, session = now - timedelta(days=days_ago), f"demo-{days_ago}"
+        for role, text in ((Role.USER, user), (Role.ASSISTANT, assistant)):
+            yield Message(id=role, session=session, role=role, text=text, at=at)

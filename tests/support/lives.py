@@ -58,7 +58,9 @@ def tables_that_hold(world, words):
 
 def live_fully(world, profile="default"):
     """Something in every table that a profile can have rows in."""
+    world.restart(memory_reader="embedded")
     live_a_little(world, profile)
+    world.restart(memory_reader="off")  # So that the next source stays unread.
     world.model.propose = lambda _: "A radio, and no JSON."
     world.clock.advance("10m")
     world.talk(1, profile)

@@ -124,7 +124,7 @@ class Receiver(StandIn):
 
 
 class Model(StandIn):
-    """`propose(packet)` and `dream(brief)` give a dict, raw text or a `Reply`; replace them."""
+    """`propose`, `read` and `dream` give a dict, raw text or a `Reply`; replace them."""
 
     @property
     def url(self):
@@ -138,6 +138,13 @@ class Model(StandIn):
     def briefs(self):
         return [data for data in map(_data, self.requests) if "run_id" in data]
 
+    @property
+    def readings(self):
+        return [data for data in map(_data, self.requests) if "reading_id" in data]
+
+    def read(self, reading):
+        return notes(reading)
+
     def propose(self, packet):
         return proposal(packet)
 
@@ -148,7 +155,8 @@ class Model(StandIn):
         data = _data(request)
         if not data:
             return completion("OK")
-        answer = self.propose(data) if "execution_id" in data else self.dream(data)
+        answers = {"execution_id": self.propose, "reading_id": self.read, "run_id": self.dream}
+        answer = next(answers[key] for key in answers if key in data)(data)
         if isinstance(answer, Reply):
             return answer
         return completion(answer if isinstance(answer, str) else json.dumps(answer))
@@ -159,6 +167,12 @@ def proposal(packet, /, **changes):
     lore = [{"text": "Is mending an old radio.", "source_ids": ids[-1:]}]
     answer = {"execution_id": packet["execution_id"], "source_ids": ids, "scene": SCENE}
     return answer | {"lore": lore} | changes
+
+
+def notes(reading, /, *texts, **changes):
+    """Each cites the newest source."""
+    cited = {"source_ids": [reading["sources"][-1]["id"]], "replaces": []} | changes
+    return {"reading_id": reading["reading_id"], "notes": [{"text": t, **cited} for t in texts]}
 
 
 def scene_of(run_id):
