@@ -23,9 +23,16 @@ from teddy.runtime import Runtime
 from teddy.settings import Settings
 
 TUNED_ON = ("26", "41", "42")
+ENCODERS = ("english", "multilingual", "none")
 
 Score = tuple[bool, float]
 """Whether the best source lies in a session with evidence; the share of it in the best ten."""
+
+
+def settings_for(home: str, encoder: str) -> Settings:
+    if encoder == "none":
+        return Settings(home=home, encoder_dir=home)
+    return Settings(home=home, memory_encoder=encoder)
 
 
 def lines(file: Path) -> list[dict]:
@@ -73,7 +80,7 @@ def report(name: str, scores: list[Score]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--encoder", choices=["english", "multilingual", "none"], default="english")
+    parser.add_argument("--encoder", choices=ENCODERS, default="english")
     parser.add_argument("--database", metavar="URL", help="an empty one; by default, on SQLite")
     parser.add_argument("--tuning", action="store_true", help="only the part to tune on")
     options = parser.parse_args()
@@ -81,10 +88,7 @@ def main() -> None:
     if not folders:
         parser.error(f"{options.folder} holds no conversations")
     with tempfile.TemporaryDirectory() as home:
-        chosen = {"memory_encoder": options.encoder}
-        settings = Settings(
-            home=home, **{"encoder_dir": home} if options.encoder == "none" else chosen
-        )
+        settings = settings_for(home, options.encoder)
         url = options.database or f"sqlite:///{home}/teddy.db"
         parts: dict[bool, list[Score]] = {True: [], False: []}
         for folder in folders:

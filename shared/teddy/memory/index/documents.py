@@ -71,7 +71,7 @@ def _meaning(texts: tuple[str, ...], encoder: "Encoder") -> tuple[bytes, bytes]:
     words = [
         sense.words[word]
         for sense, text in zip(senses, texts, strict=True)
-        for word in terms.telling(sense.words, text)
+        for word in terms.meaningful(sense.words, text)
     ]
     signs = vectors.signs(np.array(words)).tobytes() if words else b""
     return vectors.pack(encoder.tag, whole), signs

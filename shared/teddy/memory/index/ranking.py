@@ -95,7 +95,7 @@ class Ranking:
         related |= (near > _UNRELATED) & question.understood
 
         similarities = vectors.similarities(question.vector, wholes)
-        telling = question.emphasis == 1
+        telling = np.array([word.telling for word in question.words], bool)
         found = [
             Match(
                 id=ids[at],

@@ -43,29 +43,34 @@ _LISTED = {
 }
 FUNCTION_WORDS = {name: frozenset(words.split()) for name, words in _LISTED.items()}
 
-# They are indexed, but count for little in a query: the words of asking, and of any sentence.
-_LIGHT = """
-    actually ago already always another anyone around ask asked asking away back bad best better big
-    bit came come comes coming day days different discuss discussed done even every everything
-    explain feel few find fine first get gets getting give go goes going gone good got great hello
-    help hey hi idea ideas keep kind kinds know last less let like likely little long look looking
-    lot made make makes making many maybe mean mention mentioned month months morning need needs
-    never new next nice nothing often ok okay old one part people please pretty put quick quite
-    recall recently recommend remember remind right said say see set short show since someone soon
-    sorry sort start started still stuff suggest sure take talk talked tell thank thanks thing
-    things think three time times tips today told tomorrow tonight took try trying two type types
-    use used using want wanted wants way week weeks well went write year years yes yesterday
-    besser bitte brauche danke erklar erklare erzahlt gerade gesagt geht gestern gibt gut gute hallo
-    heute hilf immer jahr jahren jetzt konnen letzte machen mehr mochte morgen nachste neue neuen
-    schreib schreibe tag viel viele wieder woche zwei
-    ahora ano anos ayer ayuda ayudame bien buen buena bueno dame dia dias dije dime dos escribe
-    explica favor gracias hace hacer hago hola hoy manana mejor mes mucho necesito nueva nuevo
-    quiero semana todo todos va vamos voy
-    aide ans aujourd besoin bon bonjour demain dit ecris faire fait hier hui jour merci nouveau
-    semaine tout vais veux
-    agora ajuda amanha bem bom disse escreva fazer hoje obrigada obrigado ola ontem preciso quero vou
-    aiuto anni bene bisogno ciao detto domani fare giorno grazie ieri oggi scrivi settimana voglio
-    今天 明天 昨天 现在 最近 已经 觉得 知道 需要 应该 问题 谢谢 你好 推荐 记得 之前
-    上次 怎么 什么 今日 明日 昨日 教え えて くだ ださ さい 願い お願 あり りが がと
+_ASKING = """
+    ago ask asked discuss discussed kind kinds likely long many mention mentioned often recall
+    recently remember remind said say sort talk talked tell thing things told type types erzahlt
+    gesagt dije dime dit disse detto
+    记得 之前 上次
 """
-LIGHT_WORDS = frozenset(_LIGHT.split())
+ASKING_WORDS = frozenset(_ASKING.split())
+"""They frame a question about the past, and are seldom in its answer."""
+
+_COMMON = """
+    actually already always another anyone around asking away back bad best better big bit came come
+    comes coming day days different done even every everything explain feel few find fine first get
+    gets getting give go goes going gone good got great hello help hey hi idea ideas keep know last
+    less let like little look looking lot made make makes making maybe mean month months morning
+    need needs never new next nice nothing ok okay old one part people please pretty put quick quite
+    recommend right see set short show since someone soon sorry start started still stuff suggest
+    sure take thank thanks think three time times tips today tomorrow tonight took try trying two
+    use used using want wanted wants way week weeks well went write year years yes yesterday besser
+    bitte brauche danke erklar erklare gerade geht gestern gibt gut gute hallo heute hilf immer jahr
+    jahren jetzt konnen letzte machen mehr mochte morgen nachste neue neuen schreib schreibe tag
+    viel viele wieder woche zwei ahora ano anos ayer ayuda ayudame bien buen buena bueno dame dia
+    dias dos escribe explica favor gracias hace hacer hago hola hoy manana mejor mes mucho necesito
+    nueva nuevo quiero semana todo todos va vamos voy aide ans aujourd besoin bon bonjour demain
+    ecris faire fait hier hui jour merci nouveau semaine tout vais veux agora ajuda amanha bem bom
+    escreva fazer hoje obrigada obrigado ola ontem preciso quero vou aiuto anni bene bisogno ciao
+    domani fare giorno grazie ieri oggi scrivi settimana voglio
+    今天 明天 昨天 现在 最近 已经 觉得 知道 需要 应该 问题 谢谢 你好 推荐 怎么 什么 今日 明日
+    昨日 教え えて くだ ださ さい 願い お願 あり りが がと
+"""
+COMMON_WORDS = frozenset(_COMMON.split())
+"""Two texts that share only these are not on the same matter."""

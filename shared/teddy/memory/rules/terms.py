@@ -12,7 +12,7 @@ from functools import lru_cache
 from Stemmer import Stemmer
 
 from teddy.memory.rules import language
-from teddy.memory.rules.function_words import FUNCTION_WORDS, LIGHT_WORDS
+from teddy.memory.rules.function_words import ASKING_WORDS, COMMON_WORDS, FUNCTION_WORDS
 from teddy.memory.rules.wording import fold
 
 _STEMMED = ("en", "de", "es", "fr", "pt", "it")
@@ -37,6 +37,8 @@ class Sought:
     """Any one of them matches it."""
     light: bool
     """Whether it says little of the subject."""
+    telling: bool
+    """Whether a text that holds it may, for that alone, be on the same matter."""
 
 
 def of_text(text: str) -> list[str]:
@@ -53,12 +55,13 @@ def of_query(query: str) -> list[Sought]:
     for word, spaced in words:
         terms = [_term(word, each) for each in _STEMMED] if spaced else [word]
         slight = word in paired or (spaced and (len(word) == 1 or _is_small_number(word)))
-        sought = Sought(word, tuple(dict.fromkeys(terms)), slight or word in LIGHT_WORDS)
+        light = slight or word in ASKING_WORDS
+        sought = Sought(word, tuple(dict.fromkeys(terms)), light, not light and word not in COMMON_WORDS)
         found.setdefault(terms[0], sought)
     return list(found.values())
 
 
-def telling(words: Iterable[str], text: str) -> list[str]:
+def meaningful(words: Iterable[str], text: str) -> list[str]:
     """Those of a text's words that may say something of its subject."""
     idle = FUNCTION_WORDS[_spoken(text)] | FUNCTION_WORDS["unspaced"]
     return [word for word in words if fold(word) not in idle and (word[1:] or _IS_HAN(word))]
