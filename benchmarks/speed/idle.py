@@ -1,4 +1,4 @@
-"""`teddy up` with nothing to do and the encoder loaded, over one whole sweep interval."""
+"""`teddy up` with nothing to do and the encoders loaded, over one whole sweep interval."""
 
 import tempfile
 import time
@@ -16,11 +16,12 @@ def measure(_: Servers, report: Report) -> None:
         up = psutil.Process(cluster.up().pid)
         cluster.talk(5)
         cluster.await_scene()
+        cluster.post("/recall", {"query": "the radio"})  # The web service loads its encoder now.
         processes = [up, *up.children(recursive=True)]
         resident, _proportional, share = report.medians(
             lambda: _sample(processes, report.size(60))
         ).values()
-    report.at_most("MB in all", resident, 450)
+    report.at_most("MB in all", resident, 560)
     report.at_most("% of a core", share, 3)
 
 

@@ -15,6 +15,7 @@ from teddy_cli.commands import (
     importing,
     mcp,
     profile,
+    recall,
     runs,
     scene,
     services,
@@ -29,7 +30,7 @@ app = typer.Typer(
 )
 _PANELS = {
     "Start": (services, connect, importing),
-    "Look": (scene, status, access, mcp),
+    "Look": (scene, recall, status, access, mcp),
     "Steer": (profile, runs, control),
     "Keep": (data, upkeep),
 }

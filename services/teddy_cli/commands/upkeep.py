@@ -15,10 +15,12 @@ app = typer.Typer()
 @app.command()
 def download_encoder(folder: Path) -> None:
     """Put the encoder in a folder, for an image or a machine with no network."""
-    from teddy.models.encoder_files import download
+    from teddy.models.encoder_files import BY_NAME, ENGLISH, download
+    from teddy.settings import load_settings
 
     folder = folder.expanduser().absolute()
-    download(folder)
+    for files in {ENGLISH, BY_NAME[load_settings().memory_encoder]}:
+        download(folder, files)
     say(f"The encoder is in {folder}. Set TEDDY_ENCODER_DIR to that folder.")
 
 

@@ -6,7 +6,7 @@ from datetime import timedelta
 
 from teddy.errors import TeddyError
 from teddy.settings import load_settings
-from teddy_cli.doctor import installation, models, variables
+from teddy_cli.doctor import installation, models, recall, variables
 from teddy_cli.doctor.checks import Check, failed, passed
 
 
@@ -23,3 +23,4 @@ def examine(probe_within: timedelta | None) -> Iterator[Check]:
     yield from installation.database_and_services()
     if probe_within:
         yield from models.probes(settings, probe_within)
+        yield recall.encoder(settings)

@@ -53,7 +53,7 @@ def similarities(vector: bytes | None, others: Sequence[bytes | None]) -> Floats
 
 def signs(values: Floats) -> Signs:
     """A bit for each dimension of each row: an eighth of the size, and nearly as telling."""
-    return np.packbits(values > 0, axis=-1).view("<u8")
+    return np.packbits(values > 0, axis=-1).view(np.uint64)
 
 
 def sign_similarities(one: Signs, others: Signs) -> Floats:

@@ -5,13 +5,15 @@ from datetime import datetime, timedelta
 from sqlalchemy import select
 
 from teddy.ambient import scenes
+from teddy.contracts.ambient import SIDE_LENGTH
 from teddy.contracts.memory import State
 from teddy.contracts.recall import Query, Recalled, Turn, TurnContext
 from teddy.contracts.receipts import Delivery
+from teddy.conversations.tables import sessions
 from teddy.db.database import Transaction
 from teddy.dreaming.tables import handoffs
 from teddy.memory import lore
-from teddy.memory.index import search
+from teddy.memory.index import indexing, search
 from teddy.memory.rules import context
 from teddy.models import encoders
 from teddy.models.vectors import Sense
@@ -35,6 +37,17 @@ def recall(runtime: Runtime, name: str, asked: Query) -> Recalled:
         )
 
 
+def caveat(runtime: Runtime, name: str) -> str | None:
+    """Why recall may find less than it should just now, for a person to read."""
+    with runtime.db.read() as tx:
+        profile = profiles.get(tx, name)
+        if tx.scalars(indexing.unindexed(tx, profile.id).limit(1)):
+            return "Some conversations are not indexed yet. Teddy does that while it is up."
+        if indexing.words_alone(tx, profile.id) or not encoders.at_hand(runtime.settings):
+            return "Recall goes by words alone, as the encoder is missing. See `teddy doctor`."
+    return None
+
+
 def context_for(runtime: Runtime, name: str, turn: Turn) -> TurnContext:
     message = turn.message
     if len(message) > _OPENING + _ENDING:
@@ -54,7 +67,7 @@ def context_for(runtime: Runtime, name: str, turn: Turn) -> TurnContext:
             pinned=lore.pinned(tx, profile.id),
             bearing=[e for e in lore.get(tx, profile.id, found) if e.state is State.CURRENT],
             near=lore.events(tx, [profile.id], first_day, last_day)[profile.id],
-            unanswered=_unanswered(tx, profile),
+            unanswered=_unanswered(tx, profile, turn),
         )
     return TurnContext(
         context=told.text, lore_ids=told.entry_ids, state=view.state, expires_at=view.expires_at
@@ -66,8 +79,8 @@ def _sense(runtime: Runtime, text: str) -> Sense | None:
     return encoder.sense(text) if encoder else None
 
 
-def _unanswered(tx: Transaction, profile: Profile) -> context.Unanswered | None:
-    """Teddy's last message that may have reached the owner, unless they have written since."""
+def _unanswered(tx: Transaction, profile: Profile, turn: Turn) -> context.Unanswered | None:
+    """Teddy's last message that may have reached the owner, unless they have answered it."""
     query = select(handoffs.c.text, handoffs.c.attempted_at, handoffs.c.handed_at).where(
         handoffs.c.profile_id == profile.id,
         handoffs.c.delivery.not_in(_NEVER_LEFT),
@@ -77,4 +90,15 @@ def _unanswered(tx: Transaction, profile: Profile) -> context.Unanswered | None:
     if last is None or last.text is None:
         return None
     sent_at: datetime = last.attempted_at or last.handed_at
-    return context.Unanswered(last.text, sent_at) if profile.owner_wrote_at < sent_at else None
+    if profile.owner_wrote_at < sent_at or _is_first_since(tx, profile, turn, sent_at):
+        return context.Unanswered(last.text, sent_at)
+    return None
+
+
+def _is_first_since(tx: Transaction, profile: Profile, turn: Turn, moment: datetime) -> bool:
+    """Intake may have had this very message before the agent asks for its context."""
+    waiting = select(sessions.c.id).where(
+        sessions.c.profile_id == profile.id,
+        sessions.c.unanswered == turn.message.strip()[:SIDE_LENGTH],
+    )
+    return profile.cadence.newest.at < moment and bool(tx.scalars(waiting))

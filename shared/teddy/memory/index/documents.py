@@ -61,17 +61,13 @@ def describe(document: Document, salt: str, encoder: "Encoder | None") -> dict[s
 
 def split(stored: bytes) -> tuple[bytes, Signs]:
     """The column `vectors`: the vector of the whole, and the signs of each word's."""
-    signs = np.frombuffer(stored[vectors.SIZE :], "<u8")
+    signs = np.frombuffer(stored[vectors.SIZE :], np.uint64)
     return stored[: vectors.SIZE], signs.reshape(-1, vectors.DIMENSIONS // 64)
 
 
 def _meaning(texts: tuple[str, ...], encoder: "Encoder") -> tuple[bytes, bytes]:
     senses = [encoder.sense(text) for text in texts]
     whole = np.sum([vectors.unpack(sense.vector) for sense in senses], axis=0)
-    words = [
-        sense.words[word]
-        for sense, text in zip(senses, texts, strict=True)
-        for word in terms.meaningful(sense.words, text)
-    ]
+    words = [sense.words[word] for sense in senses for word in terms.meaningful(sense.words)]
     signs = vectors.signs(np.array(words)).tobytes() if words else b""
     return vectors.pack(encoder.tag, whole), signs

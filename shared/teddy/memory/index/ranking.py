@@ -40,6 +40,13 @@ class Match:
     nearest_word: float
     """From 0 to 1: how near in meaning it comes to any one telling word of the question."""
 
+    @property
+    def bears(self) -> bool:
+        """Whether it is clearly on the same matter. Tuned with `benchmarks.memory.context`."""
+        if self.similarity is None:
+            return self.shared > 0.3 and self.covered > 0.15
+        return self.similarity + 0.25 * max(self.nearest_word, min(self.shared, 1)) > 0.41
+
 
 class Ranking:
     def __init__(

@@ -45,7 +45,7 @@ def entries(
     events = lore.events(tx, [profile.id], *question.period)[profile.id] if question.period else []
     rows = _sketches(tx, entry_index, profile)
     found = _matches(tx, entry_index, profile, question, rows, limit, [each.id for each in events])
-    return [match.id for match in found if not bearing or bears(match)][:limit]
+    return [match.id for match in found if not bearing or match.bears][:limit]
 
 
 def sources(
@@ -65,7 +65,7 @@ def sources(
     if hidden := tx.scalars(theirs.where(text("hidden"))):  # As its partial index spells it.
         rows = rows[~np.isin(rows["id"], hidden)]
     found = _matches(tx, source_index, profile, question, rows, limit, since=since)
-    ids = [match.id for match in found if not bearing or bears(match)]
+    ids = [match.id for match in found if not bearing or match.bears]
     if since:
         later = theirs.where(source_rows.c.id.in_(ids), source_rows.c.completed_at >= since)
         ids = sorted(tx.scalars(later), key=ids.index)
@@ -78,12 +78,6 @@ def vector_of(tx: Transaction, entry_id: int) -> bytes | None:
     """With the entry's text, this finds what is related to it, and needs no encoder."""
     stored = tx.execute(select(entry_index.c.vectors).where(entry_index.c.id == entry_id)).scalar()
     return documents.split(stored)[0] if stored else None
-
-
-def bears(match: Match) -> bool:
-    if match.similarity is None:
-        return match.shared > 0.5 and match.covered > 0.15
-    return match.similarity + 0.2 * max(match.nearest_word, min(match.shared, 1)) > 0.42
 
 
 def _question(

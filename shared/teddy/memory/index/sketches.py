@@ -18,7 +18,7 @@ _LAYOUT = np.dtype(
         ("minute", "<i4"),
         ("length", "<u2"),
         ("encoder", "u1"),
-        ("signs", "<u8", vectors.DIMENSIONS // 64),
+        ("signs", "u8", vectors.DIMENSIONS // 64),
         ("", "V2"),
     ]
 )

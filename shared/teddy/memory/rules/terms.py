@@ -5,13 +5,12 @@ A query is too short to tell its language by, so each of its words is looked up 
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
 from Stemmer import Stemmer
 
-from teddy.memory.rules import language
 from teddy.memory.rules.function_words import ASKING_WORDS, COMMON_WORDS, FUNCTION_WORDS
 from teddy.memory.rules.wording import fold
 
@@ -26,6 +25,10 @@ _RUN = re.compile(rf"([{_UNSPACED}]+)|((?:[^\W_{_UNSPACED}]|[{_MARKS}])+)")
 _IS_HAN = re.compile(f"[{_HAN}]").match
 _IS_CYRILLIC = re.compile("[\u0430-\u044f]").match
 _CONTRACTION = re.compile(r"\b(?:\w+n't|(?:[cdjlmnst]|qu)'(?=\w\w))|(?<=\w)'(?:[dms]|ll|re|ve)\b")
+_COMMON_ANYWHERE = COMMON_WORDS.union(*FUNCTION_WORDS.values())
+
+Run = tuple[str, str]
+"""Characters of a script without spaces, or else a word."""
 
 
 @dataclass(frozen=True)
@@ -43,56 +46,65 @@ class Sought:
 
 def of_text(text: str) -> list[str]:
     """In their order, with repeats."""
-    spoken = _spoken(text)
-    return [_term(word, spoken) if spaced else word for word, spaced in _words(text, spoken)]
+    runs = _runs(text)
+    spoken, idle = _language(runs)
+    return [_term(word, spoken) if spaced else word for word, spaced in _words(runs, idle)]
 
 
 def of_query(query: str) -> list[Sought]:
     """In their order, without repeats."""
-    found: dict[str, Sought] = {}
-    words = list(_words(query, _spoken(query)))
+    runs = _runs(query)
+    _, idle = _language(runs)
+    words = list(_words(runs, idle))
     paired = {half for word, spaced in words if not spaced and len(word) == 2 for half in word}
+    found: dict[str, Sought] = {}
     for word, spaced in words:
         terms = [_term(word, each) for each in _STEMMED] if spaced else [word]
-        slight = word in paired or (spaced and (len(word) == 1 or _is_small_number(word)))
+        slight = len(word) < (3 if word.isdigit() else 2) if spaced else word in paired
         light = slight or word in ASKING_WORDS
-        sought = Sought(word, tuple(dict.fromkeys(terms)), light, not light and word not in COMMON_WORDS)
-        found.setdefault(terms[0], sought)
+        telling = not (light or word in _COMMON_ANYWHERE)
+        found.setdefault(terms[0], Sought(word, tuple(dict.fromkeys(terms)), light, telling))
     return list(found.values())
 
 
-def meaningful(words: Iterable[str], text: str) -> list[str]:
-    """Those of a text's words that may say something of its subject."""
-    idle = FUNCTION_WORDS[_spoken(text)] | FUNCTION_WORDS["unspaced"]
+def meaningful(words: Collection[str]) -> list[str]:
+    """Those of one text's words that may say something of its subject."""
+    _, idle = _language([("", fold(word)) for word in words])
+    idle |= FUNCTION_WORDS["unspaced"]
     return [word for word in words if fold(word) not in idle and (word[1:] or _IS_HAN(word))]
 
 
 def in_english(text: str) -> bool:
     """A few words of an unknown language pass for English, but a sentence does not."""
-    runs = _RUN.findall(fold(text))
-    spaced = [word for _, word in runs if word.isascii() and word]
-    if language.guess(text) != "en" or 2 * len(spaced) < len(runs):
+    runs = _runs(text)
+    plain = [word for _, word in runs if word and word.isascii()]
+    if _language(runs)[0] != "en" or 2 * len(plain) < len(runs):
         return False
-    return len(spaced) < 6 or not FUNCTION_WORDS["en"].isdisjoint(spaced)
+    return len(plain) < 6 or not FUNCTION_WORDS["en"].isdisjoint(plain)
 
 
-def _spoken(text: str) -> str:
-    guess = language.guess(text)
-    return guess if guess in _STEMMED else "en"
+def _runs(text: str) -> list[Run]:
+    return _RUN.findall(_CONTRACTION.sub(" ", fold(unicodedata.normalize("NFKC", text))))
 
 
-def _is_small_number(word: str) -> bool:
-    return word.isdigit() and len(word) < 3
+def _language(runs: list[Run]) -> tuple[str, frozenset[str]]:
+    """The language to stem in, and the words to leave out. English wins a tie.
+
+    One word is too little for leaving out another language's: "son", "war" and "hat" are English.
+    """
+    words = {word for _, word in runs}
+    counts = {name: len(words & FUNCTION_WORDS[name]) for name in _STEMMED}
+    spoken = max(_STEMMED, key=counts.__getitem__)
+    return spoken, FUNCTION_WORDS[spoken if counts[spoken] > 1 else "en"]
 
 
-def _words(text: str, spoken: str) -> Iterator[tuple[str, bool]]:
+def _words(runs: list[Run], idle: frozenset[str]) -> Iterator[tuple[str, bool]]:
     """Each with whether its script parts words by spaces."""
-    plain = _CONTRACTION.sub(" ", fold(unicodedata.normalize("NFKC", text)))
-    for unspaced, word in _RUN.findall(plain):
+    for unspaced, word in runs:
         if unspaced:
             yield from ((piece, False) for piece in _pieces(unspaced))
-        elif len(word) <= _LONGEST_WORD and word not in FUNCTION_WORDS[spoken]:
-            yield word, True
+        elif word not in idle:
+            yield word[:_LONGEST_WORD], True
 
 
 def _pieces(run: str) -> Iterator[str]:
