@@ -48,7 +48,8 @@ class Bert:
         return self._norm(f"{name}.output", states + self._dense(f"{name}.output.dense", wide))
 
     def _dense(self, name: str, states: Floats) -> Floats:
-        return states @ self._weights[f"{name}.weight"].T + self._weights[f"{name}.bias"]
+        weighted: Floats = states @ self._weights[f"{name}.weight"].T
+        return weighted + self._weights[f"{name}.bias"]
 
     def _norm(self, name: str, states: Floats) -> Floats:
         states = states - states.mean(axis=-1, keepdims=True)

@@ -22,7 +22,7 @@ class Sense:
 
 
 def pack(tag: int, values: Floats) -> bytes:
-    scaled = np.rint(values * (127 / (np.abs(values).max() + 1e-9)))
+    scaled: Floats = np.rint(values * (127 / (np.abs(values).max() + 1e-9)))
     return bytes([tag]) + scaled.astype(np.int8).tobytes()
 
 

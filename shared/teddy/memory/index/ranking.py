@@ -59,7 +59,7 @@ class Ranking:
         self._conversation = _conversations(self.rows) if talk else np.arange(len(rows))
 
         rarity = _rarity(self._holds.sum(axis=1), len(rows))
-        self._rarity = (question.emphasis * rarity / _rarity(1, len(rows))).astype(np.float32)
+        self._rarity = question.emphasis * rarity / _rarity(1, len(rows))
         self._weights = self._rarity / (self._rarity.sum() + 1e-9)
         self._known = _TIME * self._timely + _CONVERSATION * self._conversation_scores()
         self._focus = self._focused_vector()
@@ -139,7 +139,8 @@ class Ranking:
             beside = np.roll(places, -step) == places + step
             beside &= np.roll(conversation, -step) == conversation
             np.maximum(best, np.roll(words, -step, axis=1) * (np.float32(share) * beside), out=best)
-        return self._weights @ best
+        answered: Floats = self._weights @ best
+        return answered
 
     def _likeness(self, read: Sequence[tuple[bytes, Signs] | None]) -> Floats:
         """For each word of the question and each row, from 0 to 1: the row's nearest word."""
@@ -161,9 +162,10 @@ def _conversations(rows: Sketches) -> Places:
     return np.concatenate([[0], np.cumsum(opens)])
 
 
-def _rarity(holders: NDArray[np.intp] | int, rows: int) -> NDArray[np.float64]:
+def _rarity(holders: NDArray[np.intp] | int, rows: int) -> Floats:
     counted = np.maximum(holders, 1)
-    return np.log1p((rows - counted + 0.5) / (counted + 0.5))
+    rarity: Floats = np.log1p((rows - counted + 0.5) / (counted + 0.5), dtype=np.float32)
+    return rarity
 
 
 def _best(scores: Floats, most: int) -> Places:
