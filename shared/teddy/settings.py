@@ -28,6 +28,7 @@ from teddy.contracts.values import PositiveDuration
 from teddy.errors import TeddyError, describe
 
 PREFIX = "TEDDY_"
+SMALLEST_CONTEXT = 2_048
 
 
 def _fits_a_header(secret: SecretStr) -> SecretStr:
@@ -71,6 +72,7 @@ class Settings(BaseSettings):
     model_timeout: PositiveDuration = timedelta(seconds=900)
     model_concurrency: int | None = Field(None, ge=1, le=1_000)
     model_prompt_length: int = Field(20_000, ge=1_000)
+    model_context_tokens: int = Field(4_096, ge=SMALLEST_CONTEXT)
     model_reply_tokens: int = Field(4_096, ge=64)
     ambient_proposer: Literal["endpoint", "embedded"] | None = None
     memory_reader: Literal["embedded", "endpoint", "off"] = "embedded"

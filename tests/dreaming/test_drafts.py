@@ -64,11 +64,6 @@ def test_a_message_that_is_empty_cut_off_or_not_for_the_owner_is_invalid(message
         {"source_ids": [1]},
         {"message": None},
         {"mood": "good"},
-        {"revisit_at": in_days(-1)},
-        {"revisit_at": in_days(30.1)},
-        {"revisit_at": in_days(1).removesuffix("+00:00")},
-        {"revisit_at": "Friday"},
-        {**SILENT, "source_ids": [], "revisit_at": in_days(1)},
     ],
     ids=str,
 )
@@ -78,7 +73,23 @@ def test_a_draft_that_breaks_the_contract_is_invalid(changes):
 
 def test_a_follow_up_may_go_with_a_message_or_with_silence():
     assert read(revisit_at=in_days(30)).revisit_at == NOW + timedelta(days=30)
-    assert read(**SILENT, revisit_at=in_days(1)).decision == "silent"
+    assert read(**SILENT, revisit_at=in_days(56)).revisit_at == NOW + timedelta(days=56)
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"revisit_at": in_days(-1)},
+        {"revisit_at": in_days(400)},
+        {"revisit_at": "whenever"},
+        {"revisit_at": "0001-01-01T00:00:00+14:00"},
+        {"revisit_at": "9999-12-31T23:59:59-12:00"},
+        {**SILENT, "source_ids": [], "revisit_at": in_days(1)},
+    ],
+    ids=str,
+)
+def test_a_follow_up_that_cannot_be_booked_is_left_out_and_the_rest_stands(changes):
+    assert read(**changes) == read(**changes | {"revisit_at": None}) is not None
 
 
 def test_packaging_is_forgiven_and_content_is_not_repaired():

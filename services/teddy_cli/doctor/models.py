@@ -11,6 +11,7 @@ from teddy.contracts.dreaming import Brief
 from teddy.contracts.runs import Fault, Job
 from teddy.dreaming import prompt as dreaming_prompt
 from teddy.dreaming.rules.answers import read_draft
+from teddy.models.budget import Budget
 from teddy.models.chat import CallFailed, Chat
 from teddy.models.encoder_files import EncoderUnavailable, locate
 from teddy.models.endpoint import Endpoint
@@ -52,7 +53,7 @@ def probes(settings: Settings, within: timedelta) -> Iterator[Check]:
         lore=(),
         recent_messages=(),
     )
-    chat = dreaming_prompt.chat(brief, "", [], length)
+    chat = dreaming_prompt.compose(brief, "", Budget.of(settings)).chat
     yield _endpoint(
         "dreaming model", hurried, chat, lambda text: read_draft(text, run_id, [source.id], now)
     )

@@ -64,7 +64,7 @@ class State(Word):
 
 
 class Fault(Word):
-    """Why an execution ended without an answer."""
+    """Why an execution ended without an answer that could be used."""
 
     MODEL_ERROR = auto()
     MODEL_REFUSED_REQUEST = auto()
@@ -76,6 +76,26 @@ class Fault(Word):
     WORKER_LOST = auto()
     NEVER_STARTED = auto()
     INTERNAL_ERROR = auto()
+
+    # Dreaming: the rule that a refused draft broke.
+    DRAFT_UNREADABLE = auto()
+    DRAFT_MISCITED = auto()
+    DRAFT_UNGROUNDED = auto()
+    DRAFT_CONTRADICTORY = auto()
+    DRAFT_EMPTY = auto()
+    DRAFT_TOO_LONG = auto()
+    DRAFT_CUT_OFF = auto()
+    DRAFT_SILENCE_TOKEN = auto()
+    DRAFT_REASONING = auto()
+    DRAFT_MARKUP = auto()
+    DRAFT_CODE = auto()
+    DRAFT_ROLE_PREFIX = auto()
+    DRAFT_TIME_STAMP = auto()
+    DRAFT_PLACEHOLDER = auto()
+    DRAFT_IDS = auto()
+    DRAFT_PARROTS_INSTRUCTIONS = auto()
+    DRAFT_PARROTS_BRIEF = auto()
+
     UNKNOWN = auto()
 
     @property

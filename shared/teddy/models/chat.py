@@ -17,6 +17,26 @@ class Chat:
     data: str = field(repr=False)
     """The contract's JSON. It is the last user message, and holds all conversation text."""
     schema: JsonSchema = field(repr=False)
+    examples: Sequence[tuple[str, str]] = field(default=(), repr=False)
+    """Made-up data, each with its right answer. They are shown as earlier turns."""
+    reply_tokens: int | None = None
+    """The reply's limit, in place of the setting."""
+
+    @property
+    def messages(self) -> list[dict[str, str]]:
+        turns = [("system", self.instructions)]
+        for data, answer in self.examples:
+            turns += [("user", data), ("assistant", answer)]
+        return [{"role": role, "content": text} for role, text in (*turns, ("user", self.data))]
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """The counts are the server's own, if it gives any."""
+
+    answer: str = field(repr=False)
+    prompt_tokens: int | None = None
+    reply_tokens: int | None = None
 
 
 class CallFailed(Exception):

@@ -12,7 +12,7 @@ from pydantic_core import to_json
 
 from teddy.contracts.runs import Fault
 from teddy.logs import log
-from teddy.models.chat import CallFailed, Chat
+from teddy.models.chat import CallFailed, Chat, Reply
 from teddy.settings import Settings
 
 REPLY_BYTES = 1 << 20
@@ -66,6 +66,9 @@ class Endpoint:
 
     async def ask(self, chat: Chat) -> str:
         """The model's answer, unparsed. Raises `CallFailed`."""
+        return (await self.reply_to(chat)).answer
+
+    async def reply_to(self, chat: Chat) -> Reply:
         try:
             async with asyncio.timeout(self._settings.model_timeout.total_seconds()):
                 return await self._ask(chat)
@@ -83,15 +86,10 @@ class Endpoint:
             return False
         return True
 
-    async def _ask(self, chat: Chat) -> str:
-        messages = [
-            {"role": "system", "content": chat.instructions},
-            {"role": "user", "content": chat.data},
-        ]
+    async def _ask(self, chat: Chat) -> Reply:
+        limit = chat.reply_tokens or self._settings.model_reply_tokens
         try:
-            return _answer_in(
-                await self._complete(messages, self._settings.model_reply_tokens, chat)
-            )
+            return _reply_in(await self._complete(chat.messages, limit, chat))
         except openai.APIStatusError as error:
             status: int | None = error.status_code
         except openai.APIConnectionError as error:
@@ -148,13 +146,18 @@ def _client(settings: Settings) -> openai.AsyncOpenAI:
     )
 
 
-def _answer_in(reply: bytes) -> str:
+def _reply_in(body: bytes) -> Reply:
     try:
-        message = json.loads(reply)["choices"][0]["message"]
+        completion = json.loads(body)
+        message = completion["choices"][0]["message"]
         texts = [message.get(key) for key in ("content", "reasoning_content")]
-        return next((text for text in texts if text and text.strip()), "")
+        answer = next((text for text in texts if text and text.strip()), "")
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise CallFailed(Fault.MODEL_ERROR) from None
+    match completion.get("usage"):
+        case {"prompt_tokens": int(prompt_tokens), "completion_tokens": int(reply_tokens)}:
+            return Reply(answer, prompt_tokens, reply_tokens)
+    return Reply(answer)
 
 
 class _BoundedStream(httpx2.AsyncByteStream):

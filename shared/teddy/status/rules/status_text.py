@@ -5,6 +5,7 @@ from importlib import import_module
 
 from teddy.contracts.runs import Category, Fault, Reason, RunItem, Waiting
 from teddy.contracts.status import Step
+from teddy.dreaming.rules.refusals import REFUSALS
 from teddy.runs.rules.meanings import (
     BETTER_MODEL,
     BUILT_IN_JOBS,
@@ -31,7 +32,8 @@ FAULTS: dict[Fault, Meaning] = {
     Fault.MODEL_ERROR: Meaning("The endpoint answered with an error.", DOCTOR),
     Fault.MODEL_REFUSED_REQUEST: Meaning(
         "The endpoint refused the request.",
-        "Check TEDDY_MODEL; for a model with a short context, lower TEDDY_MODEL_PROMPT_LENGTH.",
+        "Check TEDDY_MODEL; for a model with a short context, lower TEDDY_MODEL_PROMPT_LENGTH "
+        "and TEDDY_MODEL_CONTEXT_TOKENS.",
     ),
     Fault.MODEL_REPLY_TOO_LONG: Meaning("The reply was too long to read.", BETTER_MODEL),
     Fault.MODEL_TIMEOUT: Meaning("The call outlasted the model time-out.", MORE_TIME),
@@ -50,6 +52,7 @@ FAULTS: dict[Fault, Meaning] = {
     Fault.INTERNAL_ERROR: Meaning(
         "Teddy itself met an error.", "Look for the run's id in the log, and run `teddy validate`."
     ),
+    **REFUSALS,
 }
 
 STEPS: dict[Step, str] = {

@@ -1,0 +1,1 @@
+"""Tries a chat model on made-up situations, before it writes to anyone."""
