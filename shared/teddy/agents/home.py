@@ -23,6 +23,15 @@ class Endpoint:
 
 
 @dataclass(frozen=True)
+class Notes:
+    """A file in which the agent keeps what it has learned. It need not exist."""
+
+    file: Path
+    about_the_owner: bool
+    """Whether that is what the file is for. Otherwise each note must show that it is."""
+
+
+@dataclass(frozen=True)
 class Home(ABC):
     path: Path
 
@@ -41,6 +50,9 @@ class Home(ABC):
     def endpoint(self) -> Endpoint | None:
         """The agent's model, if Teddy can call it too."""
         return None
+
+    def notes(self) -> Sequence[Notes]:
+        return ()
 
     @abstractmethod
     def connected_profile(self) -> str | None:

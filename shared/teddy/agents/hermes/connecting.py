@@ -6,7 +6,7 @@ from pathlib import Path
 
 from teddy.agents.changes import Change
 from teddy.agents.hermes import homes, plugin_files, provider
-from teddy.agents.home import Endpoint, Home
+from teddy.agents.home import Endpoint, Home, Notes
 from teddy.runtime import Runtime
 
 
@@ -29,6 +29,13 @@ class HermesHome(Home):
 
     def endpoint(self) -> Endpoint | None:
         return provider.of_hermes(self._files)
+
+    def notes(self) -> list[Notes]:
+        folder = self.path / "memories"
+        return [
+            Notes(folder / "USER.md", about_the_owner=True),
+            Notes(folder / "MEMORY.md", about_the_owner=False),
+        ]
 
     def connected_profile(self) -> str | None:
         saved = plugin_files.connection(self._files)

@@ -12,13 +12,11 @@ from teddy.agents.changes import Change, replace, text_of
 from teddy.agents.hermes import plugin, plugin_list
 from teddy.agents.hermes.homes import Home
 from teddy.agents.hermes.plugin.client import CONNECTION, Teddy, Unavailable
-from teddy.contracts.access import Scope, TokenRequest
+from teddy.agents.plugin_token import REACH, PluginToken
 from teddy.errors import TeddyError
-from teddy.operations import access
 from teddy.runtime import Runtime
 
 _SOURCE = Path(plugin.__file__).parent
-_TOKEN = TokenRequest(scopes=[Scope.SCENE, Scope.STATUS, Scope.CONTROL], label="Hermes plugin")
 
 
 def connection(home: Home) -> Teddy | None:
@@ -34,13 +32,12 @@ def installing(
     if not _is_teddys(folder) and any(folder.glob("*")):
         raise TeddyError(f"{folder} holds another plugin; move it away first")
     saved = connection(home)
-    token = saved.token if saved and _token_id(runtime, profile, saved) else ""
-    wanted = Teddy(runtime.settings.address, profile, token, list(chats))
-    if not token or saved != wanted or _files(folder) != _files(_SOURCE):
+    token = _token(runtime, profile, home)
+    wanted = Teddy(runtime.settings.address, profile, token.secret, list(chats))
+    if not token.is_current or saved != wanted or _files(folder) != _files(_SOURCE):
         yield Change(
-            f"{'update' if saved else 'install'} the plugin in {folder}, with a token for "
-            "the scene, status and control of that profile",
-            partial(_install, runtime, folder, wanted),
+            f"{'update' if saved else 'install'} the plugin in {folder}, with a token for {REACH}",
+            partial(_install, folder, wanted, token),
         )
     if plugin_list.enabled(text := home.config_text()) != text:
         yield Change(
@@ -63,10 +60,9 @@ def removing(runtime: Runtime, profile: str, home: Home) -> Iterator[Change]:
     )
 
 
-def _install(runtime: Runtime, folder: Path, teddy: Teddy) -> None:
-    token = teddy.token or access.create_token(runtime, teddy.profile, _TOKEN).token
+def _install(folder: Path, teddy: Teddy, token: PluginToken) -> None:
     # This comes first, as it marks the folder as Teddy's even if the rest is interrupted.
-    saved = json.dumps(asdict(teddy) | {"token": token}, indent=2)
+    saved = json.dumps(asdict(teddy) | {"token": token.renewed("Hermes plugin")}, indent=2)
     replace(folder / CONNECTION, f"{saved}\n", private=True)
     files = _files(_SOURCE)
     for name in _files(folder).keys() - files.keys():
@@ -76,15 +72,13 @@ def _install(runtime: Runtime, folder: Path, teddy: Teddy) -> None:
 
 
 def _remove(runtime: Runtime, profile: str, home: Home) -> None:
-    if (saved := connection(home)) and (token_id := _token_id(runtime, profile, saved)):
-        access.revoke_token(runtime, profile, token_id)
+    _token(runtime, profile, home).revoke()
     shutil.rmtree(_folder(home))
 
 
-def _token_id(runtime: Runtime, profile: str, saved: Teddy) -> str | None:
-    """None unless the saved token still works, and is this profile's."""
-    grant = access.grant_of_token(runtime, saved.token)
-    return grant.token_id if grant and grant.profile == profile else None
+def _token(runtime: Runtime, profile: str, home: Home) -> PluginToken:
+    saved = connection(home)
+    return PluginToken.of(runtime, profile, saved.token if saved else "")
 
 
 def _edit(home: Home, edit: Callable[[str], str]) -> None:
