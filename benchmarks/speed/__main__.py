@@ -10,7 +10,10 @@ from benchmarks.speed.report import Report
 from benchmarks.speed.stage import Servers
 from tests.support.servers import Postgres, Redis
 
-NAMES = ["cycles", "slots", "latency", "sweep", "reads", "crowd", "imports", "recall", "idle"]
+NAMES = [
+    *("cycles", "slots", "latency", "sweep", "reads", "crowd"),
+    *("imports", "reading", "recall", "idle"),
+]
 
 
 def main() -> None:

@@ -1,4 +1,4 @@
-"""`teddy up` with nothing to do and the encoders loaded, over one whole sweep interval."""
+"""`teddy up` with nothing to do, after a scene, a reading and a recall, for one sweep interval."""
 
 import tempfile
 import time
@@ -9,14 +9,17 @@ import psutil
 from benchmarks.speed.report import Report
 from benchmarks.speed.stage import Servers
 from tests.support.cluster import Cluster
+from tests.support.servers import eventually
 
 
 def measure(_: Servers, report: Report) -> None:
     with tempfile.TemporaryDirectory() as folder, Cluster(Path(folder)) as cluster:
         up = psutil.Process(cluster.up().pid)
         cluster.talk(5)
+        cluster.talk(user="I am allergic to penicillin.")
         cluster.await_scene()
-        cluster.post("/recall", {"query": "the radio"})  # The web service loads its encoder now.
+        eventually(lambda: not cluster.get("/status")["memory"]["unread"])
+        assert cluster.post("/recall", {"query": "allergies"})["lore"]
         processes = [up, *up.children(recursive=True)]
         resident, _proportional, share = report.medians(
             lambda: _sample(processes, report.size(60))

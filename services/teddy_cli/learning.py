@@ -3,13 +3,14 @@
 import time
 from collections import Counter
 from dataclasses import dataclass, replace
+from datetime import timedelta
 
 from teddy.contracts.memory import Entry, Kind
 from teddy.contracts.runs import Fault, Reason, Waiting
 from teddy.contracts.status import MemoryStatus
 from teddy.memory.job import JOB
 from teddy.memory.reading import settling, starting
-from teddy.operations import scenes, status
+from teddy.operations import profiles, scenes, status
 from teddy.queues import Service
 from teddy.runs import calls
 from teddy.runtime import Runtime
@@ -30,6 +31,8 @@ class Learned:
     entries: list[Entry]
     """Those that are new and current, the latest first."""
     memory: MemoryStatus
+    kept_for: timedelta | None
+    """How long the conversations are kept, unless the owner has chosen that."""
 
     def counts(self) -> dict[str, int]:
         kinds = Counter(entry.kind for entry in self.entries)
@@ -50,6 +53,12 @@ class Learned:
             say(f"Still to be read: {left}. `teddy status` shows how far Memory is.")
         if self.memory.set_aside:
             say(f"Could not read {counted(self.memory.set_aside, 'exchange')}; see `teddy status`.")
+        if self.entries and self.kept_for:
+            say(
+                f"The field book stays. The conversations can be recalled for "
+                f"{counted(self.kept_for.days, 'day')}; to keep them, run "
+                "`teddy profile memory.keep_conversations=forever`."
+            )
 
 
 def known(runtime: Runtime, profile: str) -> set[int]:
@@ -58,9 +67,9 @@ def known(runtime: Runtime, profile: str) -> set[int]:
 
 def since(runtime: Runtime, profile: str, known_before: set[int]) -> Learned:
     new = [each for each in scenes.field_book(runtime, profile) if each.id not in known_before]
-    return Learned(
-        sorted(new, key=lambda each: each.last_at, reverse=True), _memory(runtime, profile)
-    )
+    new.sort(key=lambda each: each.last_at, reverse=True)
+    chosen = profiles.show(runtime, profile).memory["keep_conversations"]
+    return Learned(new, _memory(runtime, profile), None if chosen else runtime.settings.keep_text)
 
 
 def await_reading(runtime: Runtime, profile: str) -> None:

@@ -4,6 +4,7 @@ import base64
 import re
 import threading
 from datetime import UTC, datetime
+from itertools import chain
 
 import httpx2
 import psycopg
@@ -96,6 +97,10 @@ def live(cluster, receiver):
     eventually(lambda: len(receiver.letters) == 2, what="the letters")
     mirror = message("delivery", receiver.letters[0]["text"], datetime.now(UTC), **CHAT)
     cluster.post("/messages", {"messages": [mirror]}, "well")
+    cluster.talk(1, "well", user=f"My dog is called {MARK}.", session=f"{MARK}-aside", route=None)
+    eventually(lambda: not cluster.get("/status", "well")["memory"]["unread"], what="the reading")
+    assert cluster.post("/recall", {"query": f"{MARK} dog"}, "well")["sources"]
+    assert MARK in cluster.post("/context", {"message": f"my dog {MARK}"}, "well")["context"]
     cluster.api.post("/v1/profiles/well/messages", json={"messages": [{"role": MARK}]})
 
     def ended(name):
@@ -110,7 +115,8 @@ def status_of(cluster):
     for name in OUTCOMES:
         here = f"/profiles/{name}"
         paths += [here, *(f"/v1{here}{each}" for each in ("/status", "/history", "/week"))]
-        for item in cluster.get("/history", name)["items"]:
+        listed = [cluster.get(f"/history?job={job}", name)["items"] for job in ("", "memory")]
+        for item in chain(*listed):
             run = f"{here}/runs/{item['run_id']}"
             paths += [run, f"/v1{run}", f"/v1{run}/explanation"]
     return {path: cluster.api.get(path).raise_for_status().text for path in paths}

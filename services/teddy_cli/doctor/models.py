@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable, Iterator
 from datetime import UTC, datetime, timedelta
+from zoneinfo import ZoneInfo
 
 from teddy.ambient import prompt as ambient_prompt
 from teddy.ambient.rules.proposals import read_proposal
@@ -11,6 +12,8 @@ from teddy.contracts.dreaming import Brief
 from teddy.contracts.runs import Fault, Job
 from teddy.dreaming import prompt as dreaming_prompt
 from teddy.dreaming.rules.answers import read_draft
+from teddy.memory.reading import prompt as memory_prompt
+from teddy.memory.rules.notes import read_notes
 from teddy.models.budget import Budget
 from teddy.models.chat import CallFailed, Chat
 from teddy.models.encoder_files import EncoderUnavailable, locate
@@ -40,6 +43,10 @@ def probes(settings: Settings, within: timedelta) -> Iterator[Check]:
         yield _endpoint("ambient model", hurried, chat, lambda text: read_proposal(text, packet))
     else:
         yield _encoder("ambient model", settings, packet)
+
+    if settings.memory_reader == "endpoint":
+        chat = memory_prompt.chat(packet, (), ZoneInfo("UTC"))
+        yield _endpoint("memory model", hurried, chat, lambda text: read_notes(text, packet, ()))
 
     if settings.model_url is None:
         yield passed("dreaming model", "none is set, so Dreaming cannot write")
