@@ -1,6 +1,13 @@
 """What training and scoring share: the encoders, and when a quote counts as a label's words."""
 
 from teddy.memory.rules.wording import fold, words
+from teddy.models.encoder import Encoder
+from teddy.models.encoder_files import BY_NAME, locate
+
+
+def encoders() -> list[Encoder]:
+    """Each of Teddy's encoders, fetched if need be."""
+    return [Encoder(locate(None, files), files) for files in BY_NAME.values()]
 
 
 def covers(quote: str, labelled: str, message: str) -> bool:

@@ -1,7 +1,7 @@
 """Rebuilds the embedded reader's heads: `python -m benchmarks.memory.train`."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from benchmarks.memory import owners, regression
-from benchmarks.memory.marking import covers
+from benchmarks.memory.marking import covers, encoders
 from benchmarks.memory.owners import Owner
 from teddy.memory.reader import features, heads
 from teddy.memory.reader.clauses import candidates
@@ -36,8 +36,8 @@ def examples(tuning: Sequence[Owner]) -> list[Example]:
     return [*_phrases(), *(example for owner in tuning for example in _statements(owner))]
 
 
-def train(shown: Sequence[Example], available: Mapping[str, Encoder]) -> dict[str, Head]:
-    trained = {name: _fit(shown, encoder) for name, encoder in available.items()}
+def train(shown: Sequence[Example], available: Sequence[Encoder]) -> dict[str, Head]:
+    trained = {encoder.name: _fit(shown, encoder) for encoder in available}
     return {heads.WORDS: _fit(shown, None), **trained}
 
 
@@ -84,6 +84,6 @@ def _fit(shown: Sequence[Example], encoder: Encoder | None) -> Head:
 
 if __name__ == "__main__":
     heads.FOLDER.mkdir(exist_ok=True)
-    for name, head in train(examples(owners.load("tuning")), {}).items():
+    for name, head in train(examples(owners.load("tuning")), encoders()).items():
         np.savez_compressed(path := heads.FOLDER / f"{name}.npz", **asdict(head))
         print(f"Wrote {path.name} ({path.stat().st_size // 1000} kB)")
