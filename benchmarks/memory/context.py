@@ -52,7 +52,7 @@ def fill(runtime: Runtime, owner: owners.Owner) -> dict[int, str]:
             for label in (each for each in turn.labels if each.id not in replaced):
                 row = fixed | said | {"gist": label.id, "text": label.words}
                 labels[tx.scalars(lore.insert().values(row).returning(lore.c.id))[0]] = label.id
-        indexing.note_entries(tx, profile_id, labels)
+        indexing.note_entries(tx, dict.fromkeys(labels, profile_id))
     while indexing.step(runtime.db, encoders.for_memory(runtime.settings, fetch=True)):
         pass
     return labels

@@ -90,7 +90,9 @@ def cost(exchanges: Sequence[Exchange], read: Reader, encoder: Encoder) -> str:
     for source, _ in exchanges:
         encoder.read(f"{source.user}\n{source.assistant}")
     reading, encoding = between - start, time.process_time() - between
-    return f"{1000 * reading / len(exchanges):.2f} ms a source, {reading / encoding:.0%} of encoding"
+    return (
+        f"{1000 * reading / len(exchanges):.2f} ms a source, {reading / encoding:.0%} of encoding"
+    )
 
 
 def _lines(path: Path) -> list[dict]:

@@ -121,7 +121,8 @@ def _fill(stage: Stage, name: str, size: int, encoder) -> float:
         id, now = profiles.get(tx, name, lock=True).id, tx.now()
         fixed = {"profile_id": id, "source_ids": "[]", "times_noted": 1, "gist": ""}
         rows = [fixed | {"text": text, "first_at": now, "last_at": now} for text in noted]
-        indexing.note_entries(tx, id, tx.scalars(lore.insert().returning(lore.c.id), rows))
+        added = tx.scalars(lore.insert().returning(lore.c.id), rows)
+        indexing.note_entries(tx, dict.fromkeys(added, id))
     for text in (*facts, *(side for sides in _exchanges() for side in sides)):
         encoder.sense(text)
     before = psutil.Process().memory_info().rss

@@ -12,6 +12,7 @@ from teddy_cli.commands import (
     connect,
     control,
     data,
+    field_book,
     importing,
     mcp,
     profile,
@@ -30,7 +31,7 @@ app = typer.Typer(
 )
 _PANELS = {
     "Start": (services, connect, importing),
-    "Look": (scene, recall, status, access, mcp),
+    "Look": (scene, field_book, recall, status, access, mcp),
     "Steer": (profile, runs, control),
     "Keep": (data, upkeep),
 }

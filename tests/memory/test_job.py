@@ -5,13 +5,14 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import delete, update
 
+from teddy.contracts.memory import NewEntry
 from teddy.contracts.runs import Fault, Job
 from teddy.conversations.tables import sources
 from teddy.memory.reader import quoting
 from teddy.memory.reading import settling, starting
 from teddy.memory.reading.tables import readings, unread
 from teddy.memory.tables import lore
-from teddy.operations import runs, status
+from teddy.operations import field_book, runs, status
 from teddy.operations.forgetting import forget
 from teddy.operations.validation import validate
 from teddy.queues import Service
@@ -153,7 +154,7 @@ def test_a_source_that_cannot_be_read_is_set_aside_and_holds_up_no_other(
     real = getattr(module, name)
 
     def failing(*arguments):
-        if "Wren" in repr(arguments[0] if fails_in == "reader" else arguments[2]):
+        if "Wren" in repr(arguments[0] if fails_in == "reader" else arguments[1]):
             raise RuntimeError
         return real(*arguments)
 
@@ -227,7 +228,7 @@ def test_a_reply_that_breaks_the_contract_changes_nothing(world, by_model, breac
     world.model.read = lambda reading: notes(reading, "Is a beekeeper.")
     world.talk(user="I keep bees.")
     world.settle()
-    world.execute(update(lore).values(by="owner", held_at=world.now))
+    field_book.add(world.runtime, "default", NewEntry(text="Is a beekeeper."))
     (before,), (old,) = world.rows(lore), world.rows(sources)
 
     def read(reading):

@@ -35,7 +35,7 @@ def note(world, text, **fields):
         (id,) = tx.scalars(
             lore.insert().values(row | {"profile_id": profile_id}).returning(lore.c.id)
         )
-        indexing.note_entries(tx, profile_id, [id])
+        indexing.note_entries(tx, {id: profile_id})
     return id
 
 
@@ -72,7 +72,7 @@ def test_an_edited_entry_is_found_by_its_new_words_at_once(world):
     index(world)
     with world.db.write() as tx:
         tx.execute(update(lore).values(text="I keep bees."))
-        indexing.note_entries(tx, profiles.get(tx, "default", lock=True).id, [id])
+        indexing.note_entries(tx, {id: profiles.get(tx, "default", lock=True).id})
     assert (told(world, "bees")["lore_ids"], told(world, "oboe")["lore_ids"]) == ([id], [])
 
 

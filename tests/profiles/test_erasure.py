@@ -21,7 +21,6 @@ def that_hold(*kinds):
 
 
 NO_PROFILES, TEXT = that_hold(Holds.NO_PROFILE), that_hold(Holds.TEXT)
-UNFILLED = {"statements", "deletions", "entry_index"}
 
 
 @pytest.fixture
@@ -41,7 +40,7 @@ def test_every_table_is_accounted_for(lived):
     with lived.db.read() as tx:
         in_database = set(filterfalse(is_internal, inspect(tx.connection).get_table_names()))
     assert metadata.tables.keys() == in_database - {"alembic_version"}  # All that backup takes.
-    assert left(lived) == metadata.tables.keys() - NO_PROFILES - UNFILLED
+    assert left(lived) == metadata.tables.keys() - NO_PROFILES
     assert not any("profile_id" in metadata.tables[name].c for name in NO_PROFILES)
     assert tables_that_hold(lived, "radio") >= {"sources", "outputs", "batches", "handoffs", "lore"}
 
@@ -66,7 +65,7 @@ def test_retention_takes_text_after_30_days_history_after_90_and_lore_never(live
     lived.clock.advance("58d")
     assert left(lived) == whole - TEXT
     lived.clock.advance("5d")
-    assert left(lived) == that_hold(Holds.SETTINGS, Holds.KNOWLEDGE) - UNFILLED
+    assert left(lived) == that_hold(Holds.SETTINGS, Holds.KNOWLEDGE)
 
 
 def test_forget_leaves_settings_and_history_but_no_word(lived):

@@ -5,8 +5,9 @@ from pathlib import Path
 
 from teddy.contracts.access import TokenRequest
 from teddy.contracts.feeds import Feed
+from teddy.contracts.memory import NewEntry
 from teddy.db.tables import metadata
-from teddy.operations import access, feeds
+from teddy.operations import access, feeds, field_book
 from teddy.queues import Service
 from tests.support.stand_ins import draft
 from tests.support.world import message
@@ -69,6 +70,8 @@ def live_fully(world, profile="default"):
     stray = message("delivery", "A radio message that was not Teddy's.", world.now)
     question = message("user", "And the radio's dial?", world.now, session="aside", route=None)
     world.post(stray, question, profile=profile)
+    regretted = field_book.add(world.runtime, profile, NewEntry(text="I owe Sam a valve."))
+    field_book.delete(world.runtime, profile, regretted.id)
     access.create_token(world.runtime, profile, TokenRequest(scopes=["scene"]))
     feeds.follow(world.runtime, profile, Feed(home="/nonexistent/hermes"))
     world.clock.advance("1h")

@@ -1,6 +1,6 @@
-"""`scene` and `lore`."""
+"""`scene`."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
 import typer
 
@@ -20,27 +20,6 @@ def scene(profile: Profile = DEFAULT_PROFILE, as_json: AsJson = False) -> None:
 
     view = scenes.scene(connect(), profile)
     (say_json if as_json else say_scene)(view)
-
-
-@app.command()
-def lore(
-    profile: Profile = DEFAULT_PROFILE,
-    delete: Annotated[int | None, typer.Option(metavar="ID", help="Delete this entry.")] = None,
-    as_json: AsJson = False,
-) -> None:
-    """Show the field book: what Teddy has noted about the owner."""
-    from teddy.operations import scenes
-
-    runtime = connect()
-    if delete is not None:
-        scenes.delete_lore(runtime, profile, delete)
-    entries = scenes.field_book(runtime, profile)
-    if as_json:
-        return say_json({"items": entries})
-    for entry in entries:
-        say(f"{entry.id:>4}  {entry.last_at.astimezone():%Y-%m-%d}  {entry.text}")
-    if not entries:
-        say("The field book is empty.")
 
 
 def say_scene(view: "SceneView") -> None:

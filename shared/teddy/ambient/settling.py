@@ -95,7 +95,7 @@ def _settle(settings: Settings, tx: Transaction, profile_ids: Sequence[int]) -> 
 
     batches.close(tx, {each.batch.run_id: each.closing for each in closed}, now)
     scenes.publish(tx, publications)
-    noting.take(tx, settings, noted, now)
+    noting.take(tx, noted)
     profiles.save(tx, changed)
     return closed
 

@@ -33,6 +33,10 @@ class Problem(StrEnum):
     MIRROR_MISMATCH = auto()
     POINTER_BROKEN = auto()
 
+    ENTRY_INVALID = auto()
+    ENTRY_UNSAID = auto()
+    REPLACEMENT_BROKEN = auto()
+
     HISTORY_WRONG = auto()
 
 

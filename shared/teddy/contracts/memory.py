@@ -2,8 +2,12 @@
 
 from datetime import date, datetime
 from enum import StrEnum, auto
+from typing import Annotated, Literal
 
-from teddy.contracts.values import Contract
+from pydantic import BeforeValidator, Field, StrictBool
+
+from teddy.contracts.ambient import LORE_LENGTH
+from teddy.contracts.values import Contract, storable
 
 
 class Kind(StrEnum):
@@ -20,6 +24,18 @@ class By(StrEnum):
     QUOTE = auto()
     MODEL = auto()
     OWNER = auto()
+
+
+class Listed(StrEnum):
+    """Which entries a list holds."""
+
+    CURRENT = auto()
+    SUPERSEDED = auto()
+    ALL = auto()
+
+    @property
+    def states(self) -> list[State]:
+        return list(State) if self is Listed.ALL else [State(self.value)]
 
 
 class Entry(Contract):
@@ -42,3 +58,46 @@ class Entry(Contract):
     """Null for a superseded entry too, once the one that replaced it is deleted."""
     by: By = By.QUOTE
     pinned: bool = False
+
+
+class FieldBook(Contract):
+    items: list[Entry]
+    next: int | None
+
+
+def _on_one_line(text: object) -> object:
+    if not isinstance(text, str):
+        return text
+    if len(text) > 4 * LORE_LENGTH or len(line := " ".join(text.split())) > LORE_LENGTH:
+        raise ValueError(f"an entry has at most {LORE_LENGTH} characters; make it two")
+    if not any(map(str.isalnum, line)):
+        raise ValueError("an entry needs some words")
+    return storable(line)
+
+
+EntryText = Annotated[
+    str, Field(min_length=1, max_length=LORE_LENGTH), BeforeValidator(_on_one_line)
+]
+Day = Annotated[date, Field(ge=date(1900, 1, 1), le=date(2199, 12, 31))]
+
+
+class Dating(Contract):
+    """What is left out is worked out from the text, or stays as it is."""
+
+    kind: Kind | None = None
+    on: Day | None = None
+    """Null takes the date away."""
+    until: Day | None = None
+    yearly: StrictBool = False
+
+
+class NewEntry(Dating):
+    text: EntryText
+    pinned: StrictBool = False
+
+
+class EntryChanges(Dating):
+    text: EntryText | None = None
+    pinned: StrictBool | None = None
+    state: Literal["current"] | None = None
+    """Makes a superseded entry current again."""

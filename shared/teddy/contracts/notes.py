@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from pydantic import ConfigDict, Field
+from pydantic import Field
 
 from teddy.contracts.ambient import LoreEntry
 from teddy.contracts.values import Contract
@@ -24,12 +24,8 @@ class Notes(Contract):
 
 
 class Quote(Contract):
-    model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
-
     text: str
     source_id: str
-    vector: bytes | None
-    """It comes along so that the heartbeat needs no encoder."""
 
 
 class Quotes(Contract):

@@ -1,6 +1,7 @@
 """Going through a table, and naming the rows that are wrong."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 from sqlalchemy import ColumnExpressionArgument, Row, Select, Table, select
@@ -40,3 +41,14 @@ def wherever(
     for row in each(tx, select(*ids or table.primary_key).where(*wrong)):
         found = row._asdict()
         yield finding(problem, table, found.get("profile_id"), found.get("run_id"))
+
+
+def by_profile(
+    tx: Transaction, query: Select[*tuple[Any, ...]], profile_ids: Collection[int]
+) -> defaultdict[int, list[AnyRow]]:
+    """The query selects a `profile_id`."""
+    found: defaultdict[int, list[AnyRow]] = defaultdict(list)
+    if profile_ids:
+        for row in tx.execute(query.where(query.selected_columns.profile_id.in_(profile_ids))):
+            found[row.profile_id].append(row)
+    return found

@@ -1,18 +1,18 @@
 """The one way into the field book, for every reader."""
 
-import json
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass
-from datetime import datetime
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
-from sqlalchemy import select, update
-
-from teddy.contracts.ambient import Source
-from teddy.contracts.memory import By, Kind
-from teddy.conversations.rules.digests import gist_digest
+from teddy.contracts.ambient import LORE_LENGTH, Source
+from teddy.contracts.memory import By
+from teddy.contracts.values import storable
 from teddy.db.database import Transaction
-from teddy.memory.rules import dates, secrets
-from teddy.memory.tables import lore
+from teddy.memory import deleted, lore
+from teddy.memory.book import Book, Changes, open_entries
+from teddy.memory.deleted import Deleted
+from teddy.memory.rules import meaning, secrets
+from teddy.memory.rules.filing import Said
+from teddy.memory.said import Statements
 from teddy.profiles.profiles import Profile
 
 
@@ -22,7 +22,7 @@ class Statement:
     sources: Sequence[Source]
     by: By
     replaces: Sequence[int] = ()
-    vector: bytes | None = None
+    """Entries that a model says it replaces. Only this profile's earlier ones count."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,36 +34,76 @@ class Admitted:
 
 
 def admit(
-    tx: Transaction, profile: Profile, statements: Sequence[Statement], now: datetime
-) -> Admitted:
-    """The profile is locked."""
-    allowed = [each for each in statements if not secrets.holds_secret(each.text)]
-    added = sum(_note(tx, profile, each) for each in allowed)
-    return Admitted(added, len(allowed) - added, refused=len(statements) - len(allowed))
+    tx: Transaction, proposed: Sequence[tuple[Profile, Sequence[Statement]]]
+) -> list[Admitted]:
+    """What became of each profile's statements. The profiles are locked."""
+    owners = [profile for profile, statements in proposed if statements]
+    gone, known = Deleted.of(tx, [each.id for each in owners]), Statements.of(tx, owners)
+    admitted, unrelated = [], []
+    for profile, statements in proposed:
+        allowed = list(_allowed(tx, profile, statements, gone[profile.id])) if statements else []
+        if not allowed:
+            changes = Changes()
+        elif known[profile.id].are_unrelated(allowed):
+            unrelated += [(profile, said) for said in allowed]
+            changes = Changes(added=len(allowed))
+        else:
+            changes = _file(Book(tx, profile, known[profile.id]), allowed)
+        repeated, refused = max(len(allowed) - changes.added, 0), len(statements) - len(allowed)
+        admitted.append(Admitted(changes.added, repeated, changes.superseded, refused))
+    open_entries(tx, unrelated)
+    return admitted
 
 
-def _note(tx: Transaction, profile: Profile, statement: Statement) -> bool:
-    times = [source.completed_at for source in statement.sources]
-    cited = [source.id for source in statement.sources]
-    when = dates.when(statement.text, max(times).astimezone(profile.settings.zone))
-    same = {"profile_id": profile.id, "gist": gist_digest(statement.text)}
-    if (known := tx.execute(select(lore).filter_by(**same)).first()) is None:
-        row = {
-            "text": statement.text,
-            "source_ids": json.dumps(cited),
-            "first_at": min(times),
-            "last_at": max(times),
-            "times_noted": 1,
-            "by": statement.by,
-            "kind": Kind.EVENT if when else Kind.FACT,
-        }
-        tx.execute(lore.insert().values(same | row | asdict(when or dates.When())))
-    elif set(cited).isdisjoint(earlier := json.loads(known.source_ids)):
-        again = {
-            "source_ids": json.dumps(earlier + cited),
-            "first_at": min(known.first_at, *times),
-            "last_at": max(known.last_at, *times),
-            "times_noted": known.times_noted + 1,
-        }
-        tx.execute(update(lore).where(lore.c.id == known.id).values(again))
-    return known is None
+def _file(book: Book, allowed: Sequence[Said]) -> Changes:
+    new = []
+    for said in allowed:
+        if not any(_is_a_rereading(said, known) for known in book.statements.sharing_a_key(said)):
+            book.statements.add(said)
+            new.append(said)
+    return book.settle(new)
+
+
+def _allowed(
+    tx: Transaction, profile: Profile, statements: Sequence[Statement], gone: Deleted
+) -> Iterator[Said]:
+    # A model may put a deleted entry in words that no rule would know again.
+    reworded = (each for each in statements if each.by is By.MODEL and gone)
+    hidden = deleted.hidden(tx, {source.id for each in reworded for source in each.sources})
+    said_again: set[str] = set()
+    for statement in filter(_is_fit, statements):
+        said = _said(tx, profile, statement)
+        if gone.covers(said.meaning.gist):
+            said_again.update(said.source_ids)
+        elif said.by is not By.MODEL or hidden.isdisjoint(said.source_ids):
+            yield said
+    deleted.hide(tx, profile.id, said_again)
+
+
+def _is_fit(statement: Statement) -> bool:
+    text = statement.text.strip()
+    well_formed = (
+        0 < len(text) <= LORE_LENGTH and statement.sources and statement.by is not By.OWNER
+    )
+    return bool(well_formed) and not secrets.holds_secret(text)
+
+
+def _said(tx: Transaction, profile: Profile, statement: Statement) -> Said:
+    text = storable(statement.text.strip())
+    cited = sorted(statement.sources, key=lambda each: (each.completed_at, len(each.id), each.id))
+    said_at = cited[-1].completed_at
+    local = said_at.astimezone(profile.settings.zone)
+    replaced = lore.get(tx, profile.id, statement.replaces) if statement.replaces else []
+    return Said(
+        text,
+        statement.by,
+        tuple(dict.fromkeys(source.id for source in cited)),
+        cited[0].completed_at,
+        said_at,
+        meaning.of(text, local, quoted=statement.by is By.QUOTE),
+        replaces=tuple(sorted({entry.id for entry in replaced})),
+    )
+
+
+def _is_a_rereading(said: Said, known: Said) -> bool:
+    return said.place == known.place and set(said.replaces) <= set(known.replaces)

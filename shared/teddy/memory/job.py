@@ -10,7 +10,8 @@ from teddy.contracts.runs import Job, Reason
 from teddy.conversations import sources
 from teddy.conversations.rules.marks import Mark
 from teddy.db.database import Transaction
-from teddy.memory import status
+from teddy.memory import book, status
+from teddy.memory import checks as book_checks
 from teddy.memory.index import indexing
 from teddy.memory.reading import checks, claims, queue, settling, starting
 from teddy.memory.reading.tables import reading_turns, readings
@@ -49,6 +50,7 @@ class Memory(JobDefinition):
             keep := new.settings.memory.keep_conversations
         ) != old.settings.memory.keep_conversations:
             sources.keep_for(tx, new.id, keep)
+        book.date_again(tx, old, new)
 
     def work(self, settings: Settings) -> Work | None:
         if settings.memory_reader == "off":
@@ -77,6 +79,7 @@ class Memory(JobDefinition):
 
     def findings(self, tx: Transaction) -> Iterable[Finding]:
         yield from checks.findings(tx)
+        yield from book_checks.findings(tx)
 
 
 JOB = Memory()

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from datetime import date
 from typing import Any
 
-from sqlalchemy import Row, Select, delete, func, select, text
+from sqlalchemy import Row, Select, func, select, text
 
 from teddy.contracts.memory import Entry, State
 from teddy.db.database import Transaction
@@ -76,17 +76,37 @@ def freshest(
     return found
 
 
-def page(tx: Transaction, profile_id: int, limit: int | None, before: int | None) -> list[Entry]:
-    """Newest first."""
-    query = ENTRIES.where(CURRENT)
+def page(
+    tx: Transaction,
+    profile_id: int,
+    states: Collection[State],
+    limit: int | None,
+    before: int | None,
+) -> list[Entry]:
+    """The last to be noted first."""
+    query = ENTRIES.where(lore.c.state.in_(states))
     if before is not None:
         query = query.where(lore.c.id < before)
     return _of(tx, profile_id, query.order_by(lore.c.id.desc()).limit(limit))
 
 
-def remove(tx: Transaction, profile_id: int, entry_id: int) -> bool:
-    one = (lore.c.profile_id == profile_id, lore.c.id == entry_id)
-    return entry_id.bit_length() < 63 and tx.execute(delete(lore).where(*one)).rowcount == 1
+def as_said(
+    tx: Transaction, profile_id: int, states: Collection[State], limit: int, skipped: int
+) -> list[Entry]:
+    """The pinned ones, and then the last to be said first."""
+    query = ENTRIES.where(lore.c.state.in_(states)).order_by(lore.c.pinned.desc(), *_LATEST_FIRST)
+    return _of(tx, profile_id, query.limit(limit).offset(skipped))
+
+
+def replaced_by(tx: Transaction, profile_id: int, ids: Collection[int]) -> list[Entry]:
+    """The entries that these have replaced, latest first."""
+    return _of(tx, profile_id, ENTRIES.where(lore.c.replaced_by.in_(ids)).order_by(*_LATEST_FIRST))
+
+
+def counts(tx: Transaction, profile_id: int) -> dict[State, int]:
+    query = select(lore.c.state, func.count()).filter_by(profile_id=profile_id)
+    found = {row[0]: row[1] for row in tx.execute(query.group_by(lore.c.state))}
+    return {state: found.get(state, 0) for state in State}
 
 
 def _of(tx: Transaction, profile_id: int, query: Select[*tuple[Any, ...]]) -> list[Entry]:

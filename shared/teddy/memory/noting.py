@@ -1,7 +1,6 @@
 """Taking a chat model's notes to the field book, whether Ambient or Memory asked for them."""
 
 from collections.abc import Sequence
-from datetime import datetime
 
 from teddy.contracts.ambient import LoreEntry
 from teddy.contracts.memory import By
@@ -10,17 +9,10 @@ from teddy.conversations import earlier
 from teddy.db.database import Transaction
 from teddy.memory.admission import Admitted, Statement, admit
 from teddy.memory.rules import voice
-from teddy.models import encoders
 from teddy.profiles.profiles import Profile
-from teddy.settings import Settings
 
 
-def take(
-    tx: Transaction,
-    settings: Settings,
-    noted: Sequence[tuple[Profile, Sequence[LoreEntry]]],
-    now: datetime,
-) -> list[Admitted]:
+def take(tx: Transaction, noted: Sequence[tuple[Profile, Sequence[LoreEntry]]]) -> list[Admitted]:
     """The profiles are locked, and each note is known to cite only its profile's sources.
 
     A source counts only if the owner says something in it in their own voice.
@@ -33,7 +25,6 @@ def take(
         for source, before in earlier.of(tx, cited).items()
         if voice.own_words(source, before)
     }
-    encoder = None if settings.memory_reader == "off" else encoders.for_memory(settings)
 
     def statements(notes: Sequence[LoreEntry]) -> list[Statement]:
         return [
@@ -42,10 +33,9 @@ def take(
                 sources,
                 By.MODEL,
                 note.replaces if isinstance(note, Note) else (),
-                encoder.vector(note.text) if encoder else None,
             )
             for note in notes
             if (sources := [own[id] for id in dict.fromkeys(note.source_ids) if id in own])
         ]
 
-    return [admit(tx, profile, statements(notes), now) for profile, notes in noted]
+    return admit(tx, [(profile, statements(notes)) for profile, notes in noted])

@@ -8,7 +8,6 @@ from sqlalchemy import (
     ForeignKey,
     Index,
     Integer,
-    LargeBinary,
     Table,
     Text,
     false,
@@ -68,9 +67,10 @@ statements = Table(
     required("replaces", Text, server_default="[]"),
     # Only for an entry from before 0007: how often it had been noted.
     Column("times_noted", Integer),
-    # What the rules make of the text. Null until they have read it.
+    required("dated_by_owner", Boolean, server_default=false()),
+    # What the rules make of the text, and the keys that find it. Null until they have read it.
     Column("meaning", Text),
-    Column("vector", LargeBinary),
+    Column("found_by", Text),
     sqlite_autoincrement=True,
     info={"holds": Holds.KNOWLEDGE},
 )

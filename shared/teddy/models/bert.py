@@ -55,7 +55,8 @@ class Bert:
         states = states - states.mean(axis=-1, keepdims=True)
         states /= np.sqrt(states.var(axis=-1, keepdims=True) + _EPSILON)
         scale, shift = (self._weights[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias"))
-        return states * scale + shift
+        normed: Floats = states * scale + shift
+        return normed
 
 
 def _mapped(file: Path) -> dict[str, Floats]:

@@ -1,18 +1,14 @@
-"""Reading the scene, and keeping the field book."""
+"""Reading the scene. The field book has `field_book`, and keeps its first operations here."""
 
 from teddy.ambient import scenes
-from teddy.contracts.memory import Entry
+from teddy.contracts.memory import Entry, FieldBook
 from teddy.contracts.scene import SceneView
-from teddy.contracts.values import Contract
-from teddy.errors import NotFound
-from teddy.memory import lore
+from teddy.operations.field_book import delete as delete_lore
+from teddy.operations.field_book import entries
 from teddy.profiles import profiles
 from teddy.runtime import Runtime
 
-
-class FieldBook(Contract):
-    items: list[Entry]
-    next: int | None
+__all__ = ["FieldBook", "delete_lore", "field_book", "field_book_page", "scene"]
 
 
 def scene(runtime: Runtime, name: str) -> SceneView:
@@ -24,16 +20,8 @@ def scene(runtime: Runtime, name: str) -> SceneView:
 def field_book(
     runtime: Runtime, name: str, limit: int | None = None, before: int | None = None
 ) -> list[Entry]:
-    with runtime.db.read() as tx:
-        return lore.page(tx, profiles.get(tx, name).id, limit, before)
+    return entries(runtime, name, limit=limit, before=before).items
 
 
 def field_book_page(runtime: Runtime, name: str, limit: int, cursor: int | None) -> FieldBook:
-    entries = field_book(runtime, name, limit + 1, cursor)
-    return FieldBook(items=entries[:limit], next=entries[limit - 1].id if entries[limit:] else None)
-
-
-def delete_lore(runtime: Runtime, name: str, entry_id: int) -> None:
-    with runtime.db.write() as tx:
-        if not lore.remove(tx, profiles.get(tx, name, lock=True).id, entry_id):
-            raise NotFound(f"the field book has no entry {entry_id}")
+    return entries(runtime, name, limit=limit, before=cursor)

@@ -29,7 +29,7 @@ def end_of(phrase: str, said_at: datetime) -> datetime | None:
     if not isinstance(named, dates.When):
         return named
     last = named.until or named.on
-    return last and _midnight(last + timedelta(days=1), said_at)
+    return _midnight(last + timedelta(days=1), said_at) if last else None
 
 
 def _named(phrase: str, said_at: datetime) -> datetime | dates.When | None:
@@ -46,4 +46,4 @@ def _named(phrase: str, said_at: datetime) -> datetime | dates.When | None:
 
 
 def _midnight(day: date | None, said_at: datetime) -> datetime | None:
-    return day and datetime.combine(day, time.min, said_at.tzinfo)
+    return datetime.combine(day, time.min, said_at.tzinfo) if day else None

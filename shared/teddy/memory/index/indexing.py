@@ -1,7 +1,7 @@
 """Keeping the index up with the sources and entries. Profiles take turns."""
 
 import secrets
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from datetime import datetime, timedelta
 from itertools import islice
 from typing import TYPE_CHECKING, Any
@@ -29,15 +29,19 @@ _UNREADABLE = dict.fromkeys(("sketch", "terms", "vectors"))
 def note_sources(tx: Transaction, profile_id: int, source_ids: Collection[int]) -> None:
     """Queues new sources. The profile is locked."""
     if source_ids:
-        _queue(tx, source_index, profile_id, source_ids)
+        _queue(tx, source_index, dict.fromkeys(source_ids, profile_id))
 
 
-def note_entries(tx: Transaction, profile_id: int, entry_ids: Collection[int]) -> None:
-    """Makes new or edited entries findable by their words at once. The profile is locked."""
-    if entry_ids:
-        salt = _queue(tx, entry_index, profile_id, set(entry_ids))
-        noted = documents.load(tx, entry_index, list(entry_ids))
-        tx.update_all(entry_index, {each.id: _describe(each, salt, None) for each in noted})
+def note_entries(tx: Transaction, owners: Mapping[int, int]) -> None:
+    """Makes new or edited entries findable by their words at once.
+
+    `owners` gives the id of each entry's profile, which is locked.
+    """
+    if owners:
+        salts = _queue(tx, entry_index, owners)
+        noted = documents.load(tx, entry_index, list(owners))
+        described = {each.id: _describe(each, salts[each.profile_id], None) for each in noted}
+        tx.update_all(entry_index, described)
 
 
 def unindexed(tx: Transaction, profile_id: int) -> Select[int]:
@@ -72,18 +76,22 @@ def step(db: Database, encoder: "Encoder | None", most: int = 20) -> int:
     return 0
 
 
-def _queue(tx: Transaction, index: Table, profile_id: int, ids: Collection[int]) -> str:
-    """Gives the profile's salt."""
-    tx.upsert_all(index, [{"id": id, "profile_id": profile_id, "waiting": True} for id in ids])
-    state = {"profile_id": profile_id, "salt": secrets.token_hex(16), "due_at": tx.now()}
-    salt: str = tx.insert_all(indexes, [state], _or_join_the_line)[0].salt
-    return salt
+def _queue(tx: Transaction, index: Table, owners: Mapping[int, int]) -> dict[int, str]:
+    """Gives each profile's salt."""
+    rows = [{"id": id, "profile_id": owner, "waiting": True} for id, owner in owners.items()]
+    tx.upsert_all(index, rows)
+    now = tx.now()
+    states = [
+        {"profile_id": id, "salt": secrets.token_hex(16), "due_at": now}
+        for id in sorted(set(owners.values()))
+    ]
+    return {row.profile_id: row.salt for row in tx.insert_all(indexes, states, _or_join_the_line)}
 
 
 def _or_join_the_line(insert: Insert) -> Any:
     place = {"due_at": func.coalesce(indexes.c.due_at, insert.excluded.due_at)}
     upsert = insert.on_conflict_do_update(index_elements=[indexes.c.profile_id], set_=place)
-    return upsert.returning(indexes.c.salt)
+    return upsert.returning(indexes.c.profile_id, indexes.c.salt)
 
 
 def _due(now: datetime) -> Select[int]:

@@ -20,9 +20,7 @@ def answer(settings: Settings, packet: Packet, earlier: Mapping[Source, Sequence
         priority.give_way()
         try:
             quotes += [
-                Quote(
-                    text=text, source_id=source.id, vector=encoder.vector(text) if encoder else None
-                )
+                Quote(text=text, source_id=source.id)
                 for text in quoting.quotes(source, earlier[source], encoder)
             ]
         except Exception:

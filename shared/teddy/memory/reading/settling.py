@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from datetime import datetime
-from functools import partial
 
 from sqlalchemy import select
 
@@ -26,7 +25,6 @@ from teddy.runs import ledger
 from teddy.runs.rules.claims import Fallback, ReadAnswer, Release, StoredSource, Uncertain, judge
 from teddy.runs.rules.ledger import Execution
 from teddy.runtime import Runtime
-from teddy.settings import Settings
 
 
 def settle(runtime: Runtime, run_ids: Sequence[str] | None) -> None:
@@ -36,12 +34,12 @@ def settle(runtime: Runtime, run_ids: Sequence[str] | None) -> None:
         owners = tx.scalars(
             query if run_ids is None else query.where(readings.c.run_id.in_(run_ids))
         )
-    if due_again := in_sets(runtime.db, owners, partial(_settle, runtime.settings), _give_up):
+    if due_again := in_sets(runtime.db, owners, _settle, _give_up):
         runtime.nudge(Service.STATUS)
         runtime.nudge(Service.SCHEDULER if any(due_again) else Service.PROPOSAL)
 
 
-def _settle(settings: Settings, tx: Transaction, profile_ids: Sequence[int]) -> list[bool]:
+def _settle(tx: Transaction, profile_ids: Sequence[int]) -> list[bool]:
     """For each claim that it closes, whether the profile has more to read."""
     refuse_newer(tx)
     owners, open_claims = profiles.lock(tx, profile_ids), claims.open_of(tx, profile_ids)
@@ -50,7 +48,7 @@ def _settle(settings: Settings, tx: Transaction, profile_ids: Sequence[int]) -> 
     due_again = []
     for claim in open_claims:
         profile, run = owners[claim.batch.profile_id], runs.get(claim.batch.run_id)
-        if not (reason := _decide(tx, settings, profile, claim, run, now)):
+        if not (reason := _decide(tx, profile, claim, run, now)):
             continue
         failed = retries.counts_against_sources(reason, run)
         if reason is not Reason.SOURCES_READ:
@@ -63,12 +61,7 @@ def _settle(settings: Settings, tx: Transaction, profile_ids: Sequence[int]) -> 
 
 
 def _decide(
-    tx: Transaction,
-    settings: Settings,
-    profile: Profile,
-    claim: Claim,
-    run: Execution | None,
-    now: datetime,
+    tx: Transaction, profile: Profile, claim: Claim, run: Execution | None, now: datetime
 ) -> Reason | None:
     """None while the run is live."""
     batch = claim.batch
@@ -91,30 +84,24 @@ def _decide(
         case Fallback():
             return Reason.CLAIM_EXPIRED_TERMINAL
         case ReadAnswer(verified):
-            return _import(tx, settings, profile, claim, verified, now)
+            return _import(tx, profile, claim, verified, now)
     return None
 
 
 def _import(
-    tx: Transaction,
-    settings: Settings,
-    profile: Profile,
-    claim: Claim,
-    packet: Packet,
-    now: datetime,
+    tx: Transaction, profile: Profile, claim: Claim, packet: Packet, now: datetime
 ) -> Reason:
     run_id = packet.execution_id
     answer = ledger.answers(tx, [run_id]).get(run_id, "")
     unreadable: Sequence[str] = ()
     if claim.by_model and (notes := read_notes(answer, packet, claim.replaceable)):
-        (admitted,) = noting.take(tx, settings, [(profile, notes.notes)], now)
+        (admitted,) = noting.take(tx, [(profile, notes.notes)])
     elif not claim.by_model and (quotes := read_quotes(answer, packet)):
         sources = {source.id: source for source in packet.sources}
         statements = [
-            Statement(each.text, [sources[each.source_id]], By.QUOTE, vector=each.vector)
-            for each in quotes.quotes
+            Statement(each.text, [sources[each.source_id]], By.QUOTE) for each in quotes.quotes
         ]
-        admitted, unreadable = admit(tx, profile, statements, now), quotes.unreadable
+        (admitted,), unreadable = admit(tx, [(profile, statements)]), quotes.unreadable
     else:
         return Reason.NOTES_REFUSED
     claims.close_as_read(tx, run_id, unreadable, admitted.added, now)

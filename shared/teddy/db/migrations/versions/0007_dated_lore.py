@@ -47,8 +47,9 @@ def upgrade() -> None:
         sa.Column("said_at", _INSTANT, nullable=False),
         sa.Column("replaces", sa.Text(), server_default="[]", nullable=False),
         sa.Column("times_noted", sa.Integer()),
+        sa.Column("dated_by_owner", sa.Boolean(), server_default=sa.false(), nullable=False),
         sa.Column("meaning", sa.Text()),
-        sa.Column("vector", sa.LargeBinary()),
+        sa.Column("found_by", sa.Text()),
     )
     op.create_index("statements_entry_id_index", "statements", ["entry_id"])
     _create_for_profiles(

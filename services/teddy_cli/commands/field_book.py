@@ -1,0 +1,140 @@
+"""`lore` and `remember`."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+from zoneinfo import ZoneInfo
+
+import typer
+
+from teddy.errors import TeddyError, describe
+from teddy_cli.options import DEFAULT_PROFILE, AsJson, Profile, connect
+from teddy_cli.output import say, say_json
+
+if TYPE_CHECKING:
+    from teddy.contracts.memory import Dating, Entry
+    from teddy.runtime import Runtime
+
+app = typer.Typer()
+
+Request = TypeVar("Request", bound="Dating")
+On = Annotated[str | None, typer.Option(metavar="DATE", help="Its day, as 2026-05-03, or none.")]
+Until = Annotated[str | None, typer.Option(metavar="DATE", help="Its last day, or none.")]
+Yearly = Annotated[bool | None, typer.Option("--yearly/--once", help="Whether it recurs.")]
+
+
+def _an_entry(help: str) -> Any:
+    return typer.Option(metavar="ID", help=help)
+
+
+@app.command()
+def lore(
+    profile: Profile = DEFAULT_PROFILE,
+    everything: Annotated[bool, typer.Option("--all", help="List the superseded too.")] = False,
+    search: Annotated[str, typer.Option(metavar="WORDS", help="List what matches.")] = "",
+    edit: Annotated[int | None, _an_entry("Correct this entry's text or dates.")] = None,
+    text: Annotated[str | None, typer.Option(help="With --edit: its new words.")] = None,
+    on: On = None,
+    until: Until = None,
+    yearly: Yearly = None,
+    pin: Annotated[int | None, _an_entry("Always tell the agent this entry.")] = None,
+    unpin: Annotated[int | None, _an_entry("Tell it only when it matters.")] = None,
+    restore: Annotated[int | None, _an_entry("Make this entry current again.")] = None,
+    delete: Annotated[int | None, _an_entry("Delete this entry for good.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show the field book, which is what Teddy has noted about the owner, or change an entry."""
+    from teddy.contracts.memory import EntryChanges, Listed
+    from teddy.operations import field_book
+
+    corrections = _given(text=text, on=on, until=until, yearly=yearly)
+    if (edit is None) == bool(corrections):
+        raise TeddyError("--edit ID goes with --text, --on, --until, --yearly or --once")
+    wanted: list[tuple[int | None, dict[str, Any]]] = [
+        (edit, corrections),
+        (pin, {"pinned": True}),
+        (unpin, {"pinned": False}),
+        (restore, {"state": "current"}),
+    ]
+    asked = [(id, _checked(EntryChanges, each)) for id, each in wanted if id is not None]
+
+    runtime = connect()
+    entries = [field_book.change(runtime, profile, id, changes) for id, changes in asked]
+    if delete is not None:
+        field_book.delete(runtime, profile, delete)
+    if delete is not None or not asked:
+        listed = Listed.ALL if everything else Listed.CURRENT
+        entries = field_book.entries(runtime, profile, listed=listed, query=search).items
+    if as_json:
+        return say_json({"items": entries})
+    if not search:
+        entries = sorted(entries, key=lambda entry: entry.last_at, reverse=True)
+    _say_entries(runtime, profile, entries)
+    if not entries:
+        say("No entry matches." if search else "The field book is empty.")
+
+
+@app.command()
+def remember(
+    text: Annotated[str, typer.Argument(help="A fact, or an event and its date.")],
+    profile: Profile = DEFAULT_PROFILE,
+    pin: Annotated[bool, typer.Option("--pin", help="Always tell the agent this.")] = False,
+    on: On = None,
+    until: Until = None,
+    yearly: Yearly = None,
+    as_json: AsJson = False,
+) -> None:
+    """Write an entry in the field book. Nothing that Teddy reads will change it."""
+    from teddy.contracts.memory import NewEntry
+    from teddy.operations import field_book
+
+    new = _checked(
+        NewEntry, {"text": text, "pinned": pin} | _given(on=on, until=until, yearly=yearly)
+    )
+    runtime = connect()
+    entry = field_book.add(runtime, profile, new)
+    if as_json:
+        return say_json(entry)
+    _say_entries(runtime, profile, [entry])
+
+
+def _given(**options: object) -> dict[str, Any]:
+    return {
+        name: None if value == "none" and name != "text" else value
+        for name, value in options.items()
+        if value is not None
+    }
+
+
+def _checked(kind: type[Request], values: dict[str, Any]) -> Request:
+    from pydantic import ValidationError
+
+    try:
+        return kind.model_validate(values)
+    except ValidationError as error:
+        raise TeddyError(describe(error.errors())) from None
+
+
+def _say_entries(runtime: "Runtime", profile: str, entries: list["Entry"]) -> None:
+    from teddy.operations import profiles
+
+    timezone = profiles.show(runtime, profile).timezone
+    zone = ZoneInfo(timezone) if timezone else None
+    for entry in entries:
+        notes = "; ".join(_notes(entry))
+        line = f"{entry.id:>4}  {entry.last_at.astimezone(zone):%Y-%m-%d}  {entry.text}"
+        say(f"{line}  [{notes}]" if notes else line)
+
+
+def _notes(entry: "Entry") -> Iterator[str]:
+    if entry.on and entry.yearly:
+        yield f"every {entry.on.day} {entry.on:%B}"
+    elif entry.on:
+        yield f"{entry.on} to {entry.until}" if entry.until else f"on {entry.on}"
+    elif entry.kind == "event":
+        yield "no date"
+    if entry.state == "superseded":
+        yield f"superseded by {entry.replaced_by}" if entry.replaced_by else "superseded"
+    if entry.by == "owner":
+        yield "yours"
+    if entry.pinned:
+        yield "pinned"
