@@ -7,13 +7,15 @@ from pathlib import Path
 
 from sqlalchemy import select
 
+from teddy.contracts.memory import Listed
 from teddy.contracts.messages import Message, Role
 from teddy.contracts.profile import DEFAULT_PROFILE
 from teddy.conversations.tables import sessions
-from teddy.operations import messages, profiles, scenes
+from teddy.operations import field_book, messages, profiles, scenes
 from teddy.runtime import Runtime
 from teddy_cli import learning
 from teddy_cli.commands.scene import say_scene
+from teddy_cli.entries import say_entries
 from teddy_cli.output import say
 from teddy_intake import files
 
@@ -60,8 +62,8 @@ def show(runtime: Runtime) -> None:
 
     learning.await_reading(runtime, PROFILE)
     say("Memory read them into this field book:")
-    for entry in scenes.field_book(runtime, PROFILE):
-        say(f"  {entry.text}")
+    book = field_book.entries(runtime, PROFILE, listed=Listed.ALL).items
+    say_entries(runtime, PROFILE, sorted(book, key=lambda entry: entry.last_at))
 
 
 def _past(now: datetime) -> Iterator[Message]:

@@ -14,6 +14,7 @@ from teddy.operations import profiles, scenes, status
 from teddy.queues import Service
 from teddy.runs import calls
 from teddy.runtime import Runtime
+from teddy_cli.entries import say_entries
 from teddy_cli.output import counted, progress, say
 from teddy_scheduler.dispatch import dispatch_job
 from teddy_scheduler.reaper import reap
@@ -39,13 +40,12 @@ class Learned:
         left = {"unread": self.memory.unread, "set_aside": self.memory.set_aside}
         return {"facts": kinds[Kind.FACT], "events": kinds[Kind.EVENT], **left}
 
-    def say(self) -> None:
+    def say(self, runtime: Runtime, profile: str) -> None:
         counts = self.counts()
         if self.entries:
             facts, events = counted(counts["facts"], "fact"), counted(counts["events"], "event")
             say(f"Learned {facts} and {events}. `teddy lore` shows the whole field book.")
-            for entry in self.entries[:_SHOWN]:
-                say(f"  {entry.text}")
+            say_entries(runtime, profile, self.entries[:_SHOWN])
         elif not self.memory.unread:
             say("Nothing new was learned for the field book.")
         if self.memory.unread:

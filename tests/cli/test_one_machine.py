@@ -1,6 +1,7 @@
 """`teddy up` and the command, with nothing configured."""
 
 import json
+import re
 import signal
 import subprocess
 import sys
@@ -30,6 +31,9 @@ def test_up_makes_scenes_restarts_a_dead_worker_and_leaves_none_behind(embedded,
     up = embedded.up("--demo")
     eventually(lambda: "revision 1" in embedded.logs, what="the demo's scene")
     assert embedded.get("/scene", "demo")["scene"]["location"] == "garden"
+    eventually(lambda: "basil" in embedded.logs, what="the demo's field book")
+    assert re.search(r"I live in Leeds\.  \[superseded by \d+\]", embedded.logs)
+    assert re.search(r"driving test is in 12 days\.  \[\d+ \w+ \d{4}\]", embedded.logs)
     assert "already running" in embedded.teddy("up", check=False).stderr
 
     for worker in (killed := workers(up)):

@@ -1,18 +1,16 @@
 """`lore` and `remember`."""
 
-from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
-from zoneinfo import ZoneInfo
 
 import typer
 
 from teddy.errors import TeddyError, describe
+from teddy_cli.entries import say_entries
 from teddy_cli.options import DEFAULT_PROFILE, AsJson, Profile, connect
 from teddy_cli.output import say, say_json
 
 if TYPE_CHECKING:
-    from teddy.contracts.memory import Dating, Entry
-    from teddy.runtime import Runtime
+    from teddy.contracts.memory import Dating
 
 app = typer.Typer()
 
@@ -68,7 +66,7 @@ def lore(
         return say_json({"items": entries})
     if not search:
         entries = sorted(entries, key=lambda entry: entry.last_at, reverse=True)
-    _say_entries(runtime, profile, entries)
+    say_entries(runtime, profile, entries)
     if not entries:
         say("No entry matches." if search else "The field book is empty.")
 
@@ -94,7 +92,7 @@ def remember(
     entry = field_book.add(runtime, profile, new)
     if as_json:
         return say_json(entry)
-    _say_entries(runtime, profile, [entry])
+    say_entries(runtime, profile, [entry])
 
 
 def _given(**options: object) -> dict[str, Any]:
@@ -112,29 +110,3 @@ def _checked(kind: type[Request], values: dict[str, Any]) -> Request:
         return kind.model_validate(values)
     except ValidationError as error:
         raise TeddyError(describe(error.errors())) from None
-
-
-def _say_entries(runtime: "Runtime", profile: str, entries: list["Entry"]) -> None:
-    from teddy.operations import profiles
-
-    timezone = profiles.show(runtime, profile).timezone
-    zone = ZoneInfo(timezone) if timezone else None
-    for entry in entries:
-        notes = "; ".join(_notes(entry))
-        line = f"{entry.id:>4}  {entry.last_at.astimezone(zone):%Y-%m-%d}  {entry.text}"
-        say(f"{line}  [{notes}]" if notes else line)
-
-
-def _notes(entry: "Entry") -> Iterator[str]:
-    if entry.on and entry.yearly:
-        yield f"every {entry.on.day} {entry.on:%B}"
-    elif entry.on:
-        yield f"{entry.on} to {entry.until}" if entry.until else f"on {entry.on}"
-    elif entry.kind == "event":
-        yield "no date"
-    if entry.state == "superseded":
-        yield f"superseded by {entry.replaced_by}" if entry.replaced_by else "superseded"
-    if entry.by == "owner":
-        yield "yours"
-    if entry.pinned:
-        yield "pinned"

@@ -54,5 +54,5 @@ def import_(
     if as_json:
         report.say(as_json=True, learned=learned.counts())
     elif not report.exit_status:
-        learned.say()
+        learned.say(runtime, profile)
     raise typer.Exit(report.exit_status)

@@ -1,38 +1,168 @@
 """The field book. It is content, so it has a page and a scope of its own."""
 
-from typing import Annotated
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import UTC
+from typing import Annotated, Literal
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, Form, Query, Request, Response
+from pydantic import BaseModel, Field, ValidationError
 
 from teddy.contracts.access import Scope
-from teddy.operations import scenes
+from teddy.contracts.memory import Entry, EntryChanges, Listed, NewEntry
+from teddy.contracts.recall import LONGEST_QUERY
+from teddy.errors import NotFound, TeddyError, describe
+from teddy.memory.rules import entry_text
+from teddy.operations import field_book, status
+from teddy.runtime import Runtime
 from teddy_web.access import Teddy
 from teddy_web.dashboard.profile import local_now
-from teddy_web.dashboard.rendering import page, see
+from teddy_web.dashboard.rendering import Refused, page, see
 from teddy_web.dashboard.visitors import needs
 
 router = APIRouter(prefix="/profiles/{name}/lore", dependencies=[needs(Scope.LORE)])
 
+_CONTROL = needs(Scope.CONTROL)
 _PAGE_SIZE = 60
 
-Cursor = Annotated[int | None, Query(ge=1, le=2**53)]
+
+class _Place(BaseModel):
+    """Where the owner is in the book. Every form carries it, so that they stay there."""
+
+    q: str = Field("", max_length=LONGEST_QUERY)
+    show: Listed = Listed.CURRENT
+    page: int = Field(1, ge=1, le=100_000)
+
+    @property
+    def query(self) -> dict[str, object]:
+        return self.model_dump(mode="json", exclude_defaults=True)
+
+
+class _Typed(BaseModel):
+    text: str = ""
+    on: str = ""
+    until: str = ""
+    yearly: bool = False
+
+    @property
+    def dates(self) -> dict[str, object]:
+        return {"on": self.on or None, "until": self.until or None, "yearly": self.yearly}
+
+
+Place = Annotated[_Place, Query()]
+Typed = Annotated[_Typed, Form()]
 
 
 @router.get("")
-def entries(request: Request, teddy: Teddy, name: str, cursor: Cursor = None) -> Response:
-    found = scenes.field_book(teddy, name, _PAGE_SIZE + 1, cursor)
-    return page(
-        request,
-        "field_book.html",
-        name=name,
-        now=local_now(teddy, name),
-        entries=found[:_PAGE_SIZE],
-        cursor=cursor,
-        older=found[_PAGE_SIZE - 1].id if found[_PAGE_SIZE:] else None,
-    )
+def entries(request: Request, teddy: Teddy, name: str, place: Place) -> Response:
+    return _page(request, teddy, name, place)
+
+
+@router.get("/download/{form}")
+def download(teddy: Teddy, name: str, form: Literal["md", "json"]) -> Response:
+    book = field_book.entries(teddy, name, listed=Listed.ALL)
+    headers = {"Content-Disposition": f'attachment; filename="field-book.{form}"'}
+    if form == "json":
+        body = book.model_dump_json(indent=2, exclude={"next"})
+        return Response(body, headers=headers, media_type="application/json")
+    body = entry_text.markdown(book.items, local_now(teddy, name).tzinfo or UTC)
+    return Response(body, headers=headers, media_type="text/markdown")
+
+
+@router.post("", dependencies=[_CONTROL])
+def add(request: Request, teddy: Teddy, name: str, typed: Typed) -> Response:
+    def write() -> Entry:
+        return field_book.add(teddy, name, NewEntry.model_validate({"text": typed.text}))
+
+    return _saving(write, request, teddy, name, _Place(), "new", typed)
+
+
+@router.post("/{entry_id}", dependencies=[_CONTROL])
+def correct(
+    request: Request, teddy: Teddy, name: str, entry_id: int, place: Place, typed: Typed
+) -> Response:
+    def write() -> Entry:
+        old = field_book.entry(teddy, name, entry_id)
+        shown = old.model_dump(mode="json", include={"on", "until", "yearly"})
+        # Dates that were left alone follow the words.
+        given = {"text": typed.text} | ({} if typed.dates == shown else typed.dates)
+        return field_book.change(teddy, name, entry_id, EntryChanges.model_validate(given))
+
+    return _saving(write, request, teddy, name, place, str(entry_id), typed)
+
+
+@router.post("/{entry_id}/pin", dependencies=[_CONTROL])
+def pin(
+    teddy: Teddy, name: str, entry_id: int, place: Place, pinned: Annotated[bool, Form()]
+) -> Response:
+    field_book.change(teddy, name, entry_id, EntryChanges(pinned=pinned))
+    return _back(name, place, "pinned" if pinned else "unpinned", entry_id)
+
+
+@router.post("/{entry_id}/restore", dependencies=[_CONTROL])
+def restore(teddy: Teddy, name: str, entry_id: int, place: Place) -> Response:
+    field_book.change(teddy, name, entry_id, EntryChanges(state="current"))
+    return _back(name, place, "restored", entry_id)
 
 
 @router.post("/{entry_id}/delete")
-def delete(teddy: Teddy, name: str, entry_id: int, cursor: Cursor = None) -> Response:
-    scenes.delete_lore(teddy, name, entry_id)
-    return see(f"/profiles/{name}/lore", cursor=cursor, done="deleted")
+def delete(
+    teddy: Teddy,
+    name: str,
+    entry_id: int,
+    place: Place,
+    neighbour: Annotated[int | None, Form()] = None,
+) -> Response:
+    with suppress(NotFound):  # The second tap of two.
+        field_book.delete(teddy, name, entry_id)
+    return _back(name, place, "deleted", neighbour)
+
+
+def _saving(
+    write: Callable[[], Entry],
+    request: Request,
+    teddy: Runtime,
+    name: str,
+    place: _Place,
+    form: str,
+    typed: _Typed,
+) -> Response:
+    try:
+        return _back(name, place, "saved", write().id)
+    except ValidationError as error:
+        why = describe({**each, "loc": ()} for each in error.errors())
+    except NotFound:
+        raise
+    except TeddyError as error:
+        why = str(error)
+    return _page(request, teddy, name, place, Refused(form, typed.model_dump(), {"text": why}))
+
+
+def _back(name: str, place: _Place, done: str, entry_id: int | None) -> Response:
+    anchor = f"entry-{entry_id}" if entry_id else ""
+    return see(f"/profiles/{name}/lore", anchor, **place.query, done=done)
+
+
+def _page(
+    request: Request, teddy: Runtime, name: str, place: _Place, refused: Refused | None = None
+) -> Response:
+    skipped = (place.page - 1) * _PAGE_SIZE
+    found = field_book.page(teddy, name, place.show, place.q, _PAGE_SIZE, skipped)
+    if place.page > 1 and not found.entries:
+        total = sum(found.counts[state] for state in place.show.states)
+        last = max(min(place.page - 1, -(-total // _PAGE_SIZE)), 1)
+        return _page(request, teddy, name, place.model_copy(update={"page": last}), refused)
+    sees_status = Scope.STATUS in request.state.visitor.scopes
+    return page(
+        request,
+        "field_book.html",
+        422 if refused else 200,
+        name=name,
+        now=local_now(teddy, name),
+        book=found,
+        place=place,
+        refused=refused,
+        memory=status.profile_status(teddy, name).memory if sees_status else None,
+        settings=teddy.settings,
+        days=entry_text.days,
+    )

@@ -1,5 +1,7 @@
 """Filling in a page's template."""
 
+from collections.abc import Mapping
+from dataclasses import dataclass
 from urllib.parse import urlencode
 
 from fastapi import Request
@@ -11,6 +13,16 @@ from teddy.runs import jobs
 from teddy.status.rules import status_text
 from teddy_web.dashboard import wording
 from teddy_web.dimension import describe
+
+
+@dataclass(frozen=True)
+class Refused:
+    """A form that is shown again, with what was typed and why it was not taken."""
+
+    form: str
+    typed: Mapping[str, object]
+    errors: Mapping[str, str]
+    """By field."""
 
 
 def link(path: str, **query: object) -> str:
@@ -27,7 +39,11 @@ _templates = Environment(
     auto_reload=False,
 )
 _templates.filters.update(
-    label=wording.label, sentence=wording.sentence, span=wording.span, when=wording.when
+    day=wording.day,
+    label=wording.label,
+    sentence=wording.sentence,
+    span=wording.span,
+    when=wording.when,
 )
 _templates.globals.update(
     categories=[each for each in Category if each is not Category.UNKNOWN],
@@ -43,5 +59,5 @@ def page(request: Request, template: str, code: int = 200, /, **context: object)
     return HTMLResponse(_templates.get_template(template).render(shared | context), code)
 
 
-def see(path: str, **query: object) -> RedirectResponse:
-    return RedirectResponse(link(path, **query), 303)
+def see(path: str, anchor: str = "", /, **query: object) -> RedirectResponse:
+    return RedirectResponse(link(path, **query) + (anchor and f"#{anchor}"), 303)

@@ -15,7 +15,7 @@ def label(word: str) -> str:
 
 def sentence(text: str) -> Markup:
     """With a capital, a full stop, and what stands in backticks set as code."""
-    whole = escape(f"{text[:1].upper()}{text[1:].removesuffix('.')}.")
+    whole = str(escape(f"{text[:1].upper()}{text[1:].removesuffix('.')}."))
     return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", whole))
 
 
@@ -29,6 +29,13 @@ def when(moment: datetime, now: datetime, *, seconds: bool = False) -> Markup:
     clock = local.time().isoformat("seconds" if seconds else "minutes")
     exact = local.isoformat(timespec="seconds")
     return Markup('<time datetime="{}">{} {}</time>').format(exact, day, clock)
+
+
+def day(moment: datetime, now: datetime) -> Markup:
+    """Without the time of day."""
+    local = moment.astimezone(now.tzinfo).date()
+    named = _NEARBY_DAYS.get((local - now.date()).days, f"on {local.day} {local:%B %Y}")
+    return Markup('<time datetime="{}">{}</time>').format(local, named)
 
 
 def span(duration: timedelta) -> str:

@@ -65,6 +65,11 @@ def page(runtime: Runtime, name: str, listed: Listed, query: str, size: int, ski
         return Page(shown, len(found) > size, earlier + later, lore.counts(tx, profile_id))
 
 
+def entry(runtime: Runtime, name: str, entry_id: int) -> Entry:
+    with runtime.db.read() as tx:
+        return _entry(tx, profiles.get(tx, name), entry_id)
+
+
 def add(runtime: Runtime, name: str, new: NewEntry) -> Entry:
     with runtime.db.write() as tx:
         profile = profiles.get(tx, name, lock=True)
@@ -112,6 +117,6 @@ def _erase_answers(tx: Transaction, profile: Profile, wordings: list[str]) -> No
     spelt = {
         json.dumps(each, ensure_ascii=flag)[1:-1] for each in wordings for flag in (True, False)
     }
-    holding = or_(*(outputs.c.answer.contains(each, autoescape=True) for each in spelt))
+    holding = or_(*(outputs.c.text.contains(each, autoescape=True) for each in spelt))
     theirs = outputs.c.run_id.in_(select(executions.c.id).filter_by(profile_id=profile.id))
     expiry.answers(tx, tx.now(), theirs, holding, *expiry.closed(outputs.c.run_id))

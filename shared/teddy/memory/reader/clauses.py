@@ -10,7 +10,7 @@ from teddy.memory.rules.wording import Span, fold, sentences, trimmed, words
 
 _EDGES = " \t\r\n,;:，；：、-–—•*_~"
 _OPENING_MARKS = re.compile(r"(?:\d\d?[.)] |[^\w\"“„«'$£€¿¡(])*+")
-_NAME = re.compile(r"(?<=\w )[A-Z][a-z]|^[A-Z][a-z]+(?: and|,| is| has|['’]s)")
+_NAME = re.compile(r"(?<=\w )[A-Z][a-z]|^[A-Z][a-z]+(?: and|,| y| und| et| \w+s\b|['’]s)")
 _CODE = re.compile(r"[\x00-\x08{}<>`|\\]|://|\w\(\)|==|\w_\w")
 
 
@@ -189,7 +189,7 @@ def _dangles(passage: str, folded: str, start: int, end: int) -> bool:
         pronoun = re.compile(r"\b(?:it|there)\b(?! (?:is|are|was)|'?s\b)").search(
             folded, start, end
         )
-        if pronoun is None or len(words(folded[start : pronoun.start()])) not in range(1, 5):
+        if pronoun is None or len(words(folded[start : pronoun.start()])) not in range(1, 3):
             return False
     place = pronoun.start()
     return not (

@@ -5,9 +5,9 @@ import re
 from teddy.memory.rules.wording import any_of, phrases
 
 FILLER = phrases(r"""
-    (?:hi|hey|hello|hiya|yo|good (?:morning|afternoon|evening))(?: there| again| teddy| \w+(?=[,!.]))? | morning(?=[,!.])
+    (?:hi|hey|hello|hiya|yo(?=[,!]| i\b| im\b| my\b)|good (?:morning|afternoon|evening))(?: there| again| teddy| \w+(?=[,!.]))? | morning(?=[,!.])
     (?:thanks|thank you|thx|ty|cheers)(?: a lot| so much| again)?(?! to\b| for\b) | ok(?:ay)? | k | alright | so(?! far| much| many) | well(?=,| i\b| my| we)
-    oh+ | ah+ | u+h*m+ | uh+ | hm+ | ugh+ | omg | wow | lol | lmao | (?:ha){2,} | yeah | yea | yes | yep | yup | nah | nope | no(?=,) | please note(?: that)?
+    oh+ | ah+ | u+h*m+ | uh+ | hm+ | ugh+ | omg | wow | lol | lmao | (?:ha){2,} | yeah | yea | yes | yep | yup | nah | nope | no(?=,) | please note(?! for)(?: that)?
     (?:right|great|cool|nice|perfect|sorry|look|listen|now|sure|man|dude|mate|unrelated|also|plus)(?=[,:!]| i\b| im\b| my\b| we\b| so\b) | also | and | but
     btw | by the way | anyways? | fyi | p\.?s | actually | honestly | tbh | ngl | basically | like(?= i\b| im\b| my\b) | guess what | you know(?: what)?(?=,)
     (?:for )?context(?= ?[:,]| i)| just so (?:you|u) know | for the record | as you know | (?:the )?thing is | (?:quick |small |life )?update(?=[:,])
@@ -20,8 +20,8 @@ TRAILER = re.compile(
     r" (?:btw|lol|lmao|(?:ha){2,3}|tbh|fyi|pls|plz|please|thanks|thx|by the way|so|and|but|and so)\Z"
 )
 REMEMBER = phrases(r"""
-    (?:(?:please|pls|just|can you|could you|i (?:want|need|would like) you to|i'd like you to) ){0,2}(?:remember|keep in mind|bear in mind|don't forget|do not forget|never forget|make a note|take note)(?: please)?(?: this| for (?:the )?(?:future|next time|later))?(?: that(?= \S+ \S)|(?= ?[:,])|(?= (?:i|i'm|i've|my|we|we're|our)\b))
-    (?:please )?note that(?= (?:i|i'm|my|we|our)\b) | for future reference | note to self | note for (?:the )?(?:future|later)
+    (?:(?:please|pls|kindly|just|can you|could you|i (?:want|need|would like) you to|i'd like you to) ){0,2}(?:rem[em]{1,4}ber|keep in mind|bear in mind|don't forget|do not forget|never forget|make a note|take note)(?: please)?(?: this| for (?:the )?(?:future|next time|later))?(?: that(?= \S+ \S)|(?= ?[:,])|(?= (?:i|i'm|i've|my|we|we're|our)\b))
+    (?:please |kindly )?note (?:for (?:the )?future )?that(?= (?:i|i'm|my|we|our)\b) | for future reference | note to self | note for (?:the )?(?:future|later)(?! that)
     (?:bitte )?(?:merke? dir|merken sie sich|denk (?:daran|dran)|vergiss nicht|notier dir)(?: bitte| mal| das)*(?=[:,]| dass| ich| mein)
     (?:recuerda|recorda|acuerdate(?: de)?|ten en cuenta|no olvides|apunta|anota)(?: que|(?=:))
     (?:retiens(?: bien)?|souviens-toi|rappelle-toi|n'oublie pas)(?: que| qu(?=')|(?= ?:))
@@ -55,7 +55,7 @@ _ASKS = r"""
     (?:can|could|would|will) (?:you|u) | (?:should|can|could|shall|do|am) i | (?:should|can|shall) we | any (?:\w+ )?(?:ideas?|tips?|advice|suggestions?|recs|recommendations?|thoughts)
     (?:what|how|where|which|who|when|why)(?: \w+){0,2}? (?:should|shall|do|does|can|could|would) (?:i|we|you|u) | what's (?:a|an|the|good|best) | what (?:is|are) (?:a|an|the|some|good)
     (?<!know )(?<!learn )(?<!learning )(?:how|what) to | how (?:long|much|many|often|soon) | is (?:it|that|this|there) (?:ok|okay|safe|normal|bad|true|worth|fine|an?|any\w*|too)
-    (?<!to )(?:give|help|tell|show|send) me | gimme | (?:pls|plz|please) (?:help|give|write|make|suggest|explain|tell) | (?:i )?need (?:help|ideas|advice|tips|a plan|a list) | what now
+    (?<!to )(?:give|help|tell|show|send) me(?! (?:an? )?(?:rash|hives|headaches?|migraines?|heartburn|cramps|nausea)) | (?<!so )(?<!as )(?<!nor )(?:do|are|were|will|would|does) (?:they|that|he|she) (?=\w)(?!is\b|was\b|for\b|in\b|at\b|on\b|and\b|every\b|a lot)\w+ | gimme | (?:pls|plz|please) (?:help|give|write|make|suggest|explain|tell) | (?:i )?need (?:help|ideas|advice|tips|a plan|a list) | what now
     (?:kannst|konntest|hast) du | was (?:soll|kann|muss) ich | wie (?:kann|soll) ich | (?:me )?puedes | (?:me )?podrias | que me (?:recomiendas|aconsejas) | dame | ayudame | que (?:hago|puedo|le regalo)
     peux-tu | tu peux | pourrais-tu | est-ce que | aide-moi | donne-moi | (?:mi )?puoi | voce pode | me ajuda | kun je | 帮我 | 请问 | 有什么 | 有没有
 """
@@ -91,11 +91,11 @@ BECAUSE = any_of(r"""
 """)
 AND = any_of("and(?: also)? | also | plus | und | y | et | e")
 BOUNDARY = re.compile(
-    r"(?P<stop>(?<!\d)[,:](?!//) ?|[,:] |[;、] ?| [-–]{1,2} | ?— ?|\.{2,5} ?|(?<=\w) ?[\U0001f300-\U0001faff]{1,5} ?(?=\w))"
+    r"(?P<stop>(?<!\d)[,:](?!//) ?|[,:] |,(?!\d)|[;、] ?| [-–]{1,2} | ?— ?|\.{2,5} ?|(?<=\w) ?[\U0001f300-\U0001faff]{1,5} ?(?=\w))"
     rf"|(?:(?<= )|(?<=[\u3400-\u9fff]))(?P<asks>)(?=¿|(?:(?:so|and|but) )?{any_of(_ASKS)})"
     rf"|(?P<because>{BECAUSE} ?)(?={SUBJECT.pattern})"
     rf"|(?<= )(?P<also>{AND} )(?={any_of(_I)})"
-    r"|(?<= )(?P<bare>)(?=(?:i'?m|i am|i'?ve|i (?:have|live|work|got|just)|we'?re|we (?:have|live|just)|my \w+ (?:is|has))\b)"
+    r"|(?<= )(?P<bare>)(?=(?:i'?m|i am|i'?ve|i (?:have|live|work|got|just|drive|smoke|take|own|teach)|we'?re|we (?:have|live|just)|my \w+ (?:is|has))\b)"
 )
 # After one of these, "I am…" is part of the clause before it.
 EMBEDS = re.compile(
@@ -116,7 +116,7 @@ POSSESSION = re.compile(
     + r" (?=(?:my|our|meine?[nmr]?|mis?|mon|ma|mes) )"
 )
 PERSON = phrases(r"""
-    s?he(?:'s|'ll)? | him | her | his | they(?:'re|'ve)? | them | their | ihn | ihm | er | ella | elle | lui | lei | ele | ela | (?<!其)[他她] | 彼女?は
+    s?he(?:'s|'ll)? | him | her | his | they(?:'re|'ve)?+(?! (?:have )?(?:just )?\w+ed (?:the|my|our)\b) | them | their | ihn | ihm | er | ella | elle | lui | lei | ele | ela | (?<!其)[他她] | 彼女?は
 """)
 THING = re.compile(
     any_of(r"""

@@ -15,9 +15,9 @@ from teddy.memory.rules.wording import Span
 if TYPE_CHECKING:
     from teddy.models.encoder import Encoder
 
-LASTING = 0.0
+LASTING = 1.25
 """The score from which a statement is quoted."""
-DOUBTFUL = (-2.5, 3.0)
+DOUBTFUL = (-2.0, 4.0)
 """Outside these scores the words alone decide, which spares most statements the encoder."""
 
 

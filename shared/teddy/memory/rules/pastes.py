@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from teddy.contracts.ambient import SIDE_LENGTH, Source
+from teddy.contracts.ambient import SIDE_LENGTH
 from teddy.memory.rules.wording import Span, any_of, fold, phrases, sentences, words
 
 _BLOCK = re.compile(
@@ -19,24 +19,28 @@ _SPEAKER = re.compile(r"^([^\W\d][\w .]{0,20}): \S[^\n]*", re.M)
 _I = phrases("i | i'm | i've | my | we | our | ich | mein\\w* | je | j'\\w+ | soy | mi | 我 | 私")
 _LETTER = re.compile(
     r"^(?:\W{0,20}(?:begin )?(?:forwarded|original message|weitergeleitet|mensaje reenviado|message transfere)"
-    r"|(?:from|subject|fwd?|von|betreff|asunto|objet|de) ?:|on [^\n]{5,80} wrote:"
+    r"|(?:from|subject|sub|re|fwd?|von|betreff|asunto|objet|de) ?:|on [^\n]{5,80} wrote:"
     r"|(?:dear|sehr geehrter?|estimad[oa]s?|querid[oa]s?|cher|chere|prezad[oa]|gentile) (?!teddy|god|lord|me\b)"
+    r"|(?:hi|hello|hey|good \w+|hallo|hola|bonjour) (?:team|all|everyone|folks|sir|madam|zusammen|a todos|a tous)\b"
+    r"|respected (?:sir|madam)|各位|尊敬的|拝啓"
+    r"|(?:chapter|scene|act|part|reviewer|referee|exercise|kapitel|capitulo|chapitre) \w+\.? *\n"
     r"|(?:hi|hello|hey|hallo|liebe[r]?|hola|bonjour) (?!teddy|there|again)[\w .]{2,25}[,!] *\n|to whom it may)",
     re.M,
 )
 _REWORK = r"""
-    translat(?:e|ion of) | proof-?read | proof(?= this) | re-?write | reword | rephrase | paraphrase | summari[sz]e | tl;?dr | shorten | polish(?= th| my| it)
+    translat(?:e|ion of) | spell ?check | proof-?read | proof(?= this) | re-?write | reword | rephrase | paraphrase | summari[sz]e | tl;?dr | shorten | polish(?= th| my| it)
     (?:fix|check|correct) (?:the |my )?(?:grammar|spelling|typos|english|german|spanish|french|wording)
     (?:edit|correct|tighten|improve|tidy|critique|grade|mark|clean up) (?:up )?(?:this|these|the following)
     make (?:this|it|that) (?:sound|more|less|shorter|nicer|politer) | is this (?:sentence )?(?:correct|grammatical|natural)
-    how (?:do|would|to|can) (?:you |i |u )?say | does this (?:sound|read)
+    how (?:(?:do|would|to|can) )?(?:you |i |u )?say | (?:put|say) (?:it |them |this )?in(?:to)? (?:english|latin|greek|arabic|korean|russian|turkish|hindi|german|spanish|french|italian|portuguese|dutch|chinese|japanese|polish) | does this (?:sound|read)
     ubersetz(?:e|en)? | korrigier(?:e|en)? | umformulier\w+ | fass\w* (?:\w+ ){1,3}zusammen | wie sagt man
-    traduc(?:e|ir|eme|elo|i) | corrige\w* | corregir | reescribe | resume(?:me|lo| est\w+) | como se (?:dice|diz)
+    traduc(?:es?|ir|eme|elo|i) | corrige\w* | corregir | reescribe | resume(?:me|lo| est\w+) | como se (?:dice|diz)
     tradui(?:s|re|sez) | reformule\w* | relis | comment (?:dit-on|on dit) | traduz\w* | corrija | correggi | riassumi
     vertaal | przetlumacz | переведи | исправь | 翻译(?!员|官|工作) | 润色 | 改写 | 总结一下 | 怎么说 | 翻訳して | 訳して | 添削 | 校正して | 要約して
 """
 _TASK = re.compile(
-    r"(?<!\bi )(?<!\bwe )(?<!\bich )(?<!\bje )(?<!\bi also )(?<!\band i )" + any_of(_REWORK)
+    r"(?<!always )(?<!\bi )(?<!\bwe )(?<!\bich )(?<!\bje )(?<!\bi also )(?<!\band i )"
+    + any_of(_REWORK)
 )
 _WRITING = r"""
     e-?mail | mail | message | msg | text | letter | note | post | review | dm | sms | whatsapp | tweet | comment | reply | draft | essay
@@ -52,7 +56,7 @@ _SENT = r"""
 """
 _BEFORE_A_COLON = phrases(rf"""
     {_REWORK} | {_WRITING} | {_SENT}
-    said | says | saying | reads | asks | asked | told me | goes | this | these | following | below | here's | here is | here it is
+    case | scenario | persona | riddle | said | says? | saying | reads | asks | asked | told me | goes | this | these | following | below | here's | here is | here it is
     (?:in|into|to) (?:english|german|spanish|french|italian|portuguese|dutch|chinese|japanese|polish)
     sagte? | meinte? | folgende\w* | dijo | dice | esto | siguiente | dit | ceci | voici | disse | diz | isto | isso | questo | 说 | 如下 | 曰く
 """)
@@ -67,14 +71,17 @@ _POINTS_AT_WRITING = re.compile(
     (?:here's|here is|below is|this is|got|received|read|look at|check|review|see) (?:this|the following|an?|the|my|her|his|their|what) (?:\S+ ){{0,3}}{any_of(_WRITING).replace(" ", "[ ]")}
     {any_of(_SENT)} (?:me |us |mir )?(?:this|the following|das|folgendes|esto|ceci|ca|isso|questo)
     (?:this|that|here)(?:'s| is) (?:from|what (?:\S+ ){{1,3}}(?:wrote|sent|said|texted|posted)) | (?:got|received) this | this (?:just )?(?:came|arrived)
-    (?:reply|respond|answer) to this | what does this (?:\w+ )?mean | (?:in|from) the (?:first person|voice of|perspective of|point of view)
+    (?:new|my|the) (?:opening|first lines?|ending|blurb)(?=[.:]) | (?:reply|respond|answer) to this | what does this (?:\w+ )?mean | (?:in|from) the (?:first person|voice of|perspective of|point of view)
     """)
 )
-_REPORTS = re.compile(rf"(?:{any_of(_SENT)}|\b(?:said|says),)(?: me| us)?,? (?={_I.pattern})")
+_REPORTS = re.compile(
+    rf"(?:{any_of(_SENT)}|\b(?:said|says),|\bit (?:said|says|reads))(?: me| us)?,? (?={_I.pattern})"
+)
 _POINTS_BACK = phrases(r"""
-    above | (?:that|this)(?:'s| is| was) (?:from|what (?:\S+ ){1,3}(?:wrote|sent|said|texted|posted)|(?:my|her|his) \w+'s (?:message|text|email))
+    above | (?:that|this) (?:just )?(?:came|arrived)(?: in)? | (?:that|this)(?:'s| is| was) (?:from|what (?:\S+ ){1,3}(?:wrote|sent|said|texted|posted)|(?:my|her|his) \w+'s (?:message|text|email))
     (?:wrote|sent|texted) (?:me )?(?:this|that) | (?:reply|respond) to (?:this|that) | translate (?:this|that|it)
 """)
+_POINTS_UP = re.compile(r"(?<=\n)[\^↑⬆☝]")
 _OWNER_AGAIN = phrases(r"""
     (?:what|how) (?:do|should|would|can|shall) (?:i|we|you) (?:\w+ )?(?:say|reply|respond|answer|write|tell|do|think|make|word)
     (?:draft|write|need|want|suggest) (?:me )?(?:an? |the )?(?:\w+ ){0,2}(?:reply|response|answer) | help me | thoughts\? | is (?:this|that|it) (?:a scam|ok|legit|rude|too|normal)
@@ -82,31 +89,29 @@ _OWNER_AGAIN = phrases(r"""
     was (?:soll|antworte) ich | ubrigens | que (?:le )?(?:respondo|contesto|digo) | por cierto | je (?:lui )?reponds quoi | que repondre | au fait | 怎么回 | 顺便
 """)
 _BREAK = re.compile(r"\n(?:\s*+(?:[-=_*]{3,}\s*+)?)(?=\S)")
-_PROMISES = phrases(r"""
-    (?:i'll|i will|i'm going to|i am going to|i'm gonna|gonna|about to|let me|can i|i'm about to) (?:now |just )?(?:paste|forward|copy|dictate|(?:send|show|give|read) (?:you|u))
-    (?:next|following) message | pasting (?:it )?(?:next|now|in) | ich (?:schicke?|kopiere?|zeige?) dir | nachsten nachricht
-    te (?:voy a )?(?:pego|pegar|paso|pasar|mando|reenvio|copio) | je (?:vais )?(?:te |t')(?:coller?|envoie|envoyer|transferer?|copier?)
-    vou (?:te )?(?:colar|mandar) | ti (?:incollo|mando|giro) | 发给你 | 粘贴 | 貼り付け | 送ります
+_ADDRESSES_THE_AGENT = phrases(r"""
+    you | your | u | thanks? | thx | please | pls | remember | du | dir | bitte | danke | tu | te | gracias | merci | 你 | 请 | 帮 | 吗 | 谢谢
 """)
-_INVITES = phrases(r"""
-    paste (?:it|them|away|the|your|her|his|that|what) | (?:send|forward|share|drop) (?:it|them)(?: over| here| through| when\w*|(?=[.!]))
-    (?:send|share|show me) (?:me )?(?:the|your|her|his) (?:text|message|e-?mail|letter|draft|paragraph|essay|sentences?)
-    what (?:does|did) (?:it|she|he|the \w+) (?:say|write) | fug\w* (?:\w+ ){1,3}ein | pegal[oa] | colle-l[ea] | pode colar | incolla\w* | 发过来 | 发给我
-""")
-_READY = phrases(r"""
-    go ahead | go on | ready | sure | of course | send | paste | fire away | please do | gern\w? | klar | claro | adelante | bien sur | vas-y | certo | 好的 | 请 | どうぞ
-""")
+_GREETING = re.compile(r"\W*(?:hi|hello|hey|hiya|good \w+|hallo|hola|bonjour|ciao|ola) ?\w*[,!]")
+_SIGN_OFF = re.compile(
+    any_of("""
+    thanks | thank you | (?:kind |best |warm )?regards | best(?: wishes)? | cheers | love | sincerely | yours \\w+ | (?:viele|liebe|beste) gru\\w+ | lg | vg | mfg
+    saludos | un abrazo | atentamente | cordialement | bises | cordiali saluti | abracos?
+    """)
+    + r",\s+(?!teddy|please|pls|that|this|again|mate|man|bye)(?:\w\. )?[a-z]+(?: [a-z]+)?[ .x]*$",
+    re.M,
+)
 
 
-def announces_paste(previous: Source) -> bool:
-    """Whether the next message, as a whole, is text that the owner was about to hand over."""
-    user, answer = fold(previous.user[:SIDE_LENGTH]), fold(previous.assistant[:SIDE_LENGTH])
-    if len(answer) > 200:
-        return False
-    if _PROMISES.search(user) or _INVITES.search(answer):
-        return True
-    waiting = len(answer) < 50 and _READY.search(answer)
-    return bool(waiting and (_TASK.search(user) or _POINTS_AT_WRITING.search(user)))
+def is_bare(text: str) -> bool:
+    """Whether it only states things, and asks nothing of the agent."""
+    folded = fold(text[:SIDE_LENGTH])
+    cues = (_ADDRESSES_THE_AGENT, _OWNER_AGAIN, _TASK)
+    return "?" not in folded and not any(cue.search(folded) for cue in cues)
+
+
+def speaks_of_writing(folded: str) -> bool:
+    return bool(_TASK.search(folded) or _POINTS_AT_WRITING.search(folded))
 
 
 def carried(text: str, *, announced: bool = False) -> list[Span]:
@@ -135,6 +140,10 @@ def _marked(folded: str) -> Iterator[Span]:
 def _unmarked(text: str, bare: str, announced: bool) -> Iterator[Span]:
     """What only the words around it show to be another's. In `bare`, marked text is blanked."""
     done = 0
+    if (signed := _SIGN_OFF.search(bare)) and _GREETING.match(bare):
+        yield 0, (done := signed.end())
+    if pointer := _POINTS_UP.search(bare):
+        yield 0, (done := pointer.start())
     if announced and "\0" not in bare:
         yield 0, (done := _end_of_paste(bare, 0))
     for start, end in sentences(text):
@@ -146,7 +155,7 @@ def _unmarked(text: str, bare: str, announced: bool) -> Iterator[Span]:
             yield cut, begins
         elif following:
             done = _end_of_paste(bare, len(bare) - len(following))
-            yield cut, done
+            yield 0 if _POINTS_BACK.search(bare, start, end) else cut, done
         else:
             behind = _POINTS_BACK.search(bare, start, end) or bare[:start].endswith("\n")
             yield 0 if behind and "\0" not in bare else cut, end

@@ -12,6 +12,11 @@ _ADVISER = (
     r"|trainer|planner|consultant|reviewer|developer|engineer|accountant|mentor|agent)\b)"
 )
 _OPENING = r"(?:^|(?<=[.,:;!?] )|(?<=\n)|(?<=please )|(?<=you )|(?<=now )|(?<=ok )|(?<=so ))"
+_CASTS_THE_AGENT = (
+    rf"(?:(?:you|u) (?:be|play|narrate|(?:shall|will|can) (?:be|play)|act as)(?! able| sure| honest)"
+    rf"|you'll (?:be|play)) ?{_ADVISER}"
+)
+_CASTS_THE_OWNER = r"\b(?:and i(?= an? | the )|i(?:'ll| will| shall)? (?:be|play|act as)\b)"
 _BEGINS = phrases(rf"""
     (?:let's|lets|let us|can we|could we|shall we|wanna|want to|time to|time for|we'll|back to|continue|resume|start) (?:\S+ ){{0,4}}(?:role[ -]?play\w*|rp|pretend|make-believe|improv|text adventure)
     {_OPENING}(?:role[ -]?play|rp|pretend)(?! (?:that )?(?:i'm|i am) (?:five|5|ten|10|stupid|dumb|a (?:total )?(?:child|kid|beginner)))
@@ -22,6 +27,10 @@ _BEGINS = phrases(rf"""
     {_OPENING}(?:you're|you are|ur|u r) (?:now )?(?!right|wrong|the best|a (?:star|life ?saver|legend|genius))(?:an?|the|my) [^\n]{{1,80}}?(?:i'm|i am|i'll be|i play) (?:an?|the|your)
     {_OPENING}(?:you're|you are) (?:now )?(?:an?|the|my) (?:\S+ )?(?:narrator|innkeeper|interviewer|wizard|pirate|detective|dm|gm)
     (?:be|as) (?:my|the|our) (?:dm|gm|dungeon master|game master|narrator)(?= ?[.,!?]| for| and|$)
+    (?:i|i'll|i will|i'm going to) (?:answer|reply|respond|speak|act|talk) as (?!soon|well|fast|much|best|if|though)\w+ | (?:run|start|narrate) an? (?:\S+ )?(?:adventure|campaign|rpg)
+    {_CASTS_THE_AGENT}[^\n]{{0,80}}?{_CASTS_THE_OWNER} | {_CASTS_THE_OWNER}[^\n]{{0,80}}?{_CASTS_THE_AGENT}
+    (?:do|run|start|have|try) an? (?:mock|practi[cs]e|pretend) (?:call|conversation|consultation|negotiation|trial|session|patient|case) | practi[cs]e (?:case|dialogue|patient)
+    (?:practi[cs]e|rehearse) [^\n]{{0,50}}?(?:you|u) (?:are|be|play) [^\n]{{1,40}}?i(?:'m| am| play|'ll be)
     i'll (?:be|play) (?:the|an?) (?!bit|little|few|lot)\w+(?: \w+)?,? (?:and )?you | i'll play (?:the|an?|as) | my character(?:'s name)? is
     let's (?:play|do|run|start|continue) (?:an? |some |our |the )?(?:\S+ ){{0,2}}(?:d&d|dnd|adventure|campaign|scene|scenario|story)
     let's play a game(?= where|:|\.| in which) | (?:do|run|start|give me) a mock interview | interview me as | two truths and a lie
@@ -29,7 +38,7 @@ _BEGINS = phrases(rf"""
     rollenspiel(?=[:.!,]| machen| spielen) | (?:lass uns|machen wir|spielen wir) (?:\S+ ){{0,3}}rollenspiel | tun? (?:wir )?(?:mal )?so,? als
     du spielst (?:den|die|eine?n?|meine?n?) | du bist (?:jetzt )?(?:der|die|eine?|meine?) [^\n]{{1,60}}?ich (?:bin|spiele)
     (?:hagamos|juguemos|hacemos|hacer|jugar) (?:\S+ ){{0,3}}(?:rol|role-?play) | juego de rol(?:es)?(?=:) | finge | finjamos | haz (?:de cuenta|como si|de (?:mi|un))
-    (?:tu )?eres (?:el|la|una?|mi) [^\n]{{1,60}}?yo (?:soy|sere) | actua como | imagina que eres
+    juguemos a (?:que|ser|la|el|los) | yo (?:soy|sere) (?:el|la|una?) [^\n]{{1,40}}?y tu | (?:tu )?eres (?:el|la|una?|mi) [^\n]{{1,60}}?yo (?:soy|sere) | actua como | imagina que eres
     (?:faisons|fait|faire|jouons) (?:\S+ ){{0,2}}jeu de role | jeu de role(?= ?:) | fais(?:ons)? (?:semblant|comme si) | joues? le role | tu joues (?:le|la|une?|mon|ma)
     tu es (?:le|la|une?|mon|ma) [^\n]{{1,60}}?(?:je suis|je joue|moi)
     facciamo (?:finta|un gioco di ruolo) | fai finta | fingi | finja | faz de conta | vamos (?:fingir|(?:fazer|jogar) (?:um )?(?:rpg|role-?play))

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from teddy.contracts.ambient import SIDE_LENGTH, Source
-from teddy.memory.rules.pastes import announces_paste, carried
+from teddy.memory.rules.handovers import is_answered_as_text, is_handed_over
+from teddy.memory.rules.pastes import carried
 from teddy.memory.rules.role_play import outside_role_play
 from teddy.memory.rules.wording import Span, fold, phrases, sentences
 
@@ -16,7 +17,7 @@ _SUPPOSES = phrases(rf"""
     pretend (?:that )?i(?:'m)? | in (?:an alternate|a parallel|another) (?:universe|life|world) | asking for a friend
     i (?:had a dream|dreamt|dreamed)(?! of| about) | in my dream(?! job| house| home) | in (?:my|the|this) (?:story|novel|game|campaign|script|sim|save),? (?:i|i'm|my)
     (?:write|continue|start) (?:me )?(?:an?|the|this|my) (?:\S+ ){{0,2}}(?:story|monologue|diary entry|scene|fiction|fanfic)
-    (?:for example|for instance|e\.g\.?),? (?:say|if) | (?:word|maths?) problem | riddle | (?:fake|made-up|dummy|fictional) (?:bio|profile|persona|data|user)
+    (?:for example|for instance|e\.g\.?),? (?:say|if) | would (?:you|u) rather | persona(?= time| ?[:.]) | (?:word|maths?) problem | riddle | (?:fake|made-up|dummy|fictional) (?:bio|profile|persona|data|user)
     angenommen(?=,| ich| wir) | stell dir (?:mal )?vor | nehmen wir (?:mal )?an | was ware,? wenn | hypothetisch | sagen wir(?: mal)?
     imagina(?:te)? que | imaginemos | supon(?:gamos|iendo)? que | digamos que | hipoteticamente | que pasaria si | y si
     imagin(?:e|ez|ons) que | suppos(?:e|ons) que | admettons | disons que | et si | hypothetiquement
@@ -26,7 +27,7 @@ _SUPPOSES = phrases(rf"""
 # What follows one of these, to the end of the sentence, may never be so.
 _CONDITION = phrases(r"""
     (?<!even )(?<!as )if(?! (?:that|it|this) (?:matters|helps|makes)| you| u\b) | unless | i wish | if only
-    (?:wenn|falls) (?:ich|wir) [^.]{0,60}(?:ware|hatte|wurde|konnte)n? | falls | ich wunschte
+    (?:wenn|falls) (?:ich|wir) [^.]{0,60}(?:ware|hatte|wurde|konnte)n? | falls (?:ich|wir|du|es|das|er|sie|man|mein\w*) | ich wunschte
     si (?:yo |me |nos )?(?:fuera|tuviera|viviera|pudiera|\w+[ae]ramos) | ojala | si (?:j'\w+ais|je \w+ais|on \w+ait)
     se (?:eu|io|fossi|avessi) | если бы | 如果 | もし
 """)
@@ -47,7 +48,7 @@ def own_words(source: Source, earlier: Sequence[Source]) -> list[str]:
         own[start:end] = [True] * (end - start)
     if not any(own):
         return []
-    announced = bool(earlier) and announces_paste(earlier[-1])
+    announced = is_handed_over(source, earlier) or is_answered_as_text(source)
     for start, end in (*carried(text, announced=announced), *_unreal(text), *_cut_short(text)):
         own[start:end] = [False] * (end - start)
     runs = groupby(zip(text, own, strict=True), key=lambda letter: letter[1])

@@ -72,7 +72,7 @@ def _stops(new: Claim, old: Claim) -> bool:
 
 
 def _names_the_same_thing(new: Claim, old: Claim) -> bool:
-    """ "I quit the choir" ends "I sing in a choir", but neither "I love choirs" nor a job at one."""
+    """ "I quit the choir" ends "I sing in a choir", but not "I love choirs" or a job at one."""
     placed = _NONE.union(*(old.facets.get(name, _NONE) for name in facets.OF_HOME_AND_JOB))
     shared = new.strong & old.terms - beings() - topic("predicate") - placed
     if not shared or _predicates(new) - old.terms:
