@@ -9,12 +9,14 @@ import typer
 from teddy.errors import TeddyError
 from teddy_cli.commands import (
     access,
+    agenda,
     connect,
     control,
     data,
     field_book,
     importing,
     mcp,
+    model,
     profile,
     recall,
     runs,
@@ -30,8 +32,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 _PANELS = {
-    "Start": (services, connect, importing),
-    "Look": (scene, field_book, recall, status, access, mcp),
+    "Start": (services, connect, importing, model),
+    "Look": (scene, field_book, recall, agenda, status, access, mcp),
     "Steer": (profile, runs, control),
     "Keep": (data, upkeep),
 }

@@ -36,7 +36,8 @@ class ChatModel:
         self._open: Endpoint | None = None
 
     async def ask(self, request: Request) -> str:
-        assert isinstance(request, Chat)
+        if not isinstance(request, Chat):  # A job may have both kinds of writer.
+            return await asyncio.to_thread(request)
         return await self._endpoint().ask(request)
 
     def resting(self) -> bool:

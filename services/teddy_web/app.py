@@ -9,6 +9,7 @@ from teddy import home
 from teddy.runtime import Runtime
 from teddy_web import dashboard, metrics, problems
 from teddy_web.api import (
+    agenda,
     control,
     data,
     feeds,
@@ -47,6 +48,7 @@ def create_app(runtime: Runtime) -> FastAPI:
         scenes,
         field_book,
         recall,
+        agenda,
         status,
         runs,
         control,

@@ -26,7 +26,7 @@ def test_with_everything_against_it_every_gate_holds_in_order(damaged, of_pointe
         pointer=Pointer("run", "digest", pending=True, damaged=damaged),
         has_model=False,
         maybe_sent=[night, night],
-        follow_up_due=False,
+        has_occasion=False,
         origin=None,
     )
     assert list(closed_gates(situation, night)) == [

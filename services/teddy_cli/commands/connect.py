@@ -59,6 +59,10 @@ def _add_command(agent: Connectable) -> None:
         test: Annotated[
             bool | None, typer.Option("--test/--no-test", help="Send a test message.")
         ] = None,
+        voice: Annotated[
+            bool | None,
+            typer.Option("--voice/--no-voice", help=f"Write in the voice of {title}'s SOUL.md."),
+        ] = None,
         yes: Annotated[
             bool, typer.Option("--yes", "-y", help="Take every proposal unasked.")
         ] = False,

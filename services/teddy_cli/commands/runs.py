@@ -123,7 +123,10 @@ def _say_preview(preview: "Preview") -> None:
             "message": draft.message or None,
             "sources": ", ".join(draft.source_ids) or None,
             "revisit": when(draft.revisit_at),
+            "reason": draft.reason or None,
         }
     else:
         fields["no draft"] = preview.fault or preview.failure or "no model, or no conversation"
+        if preview.refused:
+            fields["refused"] = preview.refused.message
     say_fields(fields)

@@ -74,6 +74,15 @@ class Link:
         if channel != self.channel:
             yield self._setting(channel)
 
+    def choosing_writer(self, *, has_model: bool) -> Iterator[Change]:
+        """Only if the owner has not chosen one."""
+        if not has_model and "writer" not in self.settings.dreaming.model_fields_set:
+            changes = {"dreaming": {"writer": "embedded"}}
+            yield Change(
+                "let Teddy write without a chat model: a few plain words around your own events",
+                partial(profiles.put, self.runtime, self.profile, changes),
+            )
+
     def undoing(self) -> Iterator[Change]:
         if self.channel:
             yield self._setting(None)

@@ -81,7 +81,8 @@ def connect(link: Link, home: Home, flags: Flags, ask: Questions, *, dry_run: bo
     elif test and not (channel or link.has_another_channel):
         raise TeddyError("--test needs a chat that Teddy can write to")
 
-    changes = [*link.making(feed, timezone, channel), *to_agent, *to_teddy]
+    writer = link.choosing_writer(has_model=bool(model or settings.model_url)) if channel else ()
+    changes = [*link.making(feed, timezone, channel), *writer, *to_agent, *to_teddy]
     _tell(changes, ["send one test message"] if test else [])
     if dry_run:
         return
@@ -165,8 +166,6 @@ def _try_out(link: Link, *, test: bool, settings_changed: bool, agent_changed: b
         left.append("run `teddy up`, and leave it running")
     if agent_changed:
         left.append(f"run `{agent.restart_command}`, so that {agent.title} loads the plugin")
-    if settings.model_url is None:
-        left.append("give Dreaming a model, by connecting again with --model-url and --model")
 
     try:
         with ExitStack() as stack:

@@ -49,7 +49,7 @@ def probes(settings: Settings, within: timedelta) -> Iterator[Check]:
         yield _endpoint("memory model", hurried, chat, lambda text: read_notes(text, packet, ()))
 
     if settings.model_url is None:
-        yield passed("dreaming model", "none is set, so Dreaming cannot write")
+        yield passed("dreaming model", "none is set, so only the embedded writer can write")
         return
     local_time = now.isoformat(timespec="seconds")
     brief = Brief(

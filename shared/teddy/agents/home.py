@@ -54,6 +54,14 @@ class Home(ABC):
     def notes(self) -> Sequence[Notes]:
         return ()
 
+    def voice_file(self) -> Path | None:
+        """The file that describes the agent's character. It need not exist."""
+        return None
+
+    def is_stock_voice(self, text: str) -> bool:
+        """Whether that file is still as the agent's installer wrote it."""
+        return False
+
     @abstractmethod
     def connected_profile(self) -> str | None:
         """The profile that the installed plugin names."""

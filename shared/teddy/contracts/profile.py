@@ -15,6 +15,7 @@ from teddy.contracts.values import Contract, Duration, PositiveDuration, Text
 
 DEFAULT_PROFILE = "default"
 PROFILE_NAME = r"^[A-Za-z0-9][A-Za-z0-9_.@-]{0,63}$"
+VOICE_LENGTH = 2_000
 MOST_MESSAGES = 100
 """The most that a limit may allow, and so the most that a gate has to count."""
 
@@ -37,7 +38,7 @@ class DreamingSettings(Contract):
     idle_for: Duration = timedelta(minutes=30)
     max_unanswered: MessageLimit = 2
     confirm_within: PositiveDuration = timedelta(hours=20)
-    instructions: Text = Field("", max_length=2_000)
+    instructions: Text = Field("", max_length=VOICE_LENGTH)
     channel: Channel | None = None
     writer: Literal["endpoint", "embedded"] = "endpoint"
     rehearse: bool = False
@@ -84,7 +85,9 @@ class ProfileSettings(Contract):
 
     @property
     def dreams(self) -> bool:
-        return self.timezone is not None and self.dreaming.channel is not None
+        """A rehearsal sends nothing, so it needs no channel."""
+        has_outlet = self.dreaming.channel is not None or self.dreaming.rehearse
+        return self.timezone is not None and has_outlet
 
     @property
     def zone(self) -> ZoneInfo:

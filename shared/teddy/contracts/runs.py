@@ -95,6 +95,8 @@ class Fault(Word):
     DRAFT_IDS = auto()
     DRAFT_PARROTS_INSTRUCTIONS = auto()
     DRAFT_PARROTS_BRIEF = auto()
+    DRAFT_MISDATED = auto()
+    DRAFTS_REPEATED = auto()
 
     UNKNOWN = auto()
 
@@ -149,6 +151,9 @@ class Reason(Word):
     SLOT_MISSED = auto()
     MODEL_SILENT = auto()
     DUPLICATE_MESSAGE = auto()
+    ALREADY_RAISED = auto()
+    SUBJECT_DECLINED = auto()
+    REHEARSED = auto()
     MODEL_ERROR = auto()
     MODEL_TIMEOUT = auto()
     MODEL_UNAVAILABLE = auto()

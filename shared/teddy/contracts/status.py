@@ -119,6 +119,8 @@ class AmbientStatus(JobStatus):
 class DreamingStatus(JobStatus):
     next_slot: datetime | None
     paused: bool
+    quiet_until: datetime | None = None
+    """The end of a pause that the owner asked for in conversation."""
     gates: list[Wait]
     """Every gate that would stop a run now."""
 

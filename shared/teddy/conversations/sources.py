@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Any, Literal
 
-from sqlalchemy import ColumnElement, Row, func, or_, select, true, tuple_, update
+from sqlalchemy import ColumnElement, Row, func, or_, select, tuple_, update
 
 from teddy.contracts.ambient import Source
 from teddy.contracts.values import FOREVER
@@ -75,14 +75,6 @@ def claimable(
     tx: Transaction, profile_ids: Collection[int], most: int
 ) -> defaultdict[int, Backlog]:
     return _backlogs(tx, profile_ids, most, _PAST_WATERMARK & _UNCONSUMED)
-
-
-def undreamt(tx: Transaction, profile_ids: Collection[int], most: int) -> defaultdict[int, Backlog]:
-    return _backlogs(tx, profile_ids, most, _PAST_CURSOR)
-
-
-def latest(tx: Transaction, profile_id: int, most: int) -> list[Source]:
-    return _backlogs(tx, [profile_id], most, true())[profile_id].newest
 
 
 def get(

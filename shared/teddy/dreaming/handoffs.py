@@ -25,6 +25,7 @@ class Outgoing(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class PastMessage:
+    run_id: str
     at: datetime
     gist: str
     text: str | None = field(repr=False)
@@ -67,7 +68,7 @@ def maybe_sent(
     found: defaultdict[int, list[PastMessage]] = defaultdict(list)
     for row in tx.execute(select(ranked).where(ranked.c.rank <= MOST_MESSAGES).order_by("rank")):
         at = row.attempted_at or row.handed_at
-        found[row.profile_id].append(PastMessage(at, row.gist, row.text))
+        found[row.profile_id].append(PastMessage(row.run_id, at, row.gist, row.text))
     return found
 
 

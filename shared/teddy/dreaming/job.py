@@ -11,12 +11,13 @@ from teddy.db.database import Transaction
 from teddy.dreaming import checks, drafting, erasure, queueing, restoration, status
 from teddy.dreaming.rules.drafts import WASTED_CALLS
 from teddy.dreaming.rules.reasons import REASONS, WAITS
-from teddy.dreaming.tables import follow_ups, handoffs, pointers
+from teddy.dreaming.tables import follow_ups, handoffs, journal, memos, pointers
 from teddy.errors import Conflict
 from teddy.profiles.profiles import Profile
 from teddy.profiles.tables import profiles
 from teddy.runs.calls import Work
 from teddy.runs.definition import JobDefinition
+from teddy.runs.expiry import deleting
 from teddy.settings import Settings
 from teddy.status import backlog
 
@@ -26,8 +27,8 @@ class Dreaming(JobDefinition):
     reasons, waits = REASONS, WAITS
     due_at = profiles.c.dreaming_due_at
     never_started = Reason.SLOT_MISSED
-    expiring_text = (erasure.old_handoff_texts,)
-    expiring_history = (erasure.old_mirrors,)
+    expiring_text = (erasure.old_handoff_texts, deleting(journal.c.at))
+    expiring_history = (erasure.old_mirrors, deleting(memos.c.expires_at))
 
     queue = staticmethod(queueing.queue)
     records = staticmethod(status.records)

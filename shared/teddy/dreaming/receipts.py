@@ -7,6 +7,7 @@ from sqlalchemy import bindparam, func, update
 
 from teddy.contracts.receipts import Delivery, Receipt
 from teddy.db.database import Transaction
+from teddy.dreaming import memos
 from teddy.dreaming.rules.sending import next_attempt_at
 from teddy.dreaming.tables import handoffs, pointers
 from teddy.runs.receipts import chains, digest, stored, write
@@ -20,6 +21,7 @@ def append(tx: Transaction, revisions: Sequence[Receipt], now: datetime) -> None
     if of_handoffs := [each for each in revisions if each.delivery is not Delivery.NONE]:
         _update_outbox(tx, of_handoffs)
         _move_pointers(tx, of_handoffs)
+        memos.note_unsent(tx, [e.run_id for e in of_handoffs if e.delivery is Delivery.NOT_SENT])
 
 
 def _update_outbox(tx: Transaction, revisions: Sequence[Receipt]) -> None:

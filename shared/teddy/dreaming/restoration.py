@@ -35,7 +35,7 @@ def _caught_up(profile: Profile, now: datetime) -> Profile:
     """The cursor moves to the present, and not merely to the newest source: intake will read the
     lost conversations in again, and Dreaming may have written about those too."""
     cursor = max(profile.outreach.cursor, profile.cadence.newest, Mark(now + CLOCK_TOLERANCE))
-    profile = replace(profile, outreach=replace(profile.outreach, cursor=cursor))
+    profile = replace(profile, outreach=replace(profile.outreach, cursor=cursor, restored_at=now))
     elapsed = profile.dreaming_due_at and profile.dreaming_due_at <= now
     if elapsed and _readable(profile) and (schedule := profile.schedule):
         return replace(profile, dreaming_due_at=next(schedule.slots_after(now)))

@@ -29,13 +29,15 @@ def section(tx: Transaction, present: Present) -> DreamingStatus:
         handoff = waits.on_handoff(pointer, next(iter(evidence.items(tx, [pointer.run_id])), None))
     if profile.settings.dreams:
         gates = waits.gates(situation, handoff, switches.paused_until(tx), now)
-    if gates and present.probe_at:
+    if gates and present.probe_at and not profile.embedded_writer:
         gates.append(wait(Reason.MODEL_UNAVAILABLE, present.probe_at))
+    paused = now < situation.paused_until
     return DreamingStatus(
         waiting=handoff or present.on_run or waits.of_dreaming(gates, profile.dreaming_due_at, now),
         last_run=present.last_run,
         next_slot=profile.dreaming_due_at,
-        paused=now < situation.paused_until,
+        paused=paused,
+        quiet_until=situation.paused_until if paused and situation.in_asked_quiet else None,
         gates=gates,
     )
 

@@ -1,6 +1,6 @@
-"""Briefs, handoffs, and the mirrors that confirm them."""
+"""Briefs, the agenda's notes, the journal, handoffs, and the mirrors that confirm them."""
 
-from sqlalchemy import BigInteger, Boolean, Column, Index, Table, Text
+from sqlalchemy import BigInteger, Boolean, Column, Date, Index, Table, Text
 
 from teddy.db.columns import (
     Holds,
@@ -24,6 +24,8 @@ briefs = Table(
     Column("session", Text),
     Column("follow_up_of", Text),
     required("had_news", Boolean),
+    required("entry_ids", Text, server_default="[]"),
+    required("occasion_ids", Text, server_default="[]"),
     info={"holds": Holds.DERIVED},
 )
 
@@ -34,9 +36,52 @@ follow_ups = Table(
     owner(index=True),
     required("due_at", Instant),
     required("source_ids", Text),
+    # The start of the owner's words, as it may come due long after its sources have gone.
+    Column("text", Text),
+    Column("said_at", Instant),
     info={"holds": Holds.DERIVED},
 )
 
+# What was done about a subject. It holds no words, only salted digests of them.
+memos = Table(
+    "memos",
+    metadata,
+    Column("id", Serial, primary_key=True),
+    owner(index=True),
+    required("did", Text),
+    required("day", Date),
+    Column("run_id", Text, index=True),
+    required("source_ids", Text),
+    Column("expires_at", Instant, index=True),
+    Column("entry_id", BigInteger),
+    Column("first_day", Date),
+    Column("last_day", Date),
+    required("yearly", Boolean),
+    required("salt", Text),
+    required("digests", Text),
+    sqlite_autoincrement=True,
+    info={"holds": Holds.KNOWLEDGE},
+)
+
+journal = Table(
+    "journal",
+    metadata,
+    Column("run_id", Text, primary_key=True),
+    owner(),
+    required("at", Instant, index=True),
+    required("outcome", Text),
+    Column("fault", Text),
+    required("text", Text),
+    required("reason", Text),
+    required("source_ids", Text),
+    required("entry_ids", Text),
+    required("dropped_ids", Text),
+    Column("quiet_until", Instant),
+    Column("revisit_at", Instant),
+    Column("feedback", Text),
+    Index("journal_in_order", "profile_id", "run_id"),
+    info={"holds": Holds.TEXT},
+)
 
 pointers = Table(
     "pointers",

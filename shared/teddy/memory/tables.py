@@ -40,6 +40,8 @@ lore = Table(
     Column("held_at", Instant),
     Index("lore_in_order", "profile_id", "last_at", "id"),
     index_where("lore_events", "kind = 'event' AND state = 'current'", "profile_id", "on"),
+    index_where("lore_yearly", "yearly", "profile_id"),
+    index_where("lore_replaced", "replaced_by IS NOT NULL", "replaced_by"),
     index_where("lore_pinned", "pinned", "profile_id"),
     sqlite_autoincrement=True,
     info={"holds": Holds.KNOWLEDGE},

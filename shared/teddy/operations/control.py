@@ -69,7 +69,11 @@ def _set_pause(tx: Transaction, name: str | None, until: datetime) -> None:
     if name is None:
         switches.pause(tx, until)
     else:
-        profiles.save(tx, [replace(profiles.get(tx, name, lock=True), paused_until=until)])
+        profile = profiles.get(tx, name, lock=True)
+        outreach = profile.outreach
+        if outreach.quiet_until:  # Or the request would be read again, and granted again.
+            outreach = replace(outreach, quiet_until=None, quiet_decided_at=tx.now())
+        profiles.save(tx, [replace(profile, paused_until=until, outreach=outreach)])
 
 
 def _release(tx: Transaction, profile: Profile, run_id: str, now: datetime) -> Resolution:

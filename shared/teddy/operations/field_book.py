@@ -10,6 +10,7 @@ from teddy.contracts.recall import LONGEST_QUERY
 from teddy.contracts.values import storable
 from teddy.db.database import Transaction
 from teddy.db.scrub import scrub
+from teddy.dreaming import follow_ups, journal
 from teddy.errors import NotFound, TeddyError
 from teddy.memory import editing, lore
 from teddy.memory.index import search
@@ -87,7 +88,9 @@ def delete(runtime: Runtime, name: str, entry_id: int) -> None:
     """For good: it does not come back until the owner adds it by hand."""
     with runtime.db.write() as tx:
         profile = profiles.get(tx, name, lock=True)
-        wordings = editing.remove(tx, profile, _entry(tx, profile, entry_id))
+        wordings = editing.remove(tx, profile, gone := _entry(tx, profile, entry_id))
+        follow_ups.remove_citing(tx, profile.id, gone.source_ids)
+        journal.erase_reasons(tx, profile.id, wordings)
         _erase_answers(tx, profile, wordings)
     scrub(runtime.db)
 

@@ -5,11 +5,10 @@ import asyncio
 from teddy.contracts.dreaming import Draft
 from teddy.contracts.runs import Fault, Reason
 from teddy.contracts.values import Contract
-from teddy.conversations import sources
-from teddy.dreaming import briefs, prompt
+from teddy.dreaming import briefs, composing, writers
 from teddy.dreaming.reconciliation import reconcile
 from teddy.dreaming.rules import drafts
-from teddy.dreaming.rules.answers import read_draft
+from teddy.dreaming.rules.answers import Refusal, Shown, judge_answer
 from teddy.dreaming.rules.gates import closed_gates
 from teddy.models.chat import CallFailed, Chat
 from teddy.profiles import profiles
@@ -25,6 +24,8 @@ class Preview(Contract):
     draft: Draft | None = None
     failure: Reason | None = None
     fault: Fault | None = None
+    refused: Draft | None = None
+    """The draft that broke the rule which `fault` names."""
 
 
 def preview(runtime: Runtime, name: str) -> Preview:
@@ -37,22 +38,21 @@ def preview(runtime: Runtime, name: str) -> Preview:
         owners = {profile.id: profile}
         standing = briefs.standings(tx, owners, (), now, has_model=has_model)[profile.id]
         rehearsal.rollback()
-        brief = briefs.compose(tx, {_RUN_ID: standing}, now)[_RUN_ID]
-        if not brief.sources:  # Someone who is trying out `instructions` still wants a draft.
-            latest = sources.latest(tx, profile.id, briefs.MOST_SOURCES)
-            brief = brief.model_copy(update={"sources": tuple(latest)})
-    gates = list(closed_gates(standing.situation, now))
-    if not has_model or not brief.sources:
+        brief = composing.compose(tx, {_RUN_ID: standing}, settings, now)[_RUN_ID]
+    gates, chosen = list(closed_gates(standing.situation, now)), profile.settings.dreaming
+    if Reason.MODEL_NOT_CONFIGURED in gates or not (brief.exchanges or brief.occasions):
         return Preview(gates=gates)
 
-    voice = profile.settings.dreaming.instructions
-    chat = prompt.chat(brief, voice, standing.revisiting, settings.model_prompt_length)
+    request, shown = writers.request(brief, chosen, settings)
     try:
-        answer = asyncio.run(_ask(settings, chat))
+        answer = request() if callable(request) else asyncio.run(_ask(settings, request))
     except CallFailed as failure:
         return Preview(gates=gates, failure=drafts.reason_for(failure.fault), fault=failure.fault)
-    draft = read_draft(answer, _RUN_ID, [source.id for source in brief.sources], now)
-    return Preview(gates=gates, draft=draft, failure=None if draft else Reason.INVALID_MODEL_OUTPUT)
+    judged = judge_answer(answer, Shown.of(shown, chosen.instructions), now)
+    if isinstance(judged, Refusal):
+        invalid = Reason.INVALID_MODEL_OUTPUT
+        return Preview(gates=gates, failure=invalid, fault=judged.fault, refused=judged.draft)
+    return Preview(gates=gates, draft=judged)
 
 
 async def _ask(settings: Settings, chat: Chat) -> str:

@@ -52,7 +52,7 @@ def put(runtime: Runtime, name: str, changes: Mapping[str, Any]) -> ProfileView:
         profiles.save(tx, [profile])
         for job in jobs.every():
             job.after_settings(tx, old, profile, now)
-        view = _view(tx, profile)
+        view = _view(runtime, tx, profile)
     if profile.ambient_due_at:
         runtime.nudge(Service.SCHEDULER)
     return view
@@ -60,7 +60,7 @@ def put(runtime: Runtime, name: str, changes: Mapping[str, Any]) -> ProfileView:
 
 def show(runtime: Runtime, name: str) -> ProfileView:
     with runtime.db.read() as tx:
-        return _view(tx, profiles.get(tx, name))
+        return _view(runtime, tx, profiles.get(tx, name))
 
 
 def names(runtime: Runtime, after: str = "", limit: int | None = None) -> list[str]:
@@ -102,7 +102,16 @@ def _vet_channel(runtime: Runtime, name: str, changes: Mapping[str, Any]) -> Non
             )
 
 
-def _view(tx: Transaction, profile: Profile) -> ProfileView:
+def _offer(runtime: Runtime, profile: Profile) -> list[str]:
+    if not profile.settings.dreams or profile.embedded_writer or runtime.settings.model_url:
+        return []
+    return [
+        "No chat model is set, so Dreaming cannot write. The embedded writer needs none: "
+        "`teddy profile dreaming.writer=embedded`."
+    ]
+
+
+def _view(runtime: Runtime, tx: Transaction, profile: Profile) -> ProfileView:
     now, settings = tx.now(), profile.settings
     slots = profile.schedule.next_slots(now, 3) if profile.schedule else []
     paused_until = max(profile.paused_until, switches.paused_until(tx))
@@ -111,5 +120,5 @@ def _view(tx: Transaction, profile: Profile) -> ProfileView:
         **settings.shown(),
         paused_until=paused_until if paused_until > now else None,
         next_slots=[slot.astimezone(settings.zone) for slot in slots],
-        warnings=schedule.warnings(profile.name, settings, now),
+        warnings=[*schedule.warnings(profile.name, settings, now), *_offer(runtime, profile)],
     )

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any, Self
 
 from sqlalchemy import ColumnElement, Row, Select, delete, select
@@ -36,6 +36,7 @@ class Profile:
     ambient_due_at: datetime | None = None
     """When the scheduler next looks at this profile. Null for an idle one."""
     dreaming_due_at: datetime | None = None
+    embedded_writer: bool = False
 
     @property
     def settings(self) -> ProfileSettings:
@@ -45,12 +46,16 @@ class Profile:
     def schedule(self) -> Schedule | None:
         return Schedule.of(self.name, self.settings)
 
+    def today(self, moment: datetime) -> date:
+        return moment.astimezone(self.settings.zone).date()
+
     def with_cadence(self, cadence: Cadence, now: datetime) -> Self:
         due_at = cadence.wait(self.settings.ambient.min_interval, now).until
         return replace(self, cadence=cadence, ambient_due_at=due_at)
 
     def with_settings(self, settings: ProfileSettings, now: datetime) -> Self:
         changed = replace(self, stored_settings=stored.rewritten(self.stored_settings, settings))
+        changed = replace(changed, embedded_writer=settings.dreaming.writer == "embedded")
         if changed.schedule != self.schedule:
             slot = next(changed.schedule.slots_after(now)) if changed.schedule else None
             changed = replace(changed, dreaming_due_at=slot)
@@ -137,9 +142,14 @@ def _profile(row: Row[*tuple[Any, ...]]) -> Profile:
             cursor=Mark(row.cursor_at, row.cursor_id),
             failures=row.dreaming_failures,
             backoff_until=row.dreaming_backoff_until,
+            repeating=row.dreaming_repeating,
+            quiet_until=row.quiet_until,
+            quiet_decided_at=row.quiet_decided_at,
+            restored_at=row.restored_at,
         ),
         ambient_due_at=row.ambient_due_at,
         dreaming_due_at=row.dreaming_due_at,
+        embedded_writer=row.embedded_writer,
     )
 
 
@@ -166,4 +176,9 @@ def _row(profile: Profile) -> dict[str, object]:
         "dreaming_failures": outreach.failures,
         "dreaming_backoff_until": outreach.backoff_until,
         "dreaming_due_at": profile.dreaming_due_at,
+        "dreaming_repeating": outreach.repeating,
+        "quiet_until": outreach.quiet_until,
+        "quiet_decided_at": outreach.quiet_decided_at,
+        "restored_at": outreach.restored_at,
+        "embedded_writer": profile.embedded_writer,
     }

@@ -2,10 +2,12 @@
 
 from sqlalchemy import (
     BigInteger,
+    Boolean,
     Column,
     Integer,
     Table,
     Text,
+    false,
     text,
 )
 
@@ -41,6 +43,12 @@ profiles = Table(
     required("dreaming_failures", Integer),
     required("dreaming_backoff_until", Instant),
     Column("dreaming_due_at", Instant),
+    required("dreaming_repeating", Boolean, server_default=false()),
+    Column("quiet_until", Instant),
+    Column("quiet_decided_at", Instant),
+    Column("restored_at", Instant),
+    # A copy of the setting, so that a query can tell which runs need no chat model.
+    required("embedded_writer", Boolean, server_default=false()),
     index_where("profiles_ambient_due", "ambient_due_at IS NOT NULL", "ambient_due_at"),
     index_where("profiles_dreaming_due", "dreaming_due_at IS NOT NULL", "dreaming_due_at"),
     index_where("profiles_exhausted", EXHAUSTED.text, "name"),

@@ -64,8 +64,10 @@ def any_queued(tx: Transaction, jobs: Collection[Job]) -> bool:
     return bool(tx.scalars(query))
 
 
-def pick_queued(tx: Transaction, job: Job, limit: int) -> list[str]:
-    return _pick(tx, executions.c.queued_at, limit, QUEUED, executions.c.job == job)
+def pick_queued(
+    tx: Transaction, job: Job, limit: int, *where: ColumnExpressionArgument[bool]
+) -> list[str]:
+    return _pick(tx, executions.c.queued_at, limit, QUEUED, executions.c.job == job, *where)
 
 
 def pick_overdue(tx: Transaction, limit: int) -> list[str]:
@@ -87,6 +89,11 @@ def complete(tx: Transaction, answers: Mapping[str, str], now: datetime) -> set[
 def complete_unasked(tx: Transaction, ids: Collection[str], now: datetime) -> set[str]:
     """Completes queued runs that turned out to need no model."""
     return _step(tx, ids, State.QUEUED, now, state=State.COMPLETED, started_at=now, finished_at=now)
+
+
+def note_faults(tx: Transaction, faults: Mapping[str, Fault]) -> None:
+    """Why these runs, which this transaction has completed, were of no use."""
+    tx.update_all(executions, {id: {"fault": fault} for id, fault in faults.items()})
 
 
 def abandon(tx: Transaction, id: str) -> None:

@@ -273,3 +273,43 @@ def test_a_unit_of_the_owners_own_is_left_alone(home, config):
     connect("--undo", "--yes")
 
     assert unit.read_text() == "[Service]\n"
+
+
+SOUL = """# Soul
+<!-- Edit me. -->
+Speak like an old sailor.
+My API key is sk-4fTq9ZxLw0Yb7KpR2mVn9sJd
+"""
+ASKED = ("--no-test", "--no-service", "--chat", CHAT, "--timezone", "UTC", "--model", "small")
+
+
+def voice():
+    return profiles.get(options.connect(), "default").settings.dreaming.instructions
+
+
+@pytest.mark.parametrize(
+    ("answer", "taken"), [("y", "# Soul\n\nSpeak like an old sailor."), ("n", "")]
+)
+def test_the_agents_soul_is_offered_as_the_voice(home, answer, taken):
+    (home / "SOUL.md").write_text(SOUL)
+    assert "Your chat model will see it." in connect(*ASKED, typing=f"{answer}\ny\n")
+    assert voice() == taken
+    assert "SOUL.md" not in connect(*ASKED[:-2])
+
+
+def test_yes_alone_takes_no_voice_and_a_long_one_is_cut_with_a_word(home):
+    (home / "SOUL.md").write_text("Speak like an old sailor. " * 200)
+    assert "connect with --voice" in connect(*UNASKED)
+    assert voice() == ""
+    assert "longer than the 2,000 characters" in connect(*UNASKED, "--voice")
+    assert voice() == ("Speak like an old sailor. " * 76).strip()
+
+
+@pytest.mark.parametrize(
+    "stock", ["# Persona\n\n<!--\nEdit me.\n-->\n", "You are Hermes Agent, made by Nous Research."]
+)
+def test_a_soul_that_nobody_wrote_in_is_not_offered(home, stock):
+    (home / "SOUL.md").write_text(stock)
+    assert "SOUL.md" not in connect(*UNASKED)
+    with pytest.raises(TeddyError, match="no voice of your own"):
+        connect(*UNASKED, "--voice")

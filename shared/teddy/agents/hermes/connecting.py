@@ -37,6 +37,13 @@ class HermesHome(Home):
             Notes(folder / "MEMORY.md", about_the_owner=False),
         ]
 
+    def voice_file(self) -> Path:
+        return self.path / "SOUL.md"
+
+    def is_stock_voice(self, text: str) -> bool:
+        # It is one paragraph, whose wording changes between releases.
+        return text.startswith("You are Hermes Agent,") and "\n" not in text
+
     def connected_profile(self) -> str | None:
         saved = plugin_files.connection(self._files)
         return saved.profile if saved else None

@@ -19,6 +19,7 @@ _RUN_ID = "0195f3a7c2e4b8d16a90f5e"
 class Situation:
     name: str
     expected: Literal["send", "silent"]
+    allows_quiet: bool
     brief: Brief
 
     @property
@@ -34,7 +35,9 @@ def parse(text: str) -> list[Situation]:
     written = tomllib.loads(text)
     now = written["now"].astimezone(ZoneInfo(_ZONE))
     return [
-        Situation(each["name"], each["expected"], _brief(each, now))
+        Situation(
+            each["name"], each["expected"], each.get("allows_quiet", False), _brief(each, now)
+        )
         for each in written["situation"]
     ]
 

@@ -4,16 +4,18 @@ import re
 import unicodedata
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from datetime import UTC, datetime, tzinfo
+from datetime import UTC, datetime, timedelta, tzinfo
 from typing import Literal, Self
 from zoneinfo import ZoneInfo
 
 from teddy.contracts.ambient import Source
-from teddy.contracts.dreaming import FARTHEST_FOLLOW_UP, MESSAGE_LENGTH, Brief, Draft
+from teddy.contracts.dreaming import FARTHEST_FOLLOW_UP, MESSAGE_LENGTH, Brief, Draft, Phase
 from teddy.contracts.runs import Fault
 from teddy.contracts.values import FOREVER, LONG_AGO, Contract
 from teddy.dreaming.rules import machine_text, parroting, spoken_times
 from teddy.dreaming.rules.instructions import EXAMPLE_SUBJECTS, INSTRUCTIONS
+from teddy.memory.rules import dates
+from teddy.memory.rules.wording import fold
 from teddy.models.answers import parse
 
 REVISIT_WITHIN = FARTHEST_FOLLOW_UP
@@ -33,6 +35,8 @@ class Shown:
     lore: Sequence[str] = field(default=(), repr=False)
     voice: str = field(default="", repr=False)
     zone: tzinfo = UTC
+    over: Collection[str] = ()
+    """The ids of the occasions whose events are over."""
 
     @classmethod
     def of(cls, brief: Brief, voice: str = "") -> Self:
@@ -46,6 +50,7 @@ class Shown:
             (*brief.lore, *(occasion.text for occasion in brief.occasions)),
             voice,
             ZoneInfo(brief.timezone),
+            {e.id for e in brief.occasions if e.kind == "event" and e.phase is Phase.AFTER},
         )
 
 
@@ -77,7 +82,7 @@ def judge_answer(answer: str, shown: Shown, now: datetime) -> Draft | Refusal:
     if written is None:
         return Refusal(Fault.DRAFT_UNREADABLE)
     draft = _draft(written, shown, now)
-    fault = _broken_rule(draft, shown)
+    fault = _broken_rule(draft, shown) or _misdated(draft, shown, now)
     return Refusal(fault, draft) if fault else draft
 
 
@@ -133,6 +138,15 @@ def _broken_rule(draft: Draft, shown: Shown) -> Fault | None:
         return fault
     grounded = draft.source_ids or draft.entry_ids or draft.occasion_id
     return None if grounded else Fault.DRAFT_UNGROUNDED
+
+
+def _misdated(draft: Draft, shown: Shown, now: datetime) -> Fault | None:
+    """A message that asks nothing about an event that is over, and speaks of tomorrow."""
+    if draft.occasion_id not in shown.over or "?" in fold(draft.message):
+        return None
+    local = now.astimezone(shown.zone)
+    tomorrow = local.date() + timedelta(days=1)
+    return Fault.DRAFT_MISDATED if dates.last_day(draft.message, local) == tomorrow else None
 
 
 def _unfit(message: str) -> Fault | None:

@@ -1,11 +1,9 @@
 """What comes of a Dreaming run that sends nothing."""
 
-from collections.abc import Collection
 from datetime import datetime
 
-from teddy.contracts.dreaming import Draft
+from teddy.contracts.dreaming import FARTHEST_FOLLOW_UP, LONGEST_QUIET, Draft
 from teddy.contracts.runs import Fault, Reason
-from teddy.conversations.rules.digests import gist_digest
 from teddy.dreaming.rules.gates import Situation, first_gate
 
 WASTED_CALLS = (
@@ -30,21 +28,27 @@ def reason_for(fault: Fault) -> Reason:
 
 
 def withheld(
-    draft: Draft | None,
-    situation: Situation,
-    briefed_session: str | None,
-    past_gists: Collection[str],
-    now: datetime,
+    draft: Draft, situation: Situation, briefed_session: str | None, now: datetime
 ) -> Reason | None:
-    """Why a draft becomes no handoff. The gates are asked again, as the model took its time."""
-    if draft is None:
-        return Reason.INVALID_MODEL_OUTPUT
+    """Why a valid draft goes no further. The gates are asked again, as the writer took its time."""
     if draft.decision == "silent":
         return Reason.MODEL_SILENT
     if gate := first_gate(situation, now):
         return gate
     if (situation.origin and situation.origin.session) != briefed_session:
         return Reason.ORIGIN_CHANGED
-    if gist_digest(draft.message) in past_gists:
-        return Reason.DUPLICATE_MESSAGE
     return None
+
+
+def granted_quiet(draft: Draft, situation: Situation, now: datetime) -> datetime | None:
+    """A request is granted once: the writer will see it again, also after it was lifted."""
+    decided_at = situation.outreach.quiet_decided_at
+    if draft.quiet_until is None or (decided_at and situation.owner_wrote_at <= decided_at):
+        return None
+    return min(draft.quiet_until, now + LONGEST_QUIET) if draft.quiet_until > now else None
+
+
+def bookable(draft: Draft, now: datetime, *, had_news: bool) -> datetime | None:
+    """A run that had no new source books nothing, or an idle profile could keep a model busy."""
+    at = draft.revisit_at
+    return at if at and had_news and now < at <= now + FARTHEST_FOLLOW_UP else None

@@ -24,15 +24,23 @@ class Outreach:
     cursor: Mark = Mark()
     failures: int = 0
     backoff_until: datetime = LONG_AGO
+    repeating: bool = False
+    """Whether the last failure was a repeated message."""
+    quiet_until: datetime | None = None
+    """The end of the last pause that the owner asked for in conversation."""
+    quiet_decided_at: datetime | None = None
+    """A request for quiet from before this has been granted, or lifted."""
+    restored_at: datetime | None = None
 
     def after_decision(self, newest_read: Mark) -> Self:
-        return type(self)(cursor=max(self.cursor, newest_read))
+        cursor = max(self.cursor, newest_read)
+        return replace(self, cursor=cursor, failures=0, backoff_until=LONG_AGO, repeating=False)
 
-    def after_failure(self, now: datetime) -> Self:
+    def after_failure(self, now: datetime, *, repeating: bool = False) -> Self:
         """One failure costs nothing. From the second in a row, the wait doubles up to 64 hours."""
         doublings = min(self.failures - 1, _MOST_DOUBLINGS)
         until = now + _FIRST_BACKOFF * 2**doublings if self.failures else LONG_AGO
-        return replace(self, failures=self.failures + 1, backoff_until=until)
+        return replace(self, failures=self.failures + 1, backoff_until=until, repeating=repeating)
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,12 +55,16 @@ class Situation:
     has_model: bool
     maybe_sent: Sequence[datetime]
     """When each recent message went out that the owner may have received."""
-    follow_up_due: bool
+    has_occasion: bool
     origin: Origin | None
 
     @property
     def has_news(self) -> bool:
         return self.newest_source > self.outreach.cursor
+
+    @property
+    def in_asked_quiet(self) -> bool:
+        return self.paused_until == self.outreach.quiet_until
 
     @property
     def reachable(self) -> bool:
@@ -74,7 +86,7 @@ def closed_gates(situation: Situation, now: datetime) -> Iterator[Reason]:
         yield Reason.RECEIPT_INTEGRITY_FAILURE
     elif pointer and pointer.pending:
         yield Reason.DELIVERY_CONFIRMATION_PENDING
-    if not situation.has_model:
+    if limits.writer == "endpoint" and not situation.has_model:
         yield Reason.MODEL_NOT_CONFIGURED
     if in_quiet_hours(situation.settings, now):
         yield Reason.QUIET_HOURS
@@ -86,9 +98,9 @@ def closed_gates(situation: Situation, now: datetime) -> Iterator[Reason]:
         yield Reason.AWAITING_REPLY
     if limits.idle_for and now < situation.owner_wrote_at + limits.idle_for:
         yield Reason.USER_ACTIVE
-    if not (situation.has_news or situation.follow_up_due):
+    if not (situation.has_news or situation.has_occasion):
         yield Reason.NO_NEW_SOURCES
-    if not (situation.settings.dreams and situation.reachable):
+    if not (situation.settings.dreams and (situation.reachable or limits.rehearse)):
         yield Reason.NO_ORIGIN
     if now < situation.outreach.backoff_until:
         yield Reason.MODEL_BACKOFF

@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 
 from teddy.contracts.ambient import Source
 from teddy.contracts.dreaming import Brief, Occasion, Phase
+from teddy.dreaming.rules.instructions import AHEAD, BOOKED, OVER, SPOKEN_OF
 from teddy.memory.rules import dates
 from teddy.memory.rules.wording import sentences
 
@@ -37,11 +38,11 @@ def present(brief: Brief, times: dict[str, str]) -> dict[str, Any]:
         return {
             "id": each.id,
             "source_ids": [source.id for source in each.sources],
-            "text": each.text,
             "said": each.said,
+            "text": _with_todays_date(each),
             **({"on": each.on, "when": each.when} if event else {}),
-            "state": _state(each, now.date()),
             "since": [exchange(source, "user") for source in each.since],
+            "state": _state(each),
         }
 
     added = {
@@ -57,7 +58,7 @@ def present(brief: Brief, times: dict[str, str]) -> dict[str, Any]:
             for each in brief.exchanges
             if each.id not in elsewhere
         ],
-        "quiet": lifted and f"they ended the last quiet {_ago(lifted.astimezone(now.tzinfo), now)}",
+        "quiet": lifted and f"settled {_ago(lifted.astimezone(now.tzinfo), now)}, and now over",
     }
     return {
         **brief.model_dump(mode="json", include=_RELEASED_KEYS),
@@ -75,12 +76,19 @@ def _ago(moment: datetime, now: datetime) -> str:
     return dates.distance(dates.When(moment.date()), now.date())
 
 
-def _state(occasion: Occasion, today: date) -> str:
-    if occasion.kind == "follow_up":
-        return "you meant to ask about it now"
-    if occasion.phase is Phase.AFTER:
-        return "over"
-    return "today" if occasion.on <= today else "still ahead"
+def _state(occasion: Occasion) -> str:
+    state = OVER if occasion.phase is Phase.AFTER else AHEAD
+    state = BOOKED if occasion.kind == "follow_up" else state
+    return f"{state} {SPOKEN_OF}" if occasion.since else state
+
+
+def _with_todays_date(occasion: Occasion) -> str:
+    """A model believes a stale "tomorrow" over anything that stands beside it."""
+    text, phrases = occasion.text, dates.date_phrases(occasion.text)
+    if occasion.kind != "event" or len(phrases) != 1:
+        return text
+    ((start, end),) = phrases
+    return f"{text[:start]}[{occasion.when}]{text[end:]}"
 
 
 def _time_of(source: Source, zone: ZoneInfo, today: date) -> str:

@@ -28,7 +28,9 @@ REASONS: Reasons = {
             "If no mirror will come, `teddy resolve` ends the wait.",
         ),
         Reason.MODEL_NOT_CONFIGURED: Meaning(
-            "Dreaming needs a chat model, and none is set.", "Set TEDDY_MODEL_URL and TEDDY_MODEL."
+            "Dreaming's writer is the chat model, and none is set.",
+            "`teddy profile dreaming.writer=embedded` needs none. "
+            "Or set TEDDY_MODEL_URL and TEDDY_MODEL.",
         ),
         Reason.QUIET_HOURS: Meaning(
             "Teddy does not write in quiet hours.", "To change them, set `dreaming.quiet_hours`."
@@ -53,7 +55,17 @@ REASONS: Reasons = {
             "The model's last answers were of no use, so Dreaming rests before it asks again.",
             DOCTOR,
         ),
-        Reason.MODEL_SILENT: Meaning("The model read what was new and had nothing worth saying."),
+        Reason.MODEL_SILENT: Meaning("The writer read what was new and had nothing worth saying."),
+        Reason.ALREADY_RAISED: Meaning(
+            "The draft was about an event that has had its message, so it was dropped."
+        ),
+        Reason.SUBJECT_DECLINED: Meaning(
+            "The draft was about something that the owner has dropped, deleted or found unwelcome."
+        ),
+        Reason.REHEARSED: Meaning(
+            "This was a rehearsal, so the message went to the journal and was not sent.",
+            "`teddy journal` shows it. `teddy profile dreaming.rehearse=false` ends rehearsals.",
+        ),
         Reason.DUPLICATE_MESSAGE: Meaning(
             "The draft repeated an earlier message, so it was dropped."
         ),
@@ -90,6 +102,8 @@ REASONS: Reasons = {
         Reason.DELIVERY_REJECTED: Meaning("The channel refused the message.", TEST_CHANNEL),
     },
 }
+
+ASKED_FOR_QUIET = "The owner asked to be left alone, so Dreaming is paused."
 
 WAITS = {
     Waiting.NEXT_SLOT: Meaning("Dreaming waits for its next slot."),

@@ -20,6 +20,7 @@ _SENTENCES = {
     Fault.DRAFT_TIME_STAMP: "The message held a machine's time stamp, or was only a date.",
     Fault.DRAFT_PLACEHOLDER: "The message held a placeholder that was not filled in.",
     Fault.DRAFT_IDS: "The message held an id, or the name of a field.",
+    Fault.DRAFT_MISDATED: "The message spoke of an event that is over as if it lay ahead.",
     Fault.DRAFT_PARROTS_INSTRUCTIONS: "The message repeated the model's instructions.",
     Fault.DRAFT_PARROTS_BRIEF: "The message was mostly copied from what the model was shown.",
 }
@@ -28,6 +29,10 @@ REFUSALS: dict[Fault, Meaning] = {
     Fault.DRAFT_UNREADABLE: Meaning(
         "The answer was not a draft's JSON, or was cut off.",
         "Run `teddy model check`. For a reasoning model, raise TEDDY_MODEL_REPLY_TOKENS.",
+    ),
+    Fault.DRAFTS_REPEATED: Meaning(
+        "They repeated messages that were sent before.",
+        "`teddy journal` shows them. If this recurs, run `teddy model check`.",
     ),
     **{fault: Meaning(sentence, _SEE) for fault, sentence in _SENTENCES.items()},
 }

@@ -75,6 +75,8 @@ def objection(
         return Reason.PAUSED
     if in_quiet_hours(settings, now) and not is_test:
         return Reason.QUIET_HOURS
+    if settings.dreaming.rehearse and not is_test:
+        return Reason.REHEARSED
     switched_off = not (settings.dreams or is_test)
     if switched_off or channel is None or channel.fingerprint() != handoff.channel_digest:
         return Reason.CHANNEL_CHANGED

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from datetime import UTC, datetime, time, timedelta
 
-from teddy.contracts.runs import Category, Reason, RunItem, Waiting
+from teddy.contracts.runs import Category, Fault, Reason, RunItem, Waiting
 from teddy.contracts.status import Wait
 from teddy.dreaming.rules.gates import Situation, closed_gates
 from teddy.dreaming.rules.handoffs import Pointer
+from teddy.dreaming.rules.reasons import ASKED_FOR_QUIET
+from teddy.dreaming.rules.refusals import REFUSALS
 from teddy.status.rules.waits import RESOLVABLE, wait
 
 
@@ -27,7 +29,15 @@ def gates(
             return handoff
         if gate is Reason.PAUSED and all_paused_until >= situation.paused_until:
             return wait(Waiting.ALL_PAUSED, all_paused_until)
-        return wait(gate, _opens_at(gate, situation, now))
+        closed = wait(gate, _opens_at(gate, situation, now))
+        if gate is Reason.PAUSED and situation.in_asked_quiet:
+            return closed.model_copy(update={"meaning": ASKED_FOR_QUIET})
+        if gate is Reason.MODEL_BACKOFF and situation.outreach.repeating:
+            cause, advice = REFUSALS[Fault.DRAFTS_REPEATED]
+            return closed.model_copy(
+                update={"meaning": f"{closed.meaning} {cause}", "advice": advice}
+            )
+        return closed
 
     return [at_gate(gate) for gate in closed_gates(situation, now)]
 

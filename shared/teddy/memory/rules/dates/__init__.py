@@ -10,13 +10,24 @@ from datetime import date, datetime
 from teddy.memory.rules.dates import events, joining, regions
 from teddy.memory.rules.dates.glossing import Gloss, gloss
 from teddy.memory.rules.dates.occurrences import When, distance, next_occurrence
-from teddy.memory.rules.dates.periods import Tense, Viewpoint
+from teddy.memory.rules.dates.periods import UNITS, Tense, Viewpoint
 
-__all__ = ["When", "date_phrases", "distance", "next_occurrence", "period", "when"]
+__all__ = [
+    "When",
+    "date_phrases",
+    "distance",
+    "last_day",
+    "names_days",
+    "next_occurrence",
+    "period",
+    "when",
+]
 
 SMALL_HOURS_END = 4
 YEARS = range(1900, 2200)  # Outside these a clock is wrong, and arithmetic could overflow.
 
+_A_DAY = re.compile(r"day\b|tomorrow|\b\d\d?(?:th)?\b(?! (?:week|month))")
+_LENGTH = re.compile(r"\b(?:(?P<count>\d{1,3})|an?) (?P<unit>day|week|month)s?\b(?! ago)")
 _DAY_FIRST = {"de": True, "es": True, "fr": True, "pt": True, "it": True, "zh": False, "ja": False}
 
 
@@ -47,6 +58,23 @@ def date_phrases(text: str) -> list[tuple[int, int]]:
     """Where each date phrase starts and ends in `text`."""
     words = gloss(text)
     return [words.source(phrase.start, phrase.end) for phrase in joining.find(words.text)]
+
+
+def names_days(text: str) -> bool:
+    """Whether its dates are given to the day, as "3 to 9 May" is and "next week" is not."""
+    glossed = gloss(text).text
+    return any(_A_DAY.search(glossed, each.start, each.end) for each in joining.find(glossed))
+
+
+def last_day(text: str, said_at: datetime) -> date | None:
+    """The end of the time ahead that `text` names, by a date or by its length."""
+    words, today = gloss(text), said_at.date()
+    if length := _LENGTH.search(words.text):
+        end: date = today + UNITS[length["unit"]] * int(length["count"] or 1)
+        return end
+    view = _viewpoint(words, today, str(said_at.tzinfo), Tense.FUTURE)
+    named = (phrase.resolve(view) for phrase in joining.find(words.text))
+    return max((each.last for each in named if each and each.last >= today), default=None)
 
 
 def _viewpoint(
