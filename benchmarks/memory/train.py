@@ -18,10 +18,11 @@ from teddy.memory.reader.quoting import quotable
 from teddy.models.encoder import Encoder
 
 PHRASES = Path(__file__).with_name("phrases")
-PENALTY = 0.08
+PENALTY = 0.3
 """How much a large weight costs."""
-LAYER_EMPHASIS = 0.02
+LAYER_EMPHASIS = 0.012
 """The scale of one of the encoder's standardised numbers, beside word features of length 1."""
+READS_AS_A_FACT = 1.0
 OWNER_WEIGHT = 2.0
 """An owner's statement was made in a conversation, and counts for more than a listed phrase."""
 
@@ -33,7 +34,15 @@ class Example(NamedTuple):
 
 
 def examples(tuning: Sequence[Owner]) -> list[Example]:
-    return [*_phrases(), *(example for owner in tuning for example in _statements(owner))]
+    """A head is shown no context, so it must not learn from a paste that reads as a fact."""
+    listed = list(_phrases())
+    by_words = _fit(listed, None)
+    return listed + [
+        example
+        for owner in tuning
+        for example in _statements(owner)
+        if example.lasting or by_words.score(features.of_words(example.text)) < READS_AS_A_FACT
+    ]
 
 
 def train(shown: Sequence[Example], available: Sequence[Encoder]) -> dict[str, Head]:

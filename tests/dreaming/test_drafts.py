@@ -86,7 +86,6 @@ def test_a_follow_up_may_go_with_a_message_or_with_silence():
         {"revisit_at": "9999-12-31T23:59:59-12:00"},
         {**SILENT, "source_ids": [], "revisit_at": in_days(1)},
     ],
-    ids=str,
 )
 def test_a_follow_up_that_cannot_be_booked_is_left_out_and_the_rest_stands(changes):
     assert read(**changes) == read(**changes | {"revisit_at": None}) is not None

@@ -67,7 +67,9 @@ def crowded(text, occasions=1, since=1):
 def test_the_model_is_told_that_the_tomorrow_of_two_days_ago_was_yesterday():
     data = json.loads(compose(INTERVIEW.brief, "", budget()).chat.data)
     assert data["times"] == {"101": "2 days ago, on Monday; 'tomorrow' now means yesterday"}
-    assert (data["occasions"][0]["when"], data["occasions"][0]["state"]) == ("yesterday", "over")
+    (occasion,) = data["occasions"]
+    assert (occasion["when"], occasion["state"]) == ("yesterday", "It is over, so ask how it went.")
+    assert "tomorrow" not in occasion["text"]
 
 
 def test_a_day_is_the_owners_day():

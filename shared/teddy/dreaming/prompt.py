@@ -8,7 +8,7 @@ from pydantic_core import to_json
 
 from teddy.contracts.dreaming import MESSAGE_LENGTH, REASON_LENGTH, Brief
 from teddy.dreaming.rules import presenting, sizes
-from teddy.dreaming.rules.instructions import EXAMPLES, INSTRUCTIONS
+from teddy.dreaming.rules.instructions import EXAMPLES, GRIEF, INSTRUCTIONS, OFF, TOLD, UNWANTED
 from teddy.models import tokens
 from teddy.models.budget import Budget, first_fitting
 from teddy.models.chat import Chat, JsonSchema, list_of, one_of, record
@@ -28,7 +28,7 @@ class Prompt:
 
 def compose(brief: Brief, voice: str, budget: Budget) -> Prompt:
     """`voice` is the profile's `instructions`."""
-    times = presenting.times(brief)
+    times, cautions = presenting.times(brief), _cautions(brief)
     short_voice = tokens.shorten(voice, budget.prompt // _VOICE_SHARE)
 
     @cache
@@ -36,7 +36,7 @@ def compose(brief: Brief, voice: str, budget: Budget) -> Prompt:
         shown = sizes.cut(brief, size)
         spoken = voice if size is sizes.SIZES[0] else short_voice
         instructions = f"{INSTRUCTIONS}{_VOICE}{spoken}\n" if spoken else INSTRUCTIONS
-        data = to_json(presenting.present(shown, times)).decode()
+        data = to_json(presenting.present(shown, times, cautions)).decode()
         examples = EXAMPLES if size.examples else ()
         return Prompt(Chat("draft", instructions, data, _schema(shown), examples), shown)
 
@@ -53,6 +53,16 @@ def chat(brief: Brief, voice: str, revisiting: Sequence[str], prompt_length: int
     asked = compose(brief, voice, Budget.of(Settings(model_prompt_length=prompt_length))).chat
     due = f"\nYou asked to revisit these sources now: {', '.join(revisiting)}.\n"
     return replace(asked, instructions=asked.instructions + due) if revisiting else asked
+
+
+def _cautions(brief: Brief) -> dict[str, str]:
+    if not brief.occasions:
+        return {}
+    from teddy.dreaming import writer  # Only a service that writes pays for loading it.
+    from teddy.dreaming.writer.doubts import Doubt
+
+    states = {Doubt.OFF: OFF, Doubt.TOLD: TOLD, Doubt.GRIEF: GRIEF}
+    return {id: states.get(doubt, UNWANTED) for id, doubt in writer.cautions(brief).items()}
 
 
 def _schema(brief: Brief) -> JsonSchema:

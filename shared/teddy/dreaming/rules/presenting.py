@@ -1,12 +1,13 @@
 """The brief as a chat model reads it: no text thrice, and every date and distance in words."""
 
+from collections.abc import Mapping
 from datetime import date, datetime
 from typing import Any
 from zoneinfo import ZoneInfo
 
 from teddy.contracts.ambient import Source
 from teddy.contracts.dreaming import Brief, Occasion, Phase
-from teddy.dreaming.rules.instructions import AHEAD, BOOKED, OVER, SPOKEN_OF
+from teddy.dreaming.rules.instructions import AHEAD, BOOKED, OVER
 from teddy.memory.rules import dates
 from teddy.memory.rules.wording import sentences
 
@@ -21,8 +22,11 @@ def times(brief: Brief) -> dict[str, str]:
     return {each.id: _time_of(each, zone, today) for each in brief.exchanges}
 
 
-def present(brief: Brief, times: dict[str, str]) -> dict[str, Any]:
-    """The occasions come last, since a small model heeds most what it has just read."""
+def present(brief: Brief, times: dict[str, str], cautions: Mapping[str, str]) -> dict[str, Any]:
+    """The occasions come last, since a small model heeds most what it has just read.
+
+    `cautions` says, by an occasion's id, why code would keep silent on it.
+    """
     now = _now(brief)
     in_since = {source.id for each in brief.occasions for source in each.since}
     elsewhere = in_since | {source.id for source in brief.sources}
@@ -42,7 +46,7 @@ def present(brief: Brief, times: dict[str, str]) -> dict[str, Any]:
             "text": _with_todays_date(each),
             **({"on": each.on, "when": each.when} if event else {}),
             "since": [exchange(source, "user") for source in each.since],
-            "state": _state(each),
+            "state": cautions.get(each.id) or _state(each),
         }
 
     added = {
@@ -78,8 +82,7 @@ def _ago(moment: datetime, now: datetime) -> str:
 
 def _state(occasion: Occasion) -> str:
     state = OVER if occasion.phase is Phase.AFTER else AHEAD
-    state = BOOKED if occasion.kind == "follow_up" else state
-    return f"{state} {SPOKEN_OF}" if occasion.since else state
+    return BOOKED if occasion.kind == "follow_up" else state
 
 
 def _with_todays_date(occasion: Occasion) -> str:

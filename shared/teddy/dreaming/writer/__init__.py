@@ -15,7 +15,7 @@ from teddy.dreaming.writer.events import Event
 from teddy.dreaming.writer.remarks import Remark
 from teddy.memory.rules.wording import fold
 
-__all__ = ["write"]
+__all__ = ["cautions", "write"]
 
 _QUOTE_LENGTH = 110
 
@@ -23,7 +23,7 @@ _QUOTE_LENGTH = 110
 def write(brief: Brief) -> Draft:
     """A message about the first occasion that leaves no doubt, or silence and the reason for it."""
     zone = ZoneInfo(brief.timezone)
-    now = datetime.fromisoformat(brief.local_time.split()[-1]).astimezone(zone)
+    now = datetime.fromisoformat(brief.local_time).astimezone(zone)
     said = remarks.read(brief.exchanges, zone)
     silence = Draft(run_id=brief.run_id, decision="silent", message="", source_ids=())
 
@@ -53,6 +53,23 @@ def write(brief: Brief) -> Draft:
     return silence.model_copy(
         update={"drop": drop, "reason": next(doubts, "Nothing is coming up.")}
     )
+
+
+def cautions(brief: Brief) -> dict[str, Doubt]:
+    """For a chat model: the occasions on which what was said since plainly calls for silence."""
+    zone = ZoneInfo(brief.timezone)
+    now = datetime.fromisoformat(brief.local_time).astimezone(zone)
+    said = remarks.read(brief.exchanges, zone) if brief.occasions else []
+    if wishes.quiet(said, now, brief.quiet_lifted_at):
+        return {each.id: Doubt.ALONE for each in brief.occasions}
+    found = {}
+    for each in brief.occasions:
+        known = events.identify(each, said) if each.kind == "event" else None
+        event = known if isinstance(known, Event) else events.unnamed(each)
+        doubt = news.doubt(event, each, said, (now - news.MOURNING).timestamp())
+        if doubt and doubt is not Doubt.CHANGED:
+            found[each.id] = doubt
+    return found
 
 
 def _judge(

@@ -71,6 +71,14 @@ def identify(occasion: Occasion, remarks: Sequence[Remark]) -> Event | Doubt:
     return doubt
 
 
+def unnamed(occasion: Occasion) -> Event:
+    """Stands for an event that no list has. Its words still find what was said of it."""
+    spoken = language.guess(occasion.text)
+    known = lexicon.of(spoken if spoken in lexicon.LANGUAGES else "en")
+    name = blanked(occasion.text, dates.date_phrases(occasion.text))
+    return Event(name, known.kinds["other"], known)
+
+
 def _tellings(occasion: Occasion, remarks: Sequence[Remark]) -> Iterator[_Telling]:
     cited = {source.id for source in occasion.sources}
     told = [remark for remark in remarks if remark.source.id in cited]
@@ -213,7 +221,7 @@ def _is_the_owners(mention: _Mention, telling: _Telling, known: Lexicon) -> bool
     if speaker or cues.me.search(text) or telling.by_hand:
         return True
     # With no subject it is the owner's, unless there is anyone else whose it could be.
-    unexplained = [w for w in subjects(lead, known) if not w.endswith("ing")]
+    unexplained = [w for w in subjects(lead, known) if not w.endswith(("ing", "ed"))]
     if unexplained and not cues.moved.search(text):
         return False
     return not cues.others.search(cues.companions.sub(" ", telling.sitting))

@@ -67,7 +67,7 @@ def _about_a_yearly_day(event: Event, occasion: Occasion, since: Sequence[Remark
 
 def _about_a_plan(event: Event, occasion: Occasion, since: Sequence[Remark]) -> Doubt | None:
     says_little = sum(not remark.earlier for remark in since) <= FEW_SITTINGS
-    faint = None
+    unsure = faint = False
     for remark in since:
         if remark.is_unreadable:
             return Doubt.CHANGED
@@ -75,14 +75,16 @@ def _about_a_plan(event: Event, occasion: Occasion, since: Sequence[Remark]) -> 
         if reading.calls_it_off():
             return Doubt.OFF
         if reading.may_change_it():
-            return Doubt.CHANGED
+            unsure = True
         if occasion.phase is Phase.AFTER and reading.tells_how_it_went(says_little=says_little):
             return Doubt.TOLD
-        if reading.looks_ahead():
-            faint = None
+        if reading.confirms_it():
+            unsure = faint = False
+        elif reading.looks_ahead():
+            faint = False
         elif says_little and reading.brings_news():
-            faint = Doubt.CHANGED
-    return faint
+            faint = True
+    return Doubt.CHANGED if unsure or faint else None
 
 
 class _Reading:
@@ -116,7 +118,12 @@ class _Reading:
         own = cues.harmless.sub(" ", fold(self.remark.own))
         if self.event.kind.threats.search(own) and (self.is_touched or not self.is_mundane):
             return True
-        if self.setbacks or self._repeats_its_date() or (self.is_mundane and not self.is_named):
+        if self._repeats_its_date():
+            return False
+        if self.setbacks:  # Of something else, by its clause, but the message may say more.
+            is_news = cues.sympathy.match(answer) or cues.undone.search(own)
+            return self.is_touched and bool(is_news or not self._asks_ahead())
+        if self.is_mundane and not self.is_named:
             return False
         could_be_about_it = self.is_touched or self.may_mean_it
         if cues.condolence.search(answer) or (could_be_about_it and cues.undone.search(own)):
@@ -148,8 +155,10 @@ class _Reading:
         return self._has_a_statement() and (says_little or (is_fresh and self._states(cues.past)))
 
     def looks_ahead(self) -> bool:
-        cues = self.cues
-        return self.is_touched and bool(cues.still_on.search(self.text) or self._repeats_its_date())
+        return self.is_touched and not self.setbacks and self._asks_ahead()
+
+    def confirms_it(self) -> bool:
+        return self._repeats_its_date() and not self.may_change_it()
 
     def brings_news(self) -> bool:
         cues = self.cues
@@ -163,7 +172,12 @@ class _Reading:
             return True
         if self.is_touched:
             return self._has_a_statement()
-        return self._states(cues.negation, cues.change, cues.past)
+        return self._states(cues.negation, cues.change)
+
+    def _asks_ahead(self) -> bool:
+        """Whoever still asks about it, or says that it is on, has not given it up."""
+        asks = any(clause.asks for clause in self.clauses)
+        return asks or bool(self.cues.still_on.search(self.text))
 
     def _has_a_statement(self) -> bool:
         return any(len(clause.text) > 3 for clause in self.statements) and (

@@ -6,11 +6,15 @@ from dataclasses import dataclass, replace
 
 from teddy.contracts.ambient import LORE_LENGTH
 from teddy.memory.reader import grammar
+from teddy.memory.rules import dates
 from teddy.memory.rules.wording import Span, fold, sentences, trimmed, words
 
 _EDGES = " \t\r\n,;:，；：、-–—•*_~"
 _OPENING_MARKS = re.compile(r"(?:\d\d?[.)] |[^\w\"“„«'$£€¿¡(])*+")
 _NAME = re.compile(r"(?<=\w )[A-Z][a-z]|^[A-Z][a-z]+(?: and|,| y| und| et| \w+s\b|['’]s)")
+_LONGEST_PART = 14
+_STANDS_ALONE = 4
+"""After more words than this, a statement makes sense whatever its pronoun stands for."""
 _CODE = re.compile(r"[\x00-\x08{}<>`|\\]|://|\w\(\)|==|\w_\w")
 
 
@@ -49,7 +53,8 @@ def candidates(passage: str) -> Iterator[Candidate]:
         for clause in _clauses(passage, folded, start, end):
             if not clause.request and (closing or remember_next):
                 clause, remember_next = replace(clause, asked_for=True), False
-            yield from _candidate(passage, folded, clause, before)
+            found = list(_candidate(passage, folded, clause, before))
+            yield from found or _dated_part(passage, folded, clause)
             before.append(clause)
 
 
@@ -182,6 +187,17 @@ def _candidate(
         yield Candidate(said, (opening, end), asked_for)
 
 
+def _dated_part(passage: str, folded: str, clause: _Clause) -> Iterator[Candidate]:
+    """A clause that cannot be quoted may still hold an event, from an "I" or "my" to its date."""
+    tellers = list(grammar.TELLS.finditer(folded, clause.start, clause.end))
+    for _, length in dates.date_phrases(passage[clause.start : clause.end])[:1] if tellers else ():
+        end = clause.start + length
+        start = max((each.start() for each in tellers if each.end() < end), default=end)
+        said = passage[start:end]
+        if 3 < len(words(folded[start:end])) <= _LONGEST_PART and not _CODE.search(said):
+            yield Candidate(said, (start, end))
+
+
 def _dangles(passage: str, folded: str, start: int, end: int) -> bool:
     """Whether a pronoun in these words stands for something outside them."""
     pronoun = grammar.THING.match(folded, start, end) or grammar.PERSON.search(folded, start, end)
@@ -192,6 +208,8 @@ def _dangles(passage: str, folded: str, start: int, end: int) -> bool:
         if pronoun is None or len(words(folded[start : pronoun.start()])) not in range(1, 3):
             return False
     place = pronoun.start()
+    if len(words(folded[start:place])) > _STANDS_ALONE:
+        return False
     return not (
         grammar.ANTECEDENT.search(folded, start, place) or _NAME.search(passage[start:place])
     )

@@ -7,7 +7,7 @@ from teddy.memory.rules.wording import any_of, phrases
 FILLER = phrases(r"""
     (?:hi|hey|hello|hiya|yo(?=[,!]| i\b| im\b| my\b)|good (?:morning|afternoon|evening))(?: there| again| teddy| \w+(?=[,!.]))? | morning(?=[,!.])
     (?:thanks|thank you|thx|ty|cheers)(?: a lot| so much| again)?(?! to\b| for\b) | ok(?:ay)? | k | alright | so(?! far| much| many) | well(?=,| i\b| my| we)
-    oh+ | ah+ | u+h*m+ | uh+ | hm+ | ugh+ | omg | wow | lol | lmao | (?:ha){2,} | yeah | yea | yes | yep | yup | nah | nope | no(?=,) | please note(?! for)(?: that)?
+    oh+ | ah+ | u+h*m+ | uh+ | hm+ | ugh+ | omg | let's go+(?= \w)(?<=oo) | yay | wow | lol | lmao | (?:ha){2,} | yeah | yea | yes | yep | yup | nah | nope | no(?=,) | please note(?! for)(?: that)?
     (?:right|great|cool|nice|perfect|sorry|look|listen|now|sure|man|dude|mate|unrelated|also|plus)(?=[,:!]| i\b| im\b| my\b| we\b| so\b) | also | and | but
     btw | by the way | anyways? | fyi | p\.?s | actually | honestly | tbh | ngl | basically | like(?= i\b| im\b| my\b) | guess what | you know(?: what)?(?=,)
     (?:for )?context(?= ?[:,]| i)| just so (?:you|u) know | for the record | as you know | (?:the )?thing is | (?:quick |small |life )?update(?=[:,])
@@ -45,6 +45,12 @@ UNWELCOME = phrases(r"""
     ne me (?:parle|reparle) (?:plus|jamais|pas) \w+ | non (?:parlarmi|chiedermi) piu | nao (?:me )?(?:fale|pergunte) mais
     (?:别|不要)再(?:跟我|和我)?(?:提|问).. | の話は(?:もう)?しないで
 """)
+# A statement that opens so is a fact, however little else it says.
+PLAIN_FACT = phrases(r"""
+    my (?:all-time )?favou?rite (?!part|bit|thing about|one|of|so far)\w+(?: \w+)? (?:is|are) | (?:i'm|i am) (?:\w+ly |very )?allergic to | i have an? (?:\w+ ){1,2}allergy
+    (?:i'm|i am) [1-9]\d(?: years old|(?=\W*$)) | i (?:don't|do not|never) (?:drink(?: alcohol)?|smoke|drive)(?=\W*$) | i (?:don't|do not|can't|cannot) eat (?!much|enough|that|it|this|any ?more)\w+(?=\W*$)
+    (?:i|we) have (?:an?|one|two|three|four|five|[1-5]) (?:kids?|child|children|sons?|daughters?|dogs?|cats?|brothers?|sisters?)(?=\W*$|,| called| named| and| aged)
+""")
 STANDING_WISH = phrases(r"""
     always | never | from now on | going forward | in (?:the )?future | call me | any ?more | whenever | every time | by default
     immer | nie | ab (?:jetzt|sofort) | nenn mich | siempre | nunca | a partir de ahora | llamame | toujours | jamais | desormais | appelle-moi
@@ -55,14 +61,14 @@ _ASKS = r"""
     (?:can|could|would|will) (?:you|u) | (?:should|can|could|shall|do|am) i | (?:should|can|shall) we | any (?:\w+ )?(?:ideas?|tips?|advice|suggestions?|recs|recommendations?|thoughts)
     (?:what|how|where|which|who|when|why)(?: \w+){0,2}? (?:should|shall|do|does|can|could|would) (?:i|we|you|u) | what's (?:a|an|the|good|best) | what (?:is|are) (?:a|an|the|some|good)
     (?<!know )(?<!learn )(?<!learning )(?:how|what) to | how (?:long|much|many|often|soon) | is (?:it|that|this|there) (?:ok|okay|safe|normal|bad|true|worth|fine|an?|any\w*|too)
-    (?<!to )(?:give|help|tell|show|send) me(?! (?:an? )?(?:rash|hives|headaches?|migraines?|heartburn|cramps|nausea)) | (?<!so )(?<!as )(?<!nor )(?:do|are|were|will|would|does) (?:they|that|he|she) (?=\w)(?!is\b|was\b|for\b|in\b|at\b|on\b|and\b|every\b|a lot)\w+ | gimme | (?:pls|plz|please) (?:help|give|write|make|suggest|explain|tell) | (?:i )?need (?:help|ideas|advice|tips|a plan|a list) | what now
+    (?<!to )(?<!always )(?:give|help|tell|show|send) me(?! (?:an? )?(?:rash|hives|headaches?|migraines?|heartburn|cramps|nausea)) | (?<!so )(?<!as )(?<!nor )(?:do|are|were|will|would|does) (?:they|that|he|she) (?=\w)(?!is\b|was\b|for\b|in\b|at\b|on\b|and\b|every\b|a lot)\w+ | gimme | (?:pls|plz|please) (?:help|give|write|make|suggest|explain|tell) | (?:i )?need (?:help|ideas|advice|tips|a plan|a list) | what now
     (?:kannst|konntest|hast) du | was (?:soll|kann|muss) ich | wie (?:kann|soll) ich | (?:me )?puedes | (?:me )?podrias | que me (?:recomiendas|aconsejas) | dame | ayudame | que (?:hago|puedo|le regalo)
     peux-tu | tu peux | pourrais-tu | est-ce que | aide-moi | donne-moi | (?:mi )?puoi | voce pode | me ajuda | kun je | 帮我 | 请问 | 有什么 | 有没有
 """
 REQUEST = phrases(rf"""
     {_ASKS}
     what(?:'s)?(?! a\b) | how(?:'s)? | why | where(?:'s)? | which | who(?:'s)? | when(?= (?:is|are|do|does|did|should|can|will|would)\b) | wat | whats | any | anything
-    (?:is|are|does|do|did|was|were|has|have|can|could|should|would|will|isn't|doesn't)(?= (?:i|you|u|we|it|that|this|there|they|he|she|my|the)\b) | is | are | does | should
+    did(?= (?:i|you|u|we|it|that|this|they|he|she)\b) | (?:is|are|does|do|was|were|has|have|can|could|should|would|will|isn't|doesn't)(?= (?:i|you|u|we|it|that|this|there|they|he|she|my|the)\b) | is | are | does | should
     please | pls | plz | kindly | let's | (?:i )?need(?= (?:an?|some|\d+|you|help)\b) | (?:i'm )?looking for | i (?:want|need|'d like) you to | i (?:was|am) wondering | i want to know
     write | draft | make | give | tell | show | explain | list | suggest | recommend | help | find | create | generate | plan(?! is) | fix | check | compare | convert | calculate
     describe | add | remove | keep | skip | use | put | try | quiz | teach | remind | send | go easy | be | don't(?= (?:use|include|add|give|suggest|make|be|say)\b) | ideas | tips | thoughts
@@ -73,7 +79,7 @@ REQUEST = phrases(rf"""
     请(?!假|了) | 给我 | 推荐 | 怎么 | 如何 | 为什么 | 能不能 | 写一
 """)
 ASKS_ANYWHERE = phrases(r"""
-    吗 | 呢 | 怎么 | 什么 | 哪 | 多少 | 多久 | 如何 | 推荐 | 是否 | ですか | ますか | 教えて | ください | でしょうか
+    吗 | 呢 | 怎么 | 什么 | 哪 | 咋 | 啥 | 多少 | 多久 | 如何 | 推荐 | 是否 | ですか | ますか | 教えて | ください | でしょうか
 """)
 _I = r"""
     i | i'm | i've | i'll | we | we're | we've | my | our | ich | wir | meine?[nr]? | unsere? | yo | mis? | soy | somos | tengo | tenemos | estoy | vivo | vivimos | trabajo
@@ -91,7 +97,7 @@ BECAUSE = any_of(r"""
 """)
 AND = any_of("and(?: also)? | also | plus | und | y | et | e")
 BOUNDARY = re.compile(
-    r"(?P<stop>(?<!\d)[,:](?!//) ?|[,:] |,(?!\d)|[;、] ?| [-–]{1,2} | ?— ?|\.{2,5} ?|(?<=\w) ?[\U0001f300-\U0001faff]{1,5} ?(?=\w))"
+    r"(?P<stop>(?<!\d)[,:](?!//) ?|[,:] |,(?!\d)|[;、] ?|(?<=[\u3400-\u9fff\d]) (?=[\u3400-\u9fff])| [-–]{1,2} | ?— ?|\.{2,5} ?|(?<=\w) ?[\U0001f300-\U0001faff]{1,5} ?(?=\w))"
     rf"|(?:(?<= )|(?<=[\u3400-\u9fff]))(?P<asks>)(?=¿|(?:(?:so|and|but) )?{any_of(_ASKS)})"
     rf"|(?P<because>{BECAUSE} ?)(?={SUBJECT.pattern})"
     rf"|(?<= )(?P<also>{AND} )(?={any_of(_I)})"
@@ -115,6 +121,9 @@ POSSESSION = re.compile(
     )
     + r" (?=(?:my|our|meine?[nmr]?|mis?|mon|ma|mes) )"
 )
+TELLS = phrases(r"""
+    (?:i have|i've got|i've|we have|i'm \w+ing|we're \w+ing|\w{2,}ing) (?:my|our|an?) | (?<=on )my | (?<=is )my
+""")
 PERSON = phrases(r"""
     s?he(?:'s|'ll)? | him | her | his | they(?:'re|'ve)?+(?! (?:have )?(?:just )?\w+ed (?:the|my|our)\b) | them | their | ihn | ihm | er | ella | elle | lui | lei | ele | ela | (?<!其)[他她] | 彼女?は
 """)

@@ -7,17 +7,19 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from teddy.contracts.ambient import LORE_LENGTH, Source
-from teddy.memory.reader import features, heads
+from teddy.memory.reader import features, grammar, heads
 from teddy.memory.reader.clauses import Candidate, candidates
-from teddy.memory.rules import secrets, voice
-from teddy.memory.rules.wording import Span
+from teddy.memory.rules import dates, secrets, voice
+from teddy.memory.rules.wording import Span, fold
 
 if TYPE_CHECKING:
     from teddy.models.encoder import Encoder
 
-LASTING = 1.25
+LASTING = 0.9
 """The score from which a statement is quoted."""
-DOUBTFUL = (-2.0, 4.0)
+DATED = -0.1
+"""The same for one that names a date. A missed event costs a message, and a wrong one passes."""
+DOUBTFUL = (-1.5, 2.8)
 """Outside these scores the words alone decide, which spares most statements the encoder."""
 
 
@@ -35,7 +37,13 @@ def is_lasting(statement: str, encoder: Encoder | None, trained: Mapping[str, he
     if encoder and encoder.name in trained and DOUBTFUL[0] < score < DOUBTFUL[1]:
         layers = encoder.read(features.for_encoder(statement)).layers
         score = trained[encoder.name].score(words, layers)
-    return score >= LASTING
+    return passes(statement, score)
+
+
+def passes(statement: str, score: float) -> bool:
+    if score >= LASTING or grammar.PLAIN_FACT.match(fold(statement)):
+        return True
+    return score >= DATED and bool(dates.date_phrases(statement))
 
 
 def chosen(source: Source, earlier: Sequence[Source], lasting: Callable[[str], bool]) -> list[str]:

@@ -7,10 +7,13 @@ from collections.abc import Sequence
 
 from teddy.contracts.ambient import SIDE_LENGTH, Source
 from teddy.memory.rules import language
-from teddy.memory.rules.pastes import is_bare, speaks_of_writing
+from teddy.memory.rules.pastes import asks_for_rework, is_bare, speaks_of_writing
 from teddy.memory.rules.wording import fold, phrases, sentences, words
 
 _LONGEST_SERIES = 8
+_OPENING = 90
+_A_WORD = 8
+"""An answer of fewer characters only acknowledges."""
 _PROMISES = phrases(r"""
     (?:i'll|i will|i'm going to|i am going to|i'm gonna|gonna|about to|let me|can i|i'm about to) (?:now |just )?(?:paste|forward|copy|dictate|(?:send|show|give|read) (?:you|u))
     (?:next|following) message | pasting (?:it )?(?:next|now|in) | ich (?:schicke?|kopiere?|zeige?) dir | nachsten nachricht
@@ -40,9 +43,15 @@ _ASKS_WHAT_FOR = phrases(r"""
     (?:veux-tu|tu veux|voulez-vous) [^?]{0,30}(?:repon\w+|tradui\w+|resum\w+) | (?:quer|vuoi) [^?]{0,30}(?:respond\w+|rispond\w+|tradu\w+)
     (?:需要|要)我?(?:帮你)?(?:回复|翻译|总结) | 返信(?:文|案)?を?(?:作|考|書|し)
 """)
+_ASKS_WHOSE = phrases(r"""
+    is (?:this|that|it) (?:from|an?|the|your|someone's) (?:\S+ ){0,2}(?:post|review|essay|form|message|text|e-?mail|letter|note|story|poem|quote|ad|listing|draft|referee|customer|client)
+    (?:this|that) (?:looks|sounds|reads) like an? (?:\S+ ){0,2}(?:scam|ad|advert\w*|text|message|review|post|story|listing|e-?mail|letter) | did someone send
+    want (?:an? reply|to (?:respond|reply|answer)) | was soll ich (?:mit dem text|damit) | que (?:voulez-vous|veux-tu) en faire | es una cita | que (?:hago|quieres que haga) con
+    quer que eu (?:escreva uma resposta|responda) | 这是.{1,12}吗 | 是要(?:润色|翻译|回复)
+""")
 _JUDGES_THE_TEXT = phrases(r"""
     (?:the|this|your) (?:sender|author|writer|narrator|reviewer|speaker|poster|protagonist|applicant|passage|paragraph|excerpt|prose|spelling|grammar)
-    (?:an?|the|this) (?:\w+ )?opening(?! hours| times?) | reads (?:well|like|as|smoothly) | (?:looks?|sounds?|reads?) like (?:an? )?(?:scam|ad|advert\w*|phishing|spam)
+    (?:an?|the|this) (?:\w+ )?opening(?! hours| times?) | (?:this|that|both|the|your) (?:sentences?|lines?|verse|stanza|rhyme) | (?:good|strong|weak|nice) (?:ending|rhyme|line|verse) | (?:also|all|both) correct | reads (?:well|like|as|smoothly) | (?:looks?|sounds?|reads?) like (?:an? )?(?:scam|ad|advert\w*|phishing|spam)
     here(?:'s| is) (?:an?|the|your) (?:\w+ )?(?:translation|summary|corrected|polished|edited|revised|reply) | der (?:absender|autor|verfasser) | el (?:remitente|autor) | l'(?:expediteur|auteur)
 """)
 _I = phrases(r"""
@@ -63,6 +72,8 @@ def is_handed_over(source: Source, earlier: Sequence[Source]) -> bool:
         return True
     if not is_bare(source.user):
         return False
+    if _goes_on_with_text(source, earlier):
+        return True
     for previous in reversed(earlier[-_LONGEST_SERIES:]):
         if _announces(previous):
             return bool(_SEVERAL.search(fold(previous.user)))
@@ -75,11 +86,23 @@ def is_answered_as_text(source: Source) -> bool:
     """The agent has read the message as no rule can, and its first sentence shows how."""
     answer = source.assistant[:SIDE_LENGTH]
     opening = "".join(fold(answer[start:end]) for start, end in sentences(answer)[:1])
-    if _ASKS_WHAT_FOR.match(opening.lstrip("¿")):
+    if _ASKS_WHAT_FOR.match(opening.lstrip("¿")) or _ASKS_WHOSE.search(fold(answer[:_OPENING])):
         return True
     if not is_bare(source.user):
         return False
     return bool(_JUDGES_THE_TEXT.search(opening)) or _is_rendering(answer, source.user)
+
+
+def _goes_on_with_text(source: Source, earlier: Sequence[Source]) -> bool:
+    """The last thing asked was work on a text, and the agent takes this for more of it."""
+    if _AS_ITSELF.search(fold(source.assistant[:SIDE_LENGTH])) or len(source.assistant) < _A_WORD:
+        return False
+    for previous in reversed(earlier[-_LONGEST_SERIES:]):
+        if asks_for_rework(previous.user) or is_answered_as_text(previous):
+            return True
+        if not is_bare(previous.user):
+            break
+    return False
 
 
 def _announces(previous: Source) -> bool:

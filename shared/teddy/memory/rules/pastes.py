@@ -23,6 +23,7 @@ _LETTER = re.compile(
     r"|(?:dear|sehr geehrter?|estimad[oa]s?|querid[oa]s?|cher|chere|prezad[oa]|gentile) (?!teddy|god|lord|me\b)"
     r"|(?:hi|hello|hey|good \w+|hallo|hola|bonjour) (?:team|all|everyone|folks|sir|madam|zusammen|a todos|a tous)\b"
     r"|respected (?:sir|madam)|各位|尊敬的|拝啓"
+    r"|q\d+[.:)] |(?:madame|monsieur), |(?:hi|hello) (?:dear|driver|sir|madam)\b"
     r"|(?:chapter|scene|act|part|reviewer|referee|exercise|kapitel|capitulo|chapitre) \w+\.? *\n"
     r"|(?:hi|hello|hey|hallo|liebe[r]?|hola|bonjour) (?!teddy|there|again)[\w .]{2,25}[,!] *\n|to whom it may)",
     re.M,
@@ -31,7 +32,10 @@ _REWORK = r"""
     translat(?:e|ion of) | spell ?check | proof-?read | proof(?= this) | re-?write | reword | rephrase | paraphrase | summari[sz]e | tl;?dr | shorten | polish(?= th| my| it)
     (?:fix|check|correct) (?:the |my )?(?:grammar|spelling|typos|english|german|spanish|french|wording)
     (?:edit|correct|tighten|improve|tidy|critique|grade|mark|clean up) (?:up )?(?:this|these|the following)
-    make (?:this|it|that) (?:sound|more|less|shorter|nicer|politer) | is this (?:sentence )?(?:correct|grammatical|natural)
+    rate (?:my|this|these) | (?:correct|check|mark|grade|look over) (?:my|this|her|his) (?:\S+ )?(?:exercises?|homework|worksheet|essay|profile|bio|sentences?|punctuation)
+    write (?:\S+ ){1,4}as (?:my|a|an|if) | (?:english|german|spanish|french|italian|japanese|chinese) (?:to \w+ese|to (?:english|german|spanish|french|italian)|for(?=:))
+    what did (?:she|he|they) write | was heißt | auf \w+isch(?=:) | que (?:significa|quiere decir) | 啥意思 | 什么意思
+    make (?:this|it|that) (?:sound|more|less|shorter|nicer?|politer) | is this (?:sentence )?(?:correct|grammatical|natural)
     how (?:(?:do|would|to|can) )?(?:you |i |u )?say | (?:put|say) (?:it |them |this )?in(?:to)? (?:english|latin|greek|arabic|korean|russian|turkish|hindi|german|spanish|french|italian|portuguese|dutch|chinese|japanese|polish) | does this (?:sound|read)
     ubersetz(?:e|en)? | korrigier(?:e|en)? | umformulier\w+ | fass\w* (?:\w+ ){1,3}zusammen | wie sagt man
     traduc(?:es?|ir|eme|elo|i) | corrige\w* | corregir | reescribe | resume(?:me|lo| est\w+) | como se (?:dice|diz)
@@ -56,7 +60,7 @@ _SENT = r"""
 """
 _BEFORE_A_COLON = phrases(rf"""
     {_REWORK} | {_WRITING} | {_SENT}
-    case | scenario | persona | riddle | said | says? | saying | reads | asks | asked | told me | goes | this | these | following | below | here's | here is | here it is
+    vorlage | \w*fall | aviso | anuncio | redacao | lyrics? | case | scenario | persona | riddle | said | says? | saying | reads | asks | asked | told me | goes | this | these | following | below | here's | here is | here it is
     (?:in|into|to) (?:english|german|spanish|french|italian|portuguese|dutch|chinese|japanese|polish)
     sagte? | meinte? | folgende\w* | dijo | dice | esto | siguiente | dit | ceci | voici | disse | diz | isto | isso | questo | 说 | 如下 | 曰く
 """)
@@ -108,6 +112,10 @@ def is_bare(text: str) -> bool:
     folded = fold(text[:SIDE_LENGTH])
     cues = (_ADDRESSES_THE_AGENT, _OWNER_AGAIN, _TASK)
     return "?" not in folded and not any(cue.search(folded) for cue in cues)
+
+
+def asks_for_rework(text: str) -> bool:
+    return bool(_TASK.search(fold(text[:SIDE_LENGTH])))
 
 
 def speaks_of_writing(folded: str) -> bool:

@@ -30,7 +30,11 @@ _BEGINS = phrases(rf"""
     (?:i|i'll|i will|i'm going to) (?:answer|reply|respond|speak|act|talk) as (?!soon|well|fast|much|best|if|though)\w+ | (?:run|start|narrate) an? (?:\S+ )?(?:adventure|campaign|rpg)
     {_CASTS_THE_AGENT}[^\n]{{0,80}}?{_CASTS_THE_OWNER} | {_CASTS_THE_OWNER}[^\n]{{0,80}}?{_CASTS_THE_AGENT}
     (?:do|run|start|have|try) an? (?:mock|practi[cs]e|pretend) (?:call|conversation|consultation|negotiation|trial|session|patient|case) | practi[cs]e (?:case|dialogue|patient)
-    (?:practi[cs]e|rehearse) [^\n]{{0,50}}?(?:you|u) (?:are|be|play) [^\n]{{1,40}}?i(?:'m| am| play|'ll be)
+    (?:practi[cs]e|rehearse) [^\n]{{0,60}}?(?:you|u) (?:are|be|play)(?! right| so| very| not| able)
+    {_OPENING}(?:right |and )?(?:you're|you are) the {_ADVISER}(?!best|worst|only|one|first|boss|man|expert|reason|most|same|ai)\w+ | (?:you|u) narrate | murder mystery
+    (?:i'll|i will|i shall|let me) (?:be|play|do) the (?!one|first|last|same|best|rest|dishes|cooking)\w+(?: \w+)?(?=,? (?:and |so )?(?:you|u|i see)\b)
+    in the (?:persona|role|voice) of | (?:take|taking) the (?:part|role) of | guess (?:who|what) i am | truth or lie | (?:true|truth) or false
+    spielen wir | hagamos (?:de cuenta )?que | (?:eu )?sou [oa] \w+ e (?:voce|vc|tu) [oa] | je (?:suis|fais) (?:le|la) \w+ et (?:toi|tu) | 你(?:来)?[当演扮]
     i'll (?:be|play) (?:the|an?) (?!bit|little|few|lot)\w+(?: \w+)?,? (?:and )?you | i'll play (?:the|an?|as) | my character(?:'s name)? is
     let's (?:play|do|run|start|continue) (?:an? |some |our |the )?(?:\S+ ){{0,2}}(?:d&d|dnd|adventure|campaign|scene|scenario|story)
     let's play a game(?= where|:|\.| in which) | (?:do|run|start|give me) a mock interview | interview me as | two truths and a lie

@@ -24,7 +24,7 @@ _NAMED = phrases(r"""
     (?:spare|house|door) keys? (?:\S+ ){0,3}(?:under|behind|inside|hidden) | hides? (?:\S+ ){1,2}keys?
     \w{0,12}(?:passwort|kennwort|geheimzahl|zugangs(?:code|daten)|sicherheitsfrage) | wlan-?schlussel
     (?:tur|tor|alarm|tresor|haustur)-?code | steuer-?id | \w{0,20}(?:konto|karten|ausweis|versicherungs|pass)nummer
-    contrasenas? | (?:mi|su|la) clave (?:de|del|para) (?!exito)\w+ | (?:mi|su) clave | frase (?:semilla|de recuperacion)
+    contrasenas? | (?:mi|su|la) clave (?:de|del|para) (?!exito)\w+ | la clave es \w*\d\w* | (?:mi|su) clave | frase (?:semilla|de recuperacion)
     pregunta de seguridad | codigo (?:de|del|da|do) (?:la |mi )?(?:puerta|porta|portal|portao|alarm[ae]|acc?ess?o)
     mots? de passe | mdp | digicode | code (?:secret|pin|confidentiel|wi-?fi|d'acces|d'entree|de (?:la porte|l'alarme|[ms]a carte))
     phrase (?:secrete|de recuperation) | question secrete | numero de secu\w* | senhas? | palavra-passe

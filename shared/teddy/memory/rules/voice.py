@@ -17,7 +17,7 @@ _SUPPOSES = phrases(rf"""
     pretend (?:that )?i(?:'m)? | in (?:an alternate|a parallel|another) (?:universe|life|world) | asking for a friend
     i (?:had a dream|dreamt|dreamed)(?! of| about) | in my dream(?! job| house| home) | in (?:my|the|this) (?:story|novel|game|campaign|script|sim|save),? (?:i|i'm|my)
     (?:write|continue|start) (?:me )?(?:an?|the|this|my) (?:\S+ ){{0,2}}(?:story|monologue|diary entry|scene|fiction|fanfic)
-    (?:for example|for instance|e\.g\.?),? (?:say|if) | would (?:you|u) rather | persona(?= time| ?[:.]) | (?:word|maths?) problem | riddle | (?:fake|made-up|dummy|fictional) (?:bio|profile|persona|data|user)
+    (?:for example|for instance|e\.g\.?),? (?:say|if) | would (?:you|u) rather | persona(?= time| ?[:.]) | (?:word|maths?) problem | riddles? | horoscope | prank | aita | adivinanza | pegadinha | devinette | ratsel | aus (?:der )?sicht (?:von|vom|des|der|eines) | na voz d[oa] | (?:fake|made-up|dummy|fictional) (?:bio|profile|persona|data|user)
     angenommen(?=,| ich| wir) | stell dir (?:mal )?vor | nehmen wir (?:mal )?an | was ware,? wenn | hypothetisch | sagen wir(?: mal)?
     imagina(?:te)? que | imaginemos | supon(?:gamos|iendo)? que | digamos que | hipoteticamente | que pasaria si | y si
     imagin(?:e|ez|ons) que | suppos(?:e|ons) que | admettons | disons que | et si | hypothetiquement

@@ -39,10 +39,14 @@ _PAST = any_of("""
 """)
 _NO_ADJECTIVE = not_after("""
     am is are be being get gets getting having a an the my our her his so very really bit in of for
-    with at
+    with at first 1th
 """)
-_UNDER_WAY = any_of("(?:fly|mov|go|start|leav|gett|hav|com|visit|head|travell?|turn)ing")
+_UNDER_WAY = any_of(
+    "(?:fly|mov|go|start|leav|gett|hav|com|visit|head|travell?|turn)ing"
+    " (?:play|do|runn|giv|tak|sitt|sing|defend)ing(?=~(?:my|a|the)\\b)"
+)
 _TO_COME = (
+    r"(?:having|getting) (?:my|an?|the|his|her) (?:\w+ ){1,2}(?:\w+ed|done|taken)(?!\S)",
     rf"(?!{after('i we')}\w+(?: up)? on ){_ARRANGED}",  # But "I signed up on Monday" is past.
     after("i we he she they it and") + _PLANS,  # But "a rough start" is a noun.
     not_after("was were been went started stopped finished kept") + _UNDER_WAY,
@@ -50,7 +54,7 @@ _TO_COME = (
 )
 _VERB = re.compile(rf"(?<!\S)(?:{'|'.join(_TO_COME)}|{_NO_ADJECTIVE}(?P<past>{_PAST}))")
 _CLAUSE_BREAK = re.compile(
-    r"(?<!\S)(?:[,;.!?:(-]|but|so|because|and(?= (?:i|we|my|he|she)\b))(?!\S)"
+    r"(?<!\S)(?:[,;.!?:(-]|but|so|because|and(?= (?:i|we|my|he|she|will|do)\b))(?!\S)"
 )
 
 OCCASION = re.compile(_OCCASIONS)

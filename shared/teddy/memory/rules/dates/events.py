@@ -115,7 +115,9 @@ def _dates_a_happening(mention: Mention, text: str) -> bool:
 
 def _is_new_date(clause: cues.Clause) -> bool:
     """Whether the event was moved to this date. In German and Japanese the verb comes last."""
-    moved_last = re.search(r"\bto (?:the )?$", clause.before) and clause.after == " postponed"
+    moved_last = (
+        re.search(r"\bto (?:the )?$", clause.before) and clause.after.strip() == "postponed"
+    )
     return bool(
         moved_last or clause.after.startswith(" _ postponed") or _MOVED_TO.search(clause.before)
     )

@@ -12,9 +12,8 @@ from teddy.memory.rules.meaning.clauses import OWNER
 from teddy.memory.rules.meaning.facets import LIVE, WORK, Terms
 from teddy.memory.rules.meaning.lexicon import stems, topic
 from teddy.memory.rules.superseding import endings, plans, replacing
-from teddy.memory.rules.superseding.plans import may_move
 
-__all__ = ["keys", "may_move", "supersedes"]
+__all__ = ["keys", "supersedes"]
 
 
 def supersedes(new: Meaning, old: Meaning) -> bool:

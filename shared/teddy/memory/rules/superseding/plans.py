@@ -11,6 +11,15 @@ from teddy.memory.rules.meaning.lexicon import stems, topic
 _JUST_PASSED = timedelta(days=3)
 _CORRECTED_WITHIN = timedelta(days=21)
 _MOVED_WITHIN = timedelta(days=60)
+_ARRANGES = {
+    "hospital clinic surgeon doctor consultant": "operation scan mri biopsy appointment knee hip",
+    "dentist": "tooth teeth dentist",
+    "examiner instructor professor prof teacher university college": "exam viva defense defence",
+    "recruiter hr": "interview",
+    "airline": "flight trip",
+    "court lawyer solicitor": "hearing trial",
+    "venue": "wedding party gig concert",
+}
 
 
 def is_open(plan: Meaning, today: date) -> bool:
@@ -33,19 +42,22 @@ def changes(new: Meaning, old: Meaning) -> bool:
             named = claim if claim.strong or not at else new.claims[at - 1]
             if (off or moved) and _means(named, planned):
                 return True
-    return _gives_another_date(new, old)
+    return _gives_another_date(new, old) or _moves_it_unnamed(new, old)
 
 
-def may_move(new: Meaning, old: Meaning) -> bool:
-    """As "They've moved me to the 23rd" does, if no other event could be meant."""
+def _moves_it_unnamed(new: Meaning, old: Meaning) -> bool:
+    """As "The hospital put it back to the 23rd" does. Who moved it tells what was moved."""
     if not (_moves_something_unnamed(new) and old.when and old.when.on) or old.when.yearly:
         return False
     near = old.when.on - new.said_on <= _MOVED_WITHIN and old.when.on > old.said_on
-    return near and new.when != old.when and is_open(old, new.said_on)
+    told, planned = ({term for c in each.claims for term in c.strong} for each in (new, old))
+    arranged = (told & stems(who) and planned & stems(what) for who, what in _ARRANGES.items())
+    hinted = bool(told & planned & topic("occasion")) or any(arranged)
+    return near and new.when != old.when and hinted
 
 
 def keys(meaning: Meaning) -> set[str]:
-    """The months in which `may_move` looks."""
+    """The months in which an unnamed event may lie."""
     days = [meaning.when.on] if meaning.when and meaning.when.on else []
     if _moves_something_unnamed(meaning):
         days += (meaning.said_on + timedelta(days=n) for n in (-3, 0, 20, 40, _MOVED_WITHIN.days))
@@ -66,8 +78,7 @@ def fulfils(new: Claim, old: Claim) -> bool:
 
 def _moves_something_unnamed(meaning: Meaning) -> bool:
     moving = [claim for claim in meaning.claims if claim.stance is Stance.POSTPONED]
-    named = any(claim.terms & topic("occasion") - topic("organiser") for claim in meaning.claims)
-    return bool(moving) and not named and all(c.strong <= topic("organiser") for c in moving)
+    return any(claim.strong <= topic("organiser") for claim in moving)
 
 
 def _means(claim: Claim, planned: list[Claim]) -> bool:
