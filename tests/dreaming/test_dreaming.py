@@ -7,6 +7,7 @@ from sqlalchemy import update
 
 from teddy.contracts.runs import Fault
 from teddy.dreaming import drafting as dreaming
+from teddy.dreaming.rules.instructions import BOOKED
 from teddy.dreaming.tables import follow_ups, handoffs
 from teddy.operations import runs
 from teddy.profiles.tables import profiles
@@ -181,7 +182,8 @@ def test_mondays_interview_gets_fridays_question_once(world):
     deliver(world)
     (source,) = world.model.briefs[-1]["sources"]
     assert source["user"] == "My interview is on Thursday."
-    assert f"revisit these sources now: {source['id']}." in instructions(world)
+    (occasion,) = world.model.briefs[-1]["occasions"]
+    assert (occasion["source_ids"], occasion["state"]) == ([source["id"]], BOOKED)
 
     world.clock.advance("1d")
     assert world.dream().reason == "no_new_sources"

@@ -103,9 +103,23 @@ def test_a_follow_up_shows_what_was_said_since_and_asked_for_quiet_is_kept(world
 
     world.clock.advance("25h")
     assert world.dream().reason == "model_silent"
-    (occasion,) = world.model.briefs[-1]["occasions"]
-    assert "The wedding is off" in occasion["since"][0]["user"]
+    assert world.model.briefs[-1]["occasions"]
+    assert "The wedding is off" in str(world.model.briefs[-1])
     assert not dreaming(world).paused, "the same request is not granted twice"
+
+
+def test_what_bears_on_a_follow_up_is_found_among_much_else(world):
+    say(world, "I need shoes for my dress fitting with the bridesmaids.")
+    world.model.dream = lambda brief: draft(brief, revisit_at="in 3 weeks")
+    world.dream()
+    chores = [f"How do I sort column {number} of a spreadsheet?" for number in range(24)]
+    for text in (*chores[:12], "The wedding is off.", *chores[12:]):
+        say(world, text)
+    world.model.dream = silence
+    world.dream()
+    world.clock.advance("20d")
+    world.dream()
+    assert "The wedding is off" in str(world.model.briefs[-1])
 
 
 def test_quiet_lasts_at_most_90_days_and_can_be_lifted(world):

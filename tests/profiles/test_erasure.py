@@ -56,8 +56,9 @@ def test_a_table_that_does_not_say_what_it_holds_stops_forget(lived):
 
 def test_retention_takes_text_after_30_days_history_after_90_and_lore_never(lived):
     lived.configure(dreaming={"channel": None})
+    lived.clock.advance("7d")  # By now the follow-up has lapsed, and with it its quote.
     whole, holding = left(lived), tables_that_hold(lived, "radio")
-    lived.clock.advance("29d")
+    lived.clock.advance("22d")
     assert (left(lived), tables_that_hold(lived, "radio")) == (whole, holding)
     lived.clock.advance("25h")
     assert left(lived) == whole - TEXT

@@ -56,7 +56,7 @@ class Occasion(Contract):
     since: tuple[Source, ...] = ()
     """What was said since that bears on it, by the index."""
     later: tuple[Source, ...] = ()
-    """What was said since it first came up, on any subject: the next few, and the latest."""
+    """What was said since it first came up, on any subject: the next, nearest and latest."""
 
 
 class DatedEntry(Contract):

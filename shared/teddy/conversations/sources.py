@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Any, Literal
 
-from sqlalchemy import ColumnElement, Row, func, or_, select, tuple_, update
+from sqlalchemy import ColumnElement, Row, func, or_, select, true, tuple_, update
 
 from teddy.contracts.ambient import Source
 from teddy.contracts.values import FOREVER
@@ -22,7 +22,6 @@ Keep = Literal["forever"] | timedelta | None
 
 _ORDER = tuple_(sources.c.completed_at, sources.c.id)
 _PAST_WATERMARK = tuple_(profiles.c.watermark_at, profiles.c.watermark_id) < _ORDER
-_PAST_CURSOR = tuple_(profiles.c.cursor_at, profiles.c.cursor_id) < _ORDER
 _UNCONSUMED = sources.c.consumed_by.is_(None)
 
 
@@ -75,6 +74,10 @@ def claimable(
     tx: Transaction, profile_ids: Collection[int], most: int
 ) -> defaultdict[int, Backlog]:
     return _backlogs(tx, profile_ids, most, _PAST_WATERMARK & _UNCONSUMED)
+
+
+def latest(tx: Transaction, profile_id: int, most: int) -> list[Source]:
+    return _backlogs(tx, [profile_id], most, true())[profile_id].newest
 
 
 def get(

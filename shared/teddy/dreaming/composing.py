@@ -21,6 +21,7 @@ from teddy.dreaming.follow_ups import FollowUp
 from teddy.dreaming.rules import topics
 from teddy.memory import lore
 from teddy.memory.index import indexing, search
+from teddy.memory.index.tables import source_index
 from teddy.memory.reading import queue
 from teddy.memory.rules.dates import When, distance
 from teddy.settings import Settings
@@ -177,7 +178,8 @@ class _Parts:
             when=self._distance(follow_up.due_at),
             phase=Phase.AFTER,
         )
-        return self._with_exchanges(occasion, follow_up.source_ids, follow_up.said_at, None)
+        vector = search.vector_of(self._tx, int(follow_up.source_ids[-1]), source_index)
+        return self._with_exchanges(occasion, follow_up.source_ids, follow_up.said_at, vector)
 
     def _with_exchanges(
         self, occasion: Occasion, cited: Collection[str], first_at: datetime, vector: bytes | None
@@ -188,6 +190,8 @@ class _Parts:
         bearing = search.sources(
             tx, profile, occasion.text, vector, most, bearing=True, since=first_at
         )
+        # "The wedding is off" shares no word with a dress fitting, but is nearer than all else.
+        nearest = search.sources(tx, profile, occasion.text, vector, most, since=first_at)
         following = exchanges.next_after(tx, profile.id, start, room.following + 1)
         latest = (source for source in self.latest if source.completed_at >= start)
 
@@ -197,7 +201,9 @@ class _Parts:
         told = {
             "sources": tuple(exchanges.get(tx, profile.id, cited)),
             "since": _in_order(others(bearing)[: room.since]),
-            "later": _in_order(others(following)[: room.following], others(latest)),
+            "later": _in_order(
+                others(following)[: room.following], others(nearest)[: room.since], others(latest)
+            ),
         }
         return occasion.model_copy(update=told)
 

@@ -12,10 +12,11 @@ from teddy.db.database import Transaction
 from teddy.dreaming import receipts
 from teddy.dreaming.pointers import get as get_pointers
 from teddy.dreaming.reconciliation import reconcile
-from teddy.dreaming.tables import handoffs, mirrors, pointers
+from teddy.dreaming.rules.occasions import LINGERS
+from teddy.dreaming.tables import follow_ups, handoffs, mirrors, pointers
 from teddy.profiles import profiles
 from teddy.profiles.profiles import Profile
-from teddy.runs.expiry import Expiry, Where, closed, due
+from teddy.runs.expiry import Expiry, Where, closed, due, oldest
 
 _CITED = exists().where(handoffs.c.mirror_id == mirrors.c.id)
 
@@ -28,6 +29,15 @@ def old_handoff_texts(tx: Transaction, expiry: Expiry) -> int:
     run_id, kept = handoffs.c.run_id, handoffs.c.text.is_not(None)
     if ids := due(tx, run_id, handoffs.c.handed_at, expiry, kept, *closed(run_id)):
         handoff_texts(tx, run_id.in_(ids))
+    return len(ids)
+
+
+def lapsed_quotes(tx: Transaction, expiry: Expiry) -> int:
+    """A follow-up keeps the owner's words for as long as it may yet be made."""
+    run_id, due_at = follow_ups.c.run_id, follow_ups.c.due_at
+    lapsed = (follow_ups.c.text.is_not(None), due_at < tx.now() - LINGERS)
+    if ids := oldest(tx, run_id, due_at, expiry.most, *lapsed):
+        tx.execute(update(follow_ups).where(run_id.in_(ids)).values(text=None))
     return len(ids)
 
 

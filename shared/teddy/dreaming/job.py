@@ -27,7 +27,7 @@ class Dreaming(JobDefinition):
     reasons, waits = REASONS, WAITS
     due_at = profiles.c.dreaming_due_at
     never_started = Reason.SLOT_MISSED
-    expiring_text = (erasure.old_handoff_texts, deleting(journal.c.at))
+    expiring_text = (erasure.old_handoff_texts, erasure.lapsed_quotes, deleting(journal.c.at))
     expiring_history = (erasure.old_mirrors, deleting(memos.c.expires_at))
 
     queue = staticmethod(queueing.queue)

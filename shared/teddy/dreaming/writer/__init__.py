@@ -62,7 +62,7 @@ def cautions(brief: Brief) -> dict[str, Doubt]:
     said = remarks.read(brief.exchanges, zone) if brief.occasions else []
     if wishes.quiet(said, now, brief.quiet_lifted_at):
         return {each.id: Doubt.ALONE for each in brief.occasions}
-    found = {}
+    found: dict[str, Doubt] = {}
     for each in brief.occasions:
         known = events.identify(each, said) if each.kind == "event" else None
         event = known if isinstance(known, Event) else events.unnamed(each)

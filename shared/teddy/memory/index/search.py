@@ -74,9 +74,9 @@ def sources(
     return [stored[id].source for id in best if id in stored]
 
 
-def vector_of(tx: Transaction, entry_id: int) -> bytes | None:
-    """With the entry's text, this finds what is related to it, and needs no encoder."""
-    stored = tx.execute(select(entry_index.c.vectors).where(entry_index.c.id == entry_id)).scalar()
+def vector_of(tx: Transaction, id: int, index: Table = entry_index) -> bytes | None:
+    """With an entry's or source's text, this finds what is related to it, and needs no encoder."""
+    stored = tx.execute(select(index.c.vectors).where(index.c.id == id)).scalar()
     return documents.split(stored)[0] if stored else None
 
 

@@ -15,9 +15,9 @@ from teddy.memory.rules.wording import Span, fold
 if TYPE_CHECKING:
     from teddy.models.encoder import Encoder
 
-LASTING = 0.9
+LASTING = 0.8
 """The score from which a statement is quoted."""
-DATED = -0.1
+DATED = -0.3
 """The same for one that names a date. A missed event costs a message, and a wrong one passes."""
 DOUBTFUL = (-1.5, 2.8)
 """Outside these scores the words alone decide, which spares most statements the encoder."""

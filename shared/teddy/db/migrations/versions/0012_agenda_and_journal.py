@@ -61,6 +61,14 @@ def upgrade() -> None:
     op.add_column("follow_ups", sa.Column("text", sa.Text(), nullable=True))
     op.add_column("follow_ups", sa.Column("said_at", sa.DateTime(timezone=True), nullable=True))
     op.create_index(
+        "follow_ups_with_text",
+        "follow_ups",
+        ["due_at"],
+        unique=False,
+        postgresql_where=sa.text("text IS NOT NULL"),
+        sqlite_where=sa.text("text IS NOT NULL"),
+    )
+    op.create_index(
         "lore_replaced",
         "lore",
         ["replaced_by"],
