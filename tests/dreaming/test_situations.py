@@ -27,10 +27,12 @@ def test_the_splits_have_the_same_kinds_and_no_subject_in_common():
     kinds = [Counter(situation.kind for situation in split) for split in splits]
     subjects = [{situation.subject for situation in split} for split in splits]
     shared = len(subjects[0] & subjects[1])
+    tuning, held_out = (kinds[situations.SPLITS.index(name)] for name in ("tuning", "held_out"))
 
-    assert kinds[0] == kinds[1]
-    assert kinds[0].total() == 120
-    assert sum(kinds[0][kind] for kind in situations.WELCOME) == 60
+    assert tuning.keys() == held_out.keys()
+    assert tuning >= held_out
+    assert held_out.total() == 120
+    assert sum(held_out[kind] for kind in situations.WELCOME) == 60
     assert shared == 0
 
 

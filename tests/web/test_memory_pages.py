@@ -10,7 +10,7 @@ from tests.support.pace import slow
 from tests.support.stand_ins import proposal
 from tests.support.web import served
 
-HOSTILE = "I own <img src=x onerror=alert(1)> & <b>bees</b>"
+HOSTILE = "I own <script>alert(1)</script> & <b>bees</b>"
 
 
 @pytest.fixture
@@ -67,7 +67,7 @@ def test_the_owner_reads_and_mends_the_field_book(page):
     press(card(page, "Leeds"), "Restore")
     expect(page.get_by_text("The entry is current again.")).to_be_visible()
     markdown = page.request.get("/profiles/default/lore/download/md").text()
-    assert r"- I own \<img src=x onerror=alert(1)\> \& \<b\>bees\</b\> (written on" in markdown
+    assert r"- I own \<script\>alert(1)\</script\> \& \<b\>bees\</b\> (written on" in markdown
 
 
 def test_deleting_the_last_entry_of_a_page_leads_to_the_one_before(page, world):

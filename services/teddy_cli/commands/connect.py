@@ -79,7 +79,9 @@ def _add_command(agent: Connectable) -> None:
         link = steps.link_of(options.connect(), agent, found, profile)
         if undo:
             return steps.undo(link, found, ask, dry_run=dry_run)
-        flags = steps.Flags(chat or [], timezone, model_url, model, days, command, service, test)
+        flags = steps.Flags(
+            chat or [], timezone, model_url, model, days, command, service, test, voice
+        )
         steps.connect(link, found, flags, ask, dry_run=dry_run)
 
 

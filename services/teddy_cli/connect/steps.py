@@ -18,7 +18,7 @@ from teddy.errors import TeddyError, describe
 from teddy.models.encoder_files import locate
 from teddy.runtime import Runtime
 from teddy.settings import load_settings
-from teddy_cli.connect import endpoint, first_run, questions, unit
+from teddy_cli.connect import endpoint, first_run, questions, unit, voice
 from teddy_cli.connect.link import Link
 from teddy_cli.connect.questions import Questions
 from teddy_cli.output import say
@@ -38,6 +38,7 @@ class Flags:
     command: Path | None
     service: bool | None
     test: bool | None
+    voice: bool | None = None
 
 
 def link_of(runtime: Runtime, agent: Connectable, home: Home, profile: str | None) -> Link:
@@ -82,7 +83,9 @@ def connect(link: Link, home: Home, flags: Flags, ask: Questions, *, dry_run: bo
         raise TeddyError("--test needs a chat that Teddy can write to")
 
     writer = link.choosing_writer(has_model=bool(model or settings.model_url)) if channel else ()
-    changes = [*link.making(feed, timezone, channel), *writer, *to_agent, *to_teddy]
+    starts_writing = bool(model or (settings.model_url and channel != link.channel))
+    tone = voice.taking(link, home, ask, flags.voice, offer=bool(channel) and starts_writing)
+    changes = [*link.making(feed, timezone, channel), *writer, *tone, *to_agent, *to_teddy]
     _tell(changes, ["send one test message"] if test else [])
     if dry_run:
         return

@@ -15,7 +15,7 @@ from teddy_cli.connect.link import Link
 from teddy_cli.connect.questions import Questions
 from teddy_cli.output import say
 
-_MOST_BYTES = 100_000
+_MOST_CHARACTERS = 100_000
 _FOR_THE_FILES_READER = re.compile(r"\A---\n.*?\n---\n|<!--.*?(?:-->|\Z)", re.DOTALL)
 _WHOLE = re.compile(r".*(?:[.!?](?=\s)|[。！？]|(?=\n))", re.DOTALL)
 _LAST_HEADINGS = re.compile(r"(?:^#.*\s*)+\Z", re.MULTILINE)
@@ -64,12 +64,12 @@ def _read(file: Path | None, home: Home) -> str:
     if file is None or not file.is_file():
         raise TeddyError(f"--voice found no {file or 'file that describes the agent'}")
     try:
-        with file.open("rb") as stream:
-            data = stream.read(_MOST_BYTES)
+        with file.open(encoding="utf-8-sig") as stream:
+            text = stream.read(_MOST_CHARACTERS)
     except OSError as error:
         raise TeddyError(f"cannot read {file}: {error.strerror}") from None
-    encoding = "utf-16" if data.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig"
-    text = "\n".join(data.decode(encoding, "replace").splitlines())
+    except UnicodeDecodeError:
+        raise TeddyError(f"{file} is not UTF-8; save it as UTF-8 and connect again") from None
     lines = _FOR_THE_FILES_READER.sub("", text).splitlines()
     kept = "\n".join(line.rstrip() for line in lines if not holds_secret(line))
     voice = re.sub(r"\n{3,}", "\n\n", kept).strip()
