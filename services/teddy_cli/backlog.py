@@ -41,7 +41,8 @@ class Report:
         return int(nothing_read and any(reason.is_damage for reason in self.skipped))
 
     def skip(self, record: Skipped) -> None:
-        self.skipped[record.reason] += 1
+        if record.reason is not Skip.UNKNOWN_KEY:
+            self.skipped[record.reason] += 1
         self.first_skipped.setdefault(record.reason, record)
 
     def say(self, *, as_json: bool, learned: dict[str, int] | None = None) -> None:
@@ -64,6 +65,8 @@ class Report:
             )
             if self.chats is not None:
                 say(f"Read as the owner's: {', '.join(['the terminal', *self.chats])}.")
+        if key := self.first_skipped.get(Skip.UNKNOWN_KEY):
+            say(f"Ignored keys that are not Teddy's; at {key.where}: {key.detail}", aside=True)
         for reason, count in self.skipped.most_common():
             first = self.first_skipped[reason]
             if reason.is_damage:

@@ -1,4 +1,4 @@
-"""One profile over the Model Context Protocol. Nothing here writes."""
+"""One profile over the Model Context Protocol."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,12 +8,16 @@ from typing import Annotated
 from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
-from pydantic import Field
+from pydantic import Field, ValidationError
 
+from teddy.contracts.agenda import Agenda
+from teddy.contracts.memory import Entry, EntryChanges, NewEntry
+from teddy.contracts.recall import MOST_RESULTS, Query, Recalled, Turn, TurnContext
 from teddy.contracts.scene import SceneView
 from teddy.contracts.status import Explanation, HistoryPage, ProfileStatus
-from teddy.errors import TeddyError
-from teddy.operations import scenes, status
+from teddy.errors import TeddyError, describe
+from teddy.operations import agenda, field_book, scenes, status
+from teddy.operations import recall as recalling
 from teddy.operations.scenes import FieldBook
 from teddy.runtime import Runtime
 
@@ -26,7 +30,9 @@ _READ_ONLY = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 Limit = Annotated[int, Field(ge=1, le=status.LONGEST_PAGE)]
 
 
-def build(runtime: Runtime, profile: str) -> MCPServer:
+def build(
+    runtime: Runtime, profile: str, *, recall: bool = False, write: bool = False
+) -> MCPServer:
     server = MCPServer(
         "teddy", instructions=_INSTRUCTIONS, version=version("teddy"), log_level="WARNING"
     )
@@ -71,7 +77,47 @@ def build(runtime: Runtime, profile: str) -> MCPServer:
         """The newest of what Teddy has noted about the user."""
         return get_field_book()
 
+    if recall:
+        _add_recall(server, runtime, profile)
+    if write:
+        _add_writing(server, runtime, profile)
     return server
+
+
+def _add_recall(server: MCPServer, runtime: Runtime, profile: str) -> None:
+    tool = server.tool(annotations=_READ_ONLY)
+
+    @tool
+    @_refusing()
+    def recall(query: str, limit: Annotated[int, Field(ge=1, le=MOST_RESULTS)] = 10) -> Recalled:
+        """Search what the user has said before: entries of the field book, and conversations."""
+        return recalling.recall(runtime, profile, Query(query=query, limit=limit))
+
+    @tool
+    @_refusing()
+    def get_context(message: str = "") -> TurnContext:
+        """What bears on the message that the user has just written."""
+        return recalling.context_for(runtime, profile, Turn(message=message))
+
+    @tool
+    @_refusing()
+    def get_agenda() -> Agenda:
+        """The user's coming events, and what Teddy means to follow up, soonest first."""
+        return agenda.items(runtime, profile)
+
+
+def _add_writing(server: MCPServer, runtime: Runtime, profile: str) -> None:
+    @server.tool(annotations=ToolAnnotations(destructive_hint=False, open_world_hint=False))
+    @_refusing()
+    def remember(text: str, pinned: bool = False) -> Entry:
+        """Add a fact or an event to the field book, when the user asks you to remember it."""
+        return field_book.add(runtime, profile, NewEntry(text=text, pinned=pinned))
+
+    @server.tool(annotations=ToolAnnotations(destructive_hint=True, open_world_hint=False))
+    @_refusing()
+    def correct(entry_id: Annotated[int, Field(ge=1, le=2**53)], text: str) -> Entry:
+        """Replace the words of an entry, when the user says that it is wrong."""
+        return field_book.change(runtime, profile, entry_id, EntryChanges(text=text))
 
 
 @contextmanager
@@ -81,3 +127,5 @@ def _refusing() -> Iterator[None]:
         yield
     except TeddyError as error:
         raise ToolError(str(error)) from None
+    except ValidationError as error:
+        raise ToolError(describe(error.errors())) from None

@@ -11,14 +11,15 @@ from collections.abc import Mapping
 from teddy.contracts.receipts import Receipt
 from teddy.db.planner_stats import StatsRefresher
 from teddy.db.sets import SET_SIZE, in_one_set
+from teddy.dreaming import outbox
+from teddy.dreaming.outbox import Sending
 from teddy.dreaming.reconciliation import hold
 from teddy.dreaming.rules.sending import Attempt
 from teddy.dreaming.tables import handoffs
 from teddy.logs import log
 from teddy.queues import Service
 from teddy.runtime import Runtime
-from teddy_delivery import channels, outbox
-from teddy_delivery.outbox import Sending
+from teddy_delivery import channels
 
 _MOST_IN_FLIGHT = 400
 _LOOK_UP_SECONDS = 0.1

@@ -22,14 +22,14 @@ Teddy = Annotated[Runtime, Depends(_runtime)]
 Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)]
 
 
-def _caller(teddy: Teddy, given: Bearer) -> Grant:
+def caller_of(teddy: Teddy, given: Bearer) -> Grant:
     """The API takes no cookie, so no other site can make a browser call it."""
     if given and (grant := access.grant_of_token(teddy, given.credentials)):
         return grant
     raise HTTPException(401, "a valid bearer token is needed", {"WWW-Authenticate": "Bearer"})
 
 
-Caller = Annotated[Grant, Depends(_caller)]
+Caller = Annotated[Grant, Depends(caller_of)]
 
 
 def require_profile(grant: Grant, profile: str | None) -> None:
@@ -62,7 +62,7 @@ async def _admin(caller: Caller) -> None:
     require_admin(caller)
 
 
-ANY_TOKEN = Depends(_caller)
+ANY_TOKEN = Depends(caller_of)
 INGEST = _needs(Scope.INGEST)
 SCENE = _needs(Scope.SCENE)
 LORE = _needs(Scope.LORE)

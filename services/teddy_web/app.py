@@ -7,15 +7,17 @@ from fastapi.middleware.gzip import GZipMiddleware
 
 from teddy import home
 from teddy.runtime import Runtime
-from teddy_web import dashboard, metrics, problems
+from teddy_web import dashboard, metrics, problems, reference
 from teddy_web.api import (
     agenda,
+    chat,
     control,
     data,
     feeds,
     field_book,
     health,
     messages,
+    outbox,
     profiles,
     recall,
     runs,
@@ -41,6 +43,7 @@ def create_app(runtime: Runtime) -> FastAPI:
     problems.install(app)
     for routes in (
         health,
+        reference,
         metrics,
         profiles,
         messages,
@@ -49,6 +52,8 @@ def create_app(runtime: Runtime) -> FastAPI:
         field_book,
         recall,
         agenda,
+        chat,
+        outbox,
         status,
         runs,
         control,

@@ -33,4 +33,16 @@ def serve(runtime: Runtime, listener: socket.socket) -> None:
         server_header=False,
         timeout_graceful_shutdown=10,
     )
-    uvicorn.Server(config).run([listener])
+    _Server(config, runtime).run([listener])
+
+
+class _Server(uvicorn.Server):
+    """Ends the waits of polling bots when it is asked to stop."""
+
+    def __init__(self, config: uvicorn.Config, runtime: Runtime) -> None:
+        super().__init__(config)
+        self._stopping = runtime.stopping
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self._stopping.set()
+        await super().shutdown(sockets)

@@ -100,6 +100,8 @@ MOVED = {
     "teddy_delivery.courier": "",
     "teddy_delivery.courier.plain_text": "teddy_delivery.apprise_process.plain_text",
     "teddy_delivery.courier.witness": "teddy_delivery.apprise_process.witness",
+    "teddy_cli.hermes_plugin.commands": "teddy.agents.chat_commands",
+    "teddy_delivery.outbox": "teddy.dreaming.outbox",
     "teddy_delivery.letter": "teddy.dreaming.letter",
     "teddy_heartbeat.settle": "teddy.ambient.settling",
     "teddy_intake.hermes": "",

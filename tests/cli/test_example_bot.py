@@ -1,66 +1,82 @@
-"""The example bot, set up as its README says, and Dreaming's commands beside it."""
+"""The example bots, set up as their README says, and Dreaming's commands beside them."""
 
 import json
 import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
-import httpx2
 import pytest
 
-from tests.support.servers import free_port
-from tests.support.stand_ins import SECRET
+from tests.support.servers import eventually
+from tests.support.telegram import GUEST, OWNER, TOKEN, Telegram
 
-BOT = Path(__file__).parents[2] / "examples" / "bot.py"
+EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
 @pytest.fixture
-def bot(embedded, model):
+def running(embedded, model):
     embedded.configure(model_url=model.url)
     embedded.up()
-    port = free_port()
-    channel = {"kind": "webhook", "url": f"http://127.0.0.1:{port}/", "secret": SECRET}
     embedded.teddy(
-        "profile",
-        "timezone=Europe/Berlin",
-        *(f"dreaming.channel.{key}={value}" for key, value in channel.items()),
+        *("profile", "timezone=Europe/Berlin", "dreaming.channel.kind=poll"),
         *("dreaming.quiet_hours=null", "dreaming.idle_for=0", "dreaming.schedule=0 0 29 2 *"),
     )
-    token = embedded.teddy("token", "create", "--scope", "ingest", "--scope", "scene").stdout
-    variables = {
-        "BOT_PROFILE_URL": f"{embedded.url}/v1/profiles/default",
-        "BOT_PORT": str(port),
-        "BOT_TOKEN": token.strip(),
-        "BOT_SECRET": SECRET,
-    }
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, "bufsize": 1}
-    with subprocess.Popen([sys.executable, "-S", BOT], env=variables, **pipes) as process:
-        process.url = channel["url"]
-        yield process
+    token = embedded.post("/tokens", {"scopes": ["ingest", "scene", "lore"]})["token"]
+
+    @contextmanager
+    def run(example, **variables):
+        variables |= {"TEDDY_URL": embedded.url, "TEDDY_TOKEN": token}
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, "bufsize": 1}
+        with subprocess.Popen([sys.executable, EXAMPLES / example], env=variables, **pipes) as bot:
+            try:
+                yield bot
+            finally:
+                bot.kill()
+
+    return run
 
 
-def test_the_bot_feeds_the_scene_and_confirms_what_teddy_writes(bot, embedded):
-    def say(line):
-        print(line, file=bot.stdin)
-        return bot.stdout.readline()
+def teddy(embedded, *arguments):
+    return json.loads(embedded.teddy(*arguments, "--json").stdout)
 
-    def teddy(*arguments):
-        return json.loads(embedded.teddy(*arguments, "--json").stdout)
 
-    assert say("The radio still hums.") == "bot: Noted.\n"
-    embedded.await_scene()
-    assert say("Where are you?") == "bot: Noted. I am in the workshop.\n"
+def test_the_bot_feeds_the_scene_and_confirms_what_teddy_writes(running, embedded):
+    with running("bot.py") as bot:
 
-    forged = {"webhook-id": "1", "webhook-timestamp": "1", "webhook-signature": "v1,AAAA"}
-    assert httpx2.post(bot.url, json={}, headers=forged, trust_env=False).status_code == 401
+        def next_line(start):
+            return next(line for line in bot.stdout if line.startswith(start))
 
-    assert teddy("channel", "test")["category"] == "delivered"
-    assert bot.stdout.readline().startswith("teddy: This is a test message")
+        print("The radio still hums.", file=bot.stdin)
+        assert bot.stdout.readline() == "bot: Noted.\n"
+        embedded.await_scene()
+        embedded.post("/context", {"message": "Loads the encoder."})
+        print("Where are you?", file=bot.stdin)
+        assert "location=workshop" in next_line("- Scene")
 
-    embedded.teddy("pause", "3d")
-    preview = teddy("run", "dreaming", "--preview")
-    assert (preview["gates"], preview["draft"]["decision"]) == (["paused"], "send")
-    assert teddy("resume") == {"paused_until": None}
+        assert teddy(embedded, "channel", "test")["category"] == "delivered"
+        assert next_line("teddy:").startswith("teddy: This is a test message")
 
-    assert teddy("run", "dreaming", "--wait", "90")["category"] == "delivered"
-    assert bot.stdout.readline().startswith("teddy: Did the radio come back to life?")
+        embedded.teddy("pause", "3d")
+        preview = teddy(embedded, "run", "dreaming", "--preview")
+        assert (preview["gates"], preview["draft"]["decision"]) == (["paused"], "send")
+        assert teddy(embedded, "resume") == {"paused_until": None}
+
+        assert teddy(embedded, "run", "dreaming", "--wait", "90")["category"] == "delivered"
+        assert next_line("teddy:").startswith("teddy: Did the radio come back to life?")
+
+
+def test_the_telegram_bot_serves_its_owner_alone(running, embedded):
+    with Telegram() as telegram:
+        bot = {"TELEGRAM_API": telegram.url, "TELEGRAM_TOKEN": TOKEN, "TELEGRAM_OWNER": str(OWNER)}
+        with running("telegram_bot.py", **bot):
+            telegram.write("I am a guest, and I live in Lisbon.", GUEST)
+            assert telegram.ask("I am allergic to peanuts.") == "Noted."
+            (entry,) = eventually(lambda: embedded.get("/lore")["items"], what="an entry")
+            embedded.post("/context", {"message": "Loads the encoder."})
+
+            assert entry["text"] in telegram.ask("May I eat peanuts?")
+            assert teddy(embedded, "channel", "test")["category"] == "delivered"
+
+        assert sum("test message" in text for text in telegram.sent()) == 1
+        assert telegram.sent(GUEST) == []

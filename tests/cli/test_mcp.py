@@ -86,3 +86,31 @@ def test_a_bad_argument_is_named(world, arguments, cause):
 
     assert refusal.is_error
     assert cause in refusal.content[0].text
+
+
+def test_recall_and_writing_each_need_their_flag(world):
+    def tools(**flags):
+        server = mcp_server.build(world.runtime, "default", **flags)
+        return {tool.name for tool in talking_to(server, lambda client: client.list_tools()).tools}
+
+    assert tools(recall=True) - tools() == {"recall", "get_context", "get_agenda"}
+    assert tools(write=True) - tools() == {"remember", "correct"}
+
+
+def test_an_agent_remembers_corrects_and_recalls(world):
+    async def conversation(client):
+        async def ask(tool, **arguments):
+            return (await client.call_tool(tool, arguments)).structured_content
+
+        entry = await ask("remember", text="My viva is tomorrow")
+        await ask("correct", entry_id=entry["id"], text="My driving test is tomorrow")
+        for answer in (
+            await ask("recall", query="driving"),
+            await ask("get_context", message="Hello"),
+            await ask("get_agenda"),
+        ):
+            assert "My driving test is tomorrow" in str(answer)
+        refusal = await client.call_tool("remember", {"text": "long " * 100})
+        assert "at most 300 characters" in refusal.content[0].text
+
+    talking_to(mcp_server.build(world.runtime, "default", recall=True, write=True), conversation)

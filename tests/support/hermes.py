@@ -13,7 +13,6 @@ import httpx2
 from tests.support.irc import AGENT, GROUP, GUEST, OWNER
 from tests.support.needs import need
 from tests.support.servers import eventually, free_port
-from tests.support.stand_ins import Model, Reply
 
 VERSION = "0.19.0"
 _CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
@@ -60,34 +59,6 @@ sys.addaudithook(loopback_only)
 from hermes_cli.main import main
 sys.exit(main())
 """
-
-
-class AgentModel(Model):
-    """Answers Hermes's turns, and Teddy's briefs as `Model` does."""
-
-    def __init__(self):
-        super().__init__()
-        self.turns = []
-        """The last user message of each of Hermes's requests."""
-
-    def turn(self, text):
-        """What the model got for the latest turn in which somebody wrote this."""
-        return [content for content in self.turns if text in content][-1]
-
-    def respond(self, request):
-        if not request.path.endswith("/chat/completions"):
-            return Reply(404)
-        content = str(request.json["messages"][-1]["content"])
-        if content.startswith("{"):
-            return super().respond(request)
-        self.turns.append(content)
-        message = {"role": "assistant", "content": f"Answer {len(self.turns)}."}
-        if not request.json.get("stream"):
-            choice = {"index": 0, "message": message, "finish_reason": "stop"}
-            return Reply(body=json.dumps({"choices": [choice]}).encode())
-        chunk = json.dumps({"choices": [{"index": 0, "delta": message, "finish_reason": "stop"}]})
-        events = f"data: {chunk}\n\ndata: [DONE]\n\n".encode()
-        return Reply(body=events, headers={"content-type": "text/event-stream"})
 
 
 class Hermes:

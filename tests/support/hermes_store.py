@@ -3,6 +3,7 @@
 import itertools
 import json
 import sqlite3
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
 CHAT = "telegram:123"
@@ -53,6 +54,12 @@ class HermesStore:
             self.insert("gateway_routing", {"session_key": chat, "entry_json": entry})
         self.insert("sessions", row | columns)
         return Session(self, row["id"], chat)
+
+    def local_session(self, source, surface):
+        """As the gateway runs one after 0.19: a direct chat with a made-up id."""
+        with suppress(sqlite3.OperationalError):
+            self.db.execute("ALTER TABLE sessions ADD created_source TEXT")
+        return self.session(f"{source}:local-{next(_ids):064x}", created_source=surface)
 
     def tick(self):
         self.time += 1

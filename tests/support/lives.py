@@ -69,7 +69,8 @@ def live_fully(world, profile="default"):
     del world.model.propose
     stray = message("delivery", "A radio message that was not Teddy's.", world.now)
     question = message("user", "And the radio's dial?", world.now, session="aside", route=None)
-    world.post(stray, question, profile=profile)
+    early = message("assistant", "Tune the radio.", world.now, session="early", position=9)
+    world.post(stray, question, early, profile=profile)
     regretted = field_book.add(world.runtime, profile, NewEntry(text="I owe Sam a valve."))
     field_book.delete(world.runtime, profile, regretted.id)
     access.create_token(world.runtime, profile, TokenRequest(scopes=["scene"]))

@@ -1,5 +1,6 @@
 """`connect`, with a command for each agent."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -63,6 +64,10 @@ def _add_command(agent: Connectable) -> None:
             bool | None,
             typer.Option("--voice/--no-voice", help=f"Write in the voice of {title}'s SOUL.md."),
         ] = None,
+        notes: Annotated[
+            bool | None,
+            typer.Option("--notes/--no-notes", help=f"Take in {title}'s USER.md and MEMORY.md."),
+        ] = None,
         yes: Annotated[
             bool, typer.Option("--yes", "-y", help="Take every proposal unasked.")
         ] = False,
@@ -75,12 +80,12 @@ def _add_command(agent: Connectable) -> None:
         from teddy_cli.connect.questions import Questions
 
         ask = Questions(agent, yes)
-        found = ask.home(home, own_profile)
+        found = replace(ask.home(home, own_profile), command=command)
         link = steps.link_of(options.connect(), agent, found, profile)
         if undo:
             return steps.undo(link, found, ask, dry_run=dry_run)
         flags = steps.Flags(
-            chat or [], timezone, model_url, model, days, command, service, test, voice
+            chat or [], timezone, model_url, model, days, command, service, test, voice, notes
         )
         steps.connect(link, found, flags, ask, dry_run=dry_run)
 

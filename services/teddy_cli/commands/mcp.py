@@ -1,5 +1,7 @@
 """`mcp`."""
 
+from typing import Annotated
+
 import typer
 
 from teddy_cli.options import DEFAULT_PROFILE, Profile, connect
@@ -8,11 +10,19 @@ app = typer.Typer()
 
 
 @app.command()
-def mcp(profile: Profile = DEFAULT_PROFILE) -> None:
-    """Serve one profile's scene, field book and status to an MCP client, read-only."""
+def mcp(
+    profile: Profile = DEFAULT_PROFILE,
+    recall: Annotated[
+        bool, typer.Option("--recall", help="Also past conversations, context and the agenda.")
+    ] = False,
+    write: Annotated[
+        bool, typer.Option("--write", help="Also adding to the field book and correcting it.")
+    ] = False,
+) -> None:
+    """Serve one profile's scene, field book and status to an MCP client."""
     from teddy.operations import profiles
     from teddy_cli import mcp_server
 
     runtime = connect()
     profiles.show(runtime, profile)
-    mcp_server.build(runtime, profile).run()
+    mcp_server.build(runtime, profile, recall=recall, write=write).run()

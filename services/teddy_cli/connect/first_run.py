@@ -11,8 +11,10 @@ from tempfile import TemporaryFile
 from urllib.parse import urlsplit
 
 from teddy.agents.store import StoreUnavailable
+from teddy.conversations import sources
 from teddy.errors import TeddyError
 from teddy.operations import runs, scenes, status
+from teddy.profiles import profiles
 from teddy.runtime import Runtime
 from teddy.settings import Settings
 from teddy_cli.commands.runs import await_end, try_channel
@@ -32,12 +34,18 @@ def is_up(settings: Settings) -> bool:
     return True
 
 
-def import_history(runtime: Runtime, profile: str, agent: str) -> None:
+def count_sources(runtime: Runtime, profile: str) -> int:
+    with runtime.db.read() as tx:
+        return sources.count(tx, profiles.get(tx, profile).id)
+
+
+def import_history(runtime: Runtime, profile: str, agent: str, had: int) -> None:
+    """If Teddy is up, its intake service reads some or all of it first."""
     try:
-        taken = follower.catch_up(runtime, profile, agent)
+        follower.catch_up(runtime, profile, agent)
     except StoreUnavailable as error:
         return say(f"Nothing is imported yet, and Teddy keeps trying. {error}")
-    say(f"Imported {counted(taken.sources_added, 'new exchange')}.")
+    say(f"Imported {counted(max(count_sources(runtime, profile) - had, 0), 'new exchange')}.")
 
 
 def needs_a_scene(runtime: Runtime, profile: str) -> bool:

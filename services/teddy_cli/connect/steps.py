@@ -18,7 +18,7 @@ from teddy.errors import TeddyError, describe
 from teddy.models.encoder_files import locate
 from teddy.runtime import Runtime
 from teddy.settings import load_settings
-from teddy_cli.connect import endpoint, first_run, questions, unit, voice
+from teddy_cli.connect import endpoint, first_run, notes, questions, unit, voice
 from teddy_cli.connect.link import Link
 from teddy_cli.connect.questions import Questions
 from teddy_cli.output import say
@@ -39,6 +39,7 @@ class Flags:
     service: bool | None
     test: bool | None
     voice: bool | None = None
+    notes: bool | None = None
 
 
 def link_of(runtime: Runtime, agent: Connectable, home: Home, profile: str | None) -> Link:
@@ -85,12 +86,16 @@ def connect(link: Link, home: Home, flags: Flags, ask: Questions, *, dry_run: bo
     writer = link.choosing_writer(has_model=bool(model or settings.model_url)) if channel else ()
     starts_writing = bool(model or (settings.model_url and channel != link.channel))
     tone = voice.taking(link, home, ask, flags.voice, offer=bool(channel) and starts_writing)
-    changes = [*link.making(feed, timezone, channel), *writer, *tone, *to_agent, *to_teddy]
+    known = notes.taking(link, home, ask, flags.notes)
+    changes = [*link.making(feed, timezone, channel), *writer, *tone, *known, *to_agent, *to_teddy]
+    for caution in home.cautions():
+        say(caution)
     _tell(changes, ["send one test message"] if test else [])
     if dry_run:
         return
+    had = first_run.count_sources(runtime, link.profile) if link.exists else 0
     _make(changes, ask)
-    _try_out(link, test=test, settings_changed=bool(to_teddy), agent_changed=bool(to_agent))
+    _try_out(link, had, test=test, settings_changed=bool(to_teddy), agent_changed=bool(to_agent))
 
 
 def undo(link: Link, home: Home, ask: Questions, *, dry_run: bool) -> None:
@@ -104,7 +109,8 @@ def undo(link: Link, home: Home, ask: Questions, *, dry_run: bool) -> None:
     if changes and not dry_run:
         _make(changes, ask)
         restart = link.agent.restart_command
-        say(f"Disconnected. `{restart}` unloads the plugin, which is silent till then.")
+        unloading = f" `{restart}` unloads the plugin, which is silent till then."
+        say(f"Disconnected.{unloading if restart else ''}")
         say(f"What Teddy has read stays, until `teddy forget --profile {link.profile}`.")
 
 
@@ -149,10 +155,12 @@ def _make(changes: Sequence[Change], ask: Questions) -> None:
     say()
 
 
-def _try_out(link: Link, *, test: bool, settings_changed: bool, agent_changed: bool) -> None:
+def _try_out(
+    link: Link, had: int, *, test: bool, settings_changed: bool, agent_changed: bool
+) -> None:
     agent, profile = link.agent, link.profile
     runtime = Runtime.of(settings := load_settings())
-    first_run.import_history(runtime, profile, agent.name)
+    first_run.import_history(runtime, profile, agent.name, had)
     if not settings.ambient_uses_endpoint and not first_run.is_up(settings):
         locate(settings.encoder_dir, progress=True)
 
@@ -167,7 +175,7 @@ def _try_out(link: Link, *, test: bool, settings_changed: bool, agent_changed: b
         left.append("on a server, `loginctl enable-linger` keeps Teddy up after you log out")
     if not (up := first_run.is_up(settings)):
         left.append("run `teddy up`, and leave it running")
-    if agent_changed:
+    if agent_changed and agent.restart_command:
         left.append(f"run `{agent.restart_command}`, so that {agent.title} loads the plugin")
 
     try:

@@ -1,6 +1,12 @@
 """One module a channel. Each tries once, within a total deadline, and says what it knows."""
 
-from teddy.contracts.channels import AgentChannel, AppriseChannel, Channel, WebhookChannel
+from teddy.contracts.channels import (
+    AgentChannel,
+    AppriseChannel,
+    Channel,
+    PollChannel,
+    WebhookChannel,
+)
 from teddy.dreaming.letter import Letter
 from teddy.dreaming.rules.sending import Attempt
 from teddy_delivery.channels import agent, apprise, webhook
@@ -14,3 +20,5 @@ async def send(channel: Channel, letter: Letter, timeout: float) -> Attempt:
             return await apprise.send(channel, letter, timeout)
         case AgentChannel():
             return await agent.send(channel, letter, timeout)
+        case PollChannel():
+            raise AssertionError("the bot takes these itself")

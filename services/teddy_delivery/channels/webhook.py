@@ -17,15 +17,7 @@ _trust = cache(httpx2.create_ssl_context)
 
 
 async def send(channel: WebhookChannel, letter: Letter, timeout: float) -> Attempt:
-    body = json.dumps(
-        {
-            "run_id": letter.run_id,
-            "profile": letter.profile,
-            "route": letter.origin and letter.origin.route,
-            "session": letter.origin and letter.origin.session,
-            "text": letter.text,
-        }
-    ).encode()
+    body = json.dumps(letter.for_a_bot().model_dump()).encode()
     headers = {"content-type": "application/json", **_signed(channel.key, letter.run_id, body)}
     limits = httpx2.Timeout(None, connect=timeout / 2)
     try:

@@ -10,7 +10,15 @@ from typing import Any, Protocol
 from teddy.contracts.messages import Message
 from teddy.conversations.reading import Reading, Skip, Skipped
 from teddy.errors import TeddyError
-from teddy_intake.files import chatgpt, claude, openai_chat, teddy_messages
+from teddy_intake.files import (
+    chatgpt,
+    claude,
+    gemini,
+    lookalikes,
+    open_webui,
+    openai_chat,
+    teddy_messages,
+)
 from teddy_intake.files.members import Member, find_members
 from teddy_intake.files.records import Record
 
@@ -30,15 +38,18 @@ class Format(Protocol):
 
 
 # The earliest that fits wins: an export may hold attachments that look like a later format.
-FORMATS: tuple[Format, ...] = (chatgpt, claude, teddy_messages, openai_chat)
+FORMATS: tuple[Format, ...] = (chatgpt, claude, open_webui, gemini, teddy_messages, openai_chat)
 
 _RECORDS_TO_RECOGNISE = 100
-_EXPECTED = "expected a ChatGPT or Claude.ai export, OpenAI chat JSONL or Teddy's messages"
+_EXPECTED = (
+    "expected an export of ChatGPT, Claude.ai, Open WebUI or Gemini, OpenAI chat JSONL or "
+    "Teddy's messages"
+)
 
 
 @contextmanager
 def read(path: Path, now: datetime) -> Iterator[Reading]:
-    """Stream the messages at `path`. Those that have no time are dated `now`."""
+    """Stream the messages at `path`. Those of a format without times are dated `now`."""
     with ExitStack() as stack:
         found = {member: _recognise(member) for member in find_members(path, stack)}
         chosen = next((each for each in FORMATS if each in found.values()), None)
@@ -72,7 +83,16 @@ def _recognise(member: Member) -> Format | str:
 
 def _why_nothing(found: dict[Member, Format | str]) -> str:
     problems = (str(finding) for member, finding in found.items() if member.expected)
-    return next(problems, f"it holds no conversations; {_EXPECTED}")
+    likenesses = filter(None, map(_likeness, islice(found, _RECORDS_TO_RECOGNISE)))
+    return next(chain(likenesses, problems), f"it holds no conversations; {_EXPECTED}")
+
+
+def _likeness(member: Member) -> str | None:
+    if not (what := lookalikes.by_opening(member.opening())):
+        with member.open() as records:
+            first = next(records, None)
+        what = lookalikes.by_record(first.value) if isinstance(first, Record) else None
+    return what and f"{member.name or 'it'} seems to be {what}"
 
 
 def _unread(found: dict[Member, Format | str], chosen: Format) -> Iterator[Skipped]:

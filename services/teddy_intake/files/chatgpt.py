@@ -8,17 +8,18 @@ from typing import Any, Literal
 from pydantic import AliasChoices, BaseModel, Field, ValidationError
 
 from teddy.contracts.messages import Key, Message, Role
-from teddy.contracts.values import Instant
+from teddy.contracts.values import UNDATED, Instant
 from teddy.conversations.reading import Skip, Skipped
 from teddy_intake.files.branches import branch
 from teddy_intake.files.records import Record
-from teddy_intake.files.turns import Lost, each_conversation, invalid
+from teddy_intake.files.turns import Lost, Read, Wordless, each_conversation, invalid
 
 NAME = "chatgpt"
 
 # The app draws these as links and cards. Only an entity's name is part of the sentence.
 _ENTITY = re.compile('\ue200entity\ue202\\["[^"]*", ?"([^"]*)"[^\ue200\ue201]*\ue201')
 _MARKUP = re.compile(" ?(?:\ue200[^\ue200\ue201]*\ue201|【[0-9:]+†[^【】]*】)|[\ue203-\ue206]")
+_BLOCK = re.compile(r":::\w+\{[^\n]*\}\s*(.*?)\s*(?::::|\Z)", re.DOTALL)
 
 
 class _Node(BaseModel):
@@ -31,6 +32,7 @@ class _Conversation(BaseModel):
     mapping: dict[str, _Node | None] = {}
     current_node: str | None = None
     create_time: Instant | None = None
+    update_time: Instant | None = None
     is_do_not_remember: bool = False
 
 
@@ -55,6 +57,7 @@ class _Entry(BaseModel):
     content: _Content | None = None
     metadata: _Metadata | None = None
     create_time: Instant | None = None
+    update_time: Instant | None = None
     recipient: str | None = None
     channel: str | None = None
     status: str | None = None
@@ -79,10 +82,16 @@ class _Entry(BaseModel):
         # A spoken reply is whole even where it does not end the turn.
         is_typed = (self.content or _Content()).content_type == "text"
         return self.author.role == "assistant" and (
-            self.status not in (None, "finished_successfully")
+            self.status not in (None, "finished", "finished_successfully")
             or (self.end_turn is False and is_typed)
             or finish.get("type") == "interrupted"
         )
+
+    @property
+    def shows_a_picture(self) -> bool:
+        parts = (self.content or _Content()).parts or []
+        kinds = (part.get("content_type") for part in parts if isinstance(part, dict))
+        return self.author.role != "user" and "image_asset_pointer" in kinds
 
     @property
     def text(self) -> str:
@@ -91,7 +100,8 @@ class _Entry(BaseModel):
             match part:
                 case str(text) | {"content_type": "audio_transcription", "text": str(text)} if text:
                     texts.append(text)
-        return _without_markup("\n".join(texts))
+        text = _without_markup("\n".join(texts))
+        return text if self.author.role == "user" else _without_blocks(text)
 
 
 def recognises(value: Any) -> bool:
@@ -107,7 +117,7 @@ def messages(records: Iterable[Record | Skipped], now: datetime) -> Iterator[Mes
     return each_conversation(records, _conversation, now)
 
 
-def _conversation(record: Record, now: datetime) -> Iterator[Message | Skipped | Lost]:
+def _conversation(record: Record, _: datetime) -> Iterator[Read]:
     try:
         conversation = _Conversation.model_validate(_without_nulls(record.value))
     except ValidationError as error:
@@ -125,7 +135,7 @@ def _conversation(record: Record, now: datetime) -> Iterator[Message | Skipped |
     else:
         detail = "the chain of parents is broken"
         yield from [Skipped(Skip.INVALID_MESSAGE, record.where, detail)] * len(others)
-    at = conversation.create_time or now
+    at = conversation.create_time or conversation.update_time or UNDATED
     for number, key in enumerate((key for key in keys if nodes[key].message is not None), 1):
         where = f"{record.where}, message {number}"
         read = _message(nodes[key].message, key, f"{NAME}:{conversation.id}", where, at)
@@ -138,6 +148,11 @@ def _without_markup(text: str) -> str:
     if not any(opener in text for opener in "\ue200\ue203【"):
         return text
     return _MARKUP.sub("", _ENTITY.sub(r"\1", text))
+
+
+def _without_blocks(text: str) -> str:
+    """The app draws a letter or an essay in a box of its own."""
+    return _BLOCK.sub(r"\1", text) if ":::" in text else text
 
 
 def _without_nulls(value: Any) -> Any:
@@ -157,19 +172,19 @@ def _last_leaf(nodes: dict[str, _Node]) -> str | None:
     return max((key for key in reversed(nodes) if key not in parents), key=written, default=None)
 
 
-def _message(
-    value: Any, key: str, session: str, where: str, at: datetime
-) -> Message | Skipped | Lost:
+def _message(value: Any, key: str, session: str, where: str, at: datetime) -> Read:
     try:
         entry = _Entry.model_validate(value)
         if not entry.is_conversation:
-            return Skipped(Skip.NOT_CONVERSATION, where)
+            skipped = Skipped(Skip.NOT_CONVERSATION, where)
+            return Wordless(skipped) if entry.shows_a_picture else skipped
         if entry.is_unfinished_reply:
             return Skipped(Skip.UNFINISHED_REPLY, where)
         if not (text := entry.text).strip():
-            return Skipped(Skip.NO_TEXT, where)
-        role = Role(entry.author.role)
-        return Message(id=key, session=session, role=role, text=text, at=entry.create_time or at)
+            skipped = Skipped(Skip.NO_TEXT, where)
+            return Wordless(skipped) if entry.shows_a_picture else skipped
+        at = entry.create_time or entry.update_time or at
+        return Message(id=key, session=session, role=Role(entry.author.role), text=text, at=at)
     except ValidationError as error:
         skipped = invalid(Skip.INVALID_MESSAGE, where, error)
     match value:

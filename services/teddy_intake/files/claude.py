@@ -7,11 +7,11 @@ from typing import Any, Literal
 from pydantic import BaseModel, ValidationError
 
 from teddy.contracts.messages import Key, Message, Role
-from teddy.contracts.values import Instant, Text
+from teddy.contracts.values import UNDATED, Instant, Text
 from teddy.conversations.reading import Skip, Skipped
 from teddy_intake.files.branches import branch
 from teddy_intake.files.records import Record
-from teddy_intake.files.turns import Lost, each_conversation, invalid
+from teddy_intake.files.turns import Lost, Read, Wordless, each_conversation, invalid
 
 NAME = "claude"
 
@@ -24,6 +24,7 @@ class _Conversation(BaseModel):
     chat_messages: list[Any] | None = None
     current_leaf_message_uuid: str | None = None
     created_at: Instant | None = None
+    updated_at: Instant | None = None
 
 
 class _Block(BaseModel):
@@ -59,7 +60,7 @@ def messages(records: Iterable[Record | Skipped], now: datetime) -> Iterator[Mes
     return each_conversation(records, _conversation, now)
 
 
-def _conversation(record: Record, now: datetime) -> Iterator[Message | Skipped | Lost]:
+def _conversation(record: Record, _: datetime) -> Iterator[Read]:
     try:
         conversation = _Conversation.model_validate(record.value)
     except ValidationError as error:
@@ -69,7 +70,7 @@ def _conversation(record: Record, now: datetime) -> Iterator[Message | Skipped |
         yield Skipped(Skip.NO_TEXT, record.where)
         return
     others = _other_branches(conversation.chat_messages, conversation.current_leaf_message_uuid)
-    at = conversation.created_at or now
+    at = conversation.created_at or conversation.updated_at or UNDATED
     for number, value in enumerate(conversation.chat_messages, 1):
         where = f"{record.where}, message {number}"
         if number in others:
@@ -96,15 +97,14 @@ def _other_branches(values: list[Any], leaf: str | None) -> set[int]:
     return {numbers[key] for key in parents.keys() - keys if numbers[key] > known_from}
 
 
-def _message(
-    value: Any, number: int, session: str, where: str, at: datetime
-) -> Message | Skipped | Lost:
+def _message(value: Any, number: int, session: str, where: str, at: datetime) -> Read:
     try:
         entry = _Entry.model_validate(value)
         if entry.stop_reason in ("user_canceled", "error"):
             return Skipped(Skip.UNFINISHED_REPLY, where)
         if not (text := entry.said).strip():
-            return Skipped(Skip.NOT_CONVERSATION if entry.has_work else Skip.NO_TEXT, where)
+            skipped = Skipped(Skip.NOT_CONVERSATION if entry.has_work else Skip.NO_TEXT, where)
+            return Wordless(skipped) if entry.has_work and entry.sender == "assistant" else skipped
         return Message(
             id=entry.uuid or str(number),
             session=session,

@@ -5,7 +5,7 @@ import re
 import stat
 import zlib
 from collections.abc import Callable, Generator, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -22,6 +22,8 @@ MAX_PACKING_RATIO = 200
 
 _RATIO_APPLIES_FROM = 64 * 2**20
 _JSON = re.compile(r".*\.(json|jsonl|ndjson)", re.IGNORECASE)
+_GEMINI_PAGE = re.compile(r".*Gemini[^/]*/[^/]*\.html")
+"""Takeout's default format. It is looked at only in order to say what to choose instead."""
 _CONVERSATIONS = re.compile(r"conversations(-[0-9]+)?\.json", re.IGNORECASE)
 _INNER_ZIP = re.compile(r"conversations.*\.zip", re.IGNORECASE)
 _ZIP_DAMAGE = (BadZipFile, EOFError, NotImplementedError, UnicodeDecodeError, zlib.error)
@@ -39,6 +41,11 @@ class Member:
     def expected(self) -> bool:
         """Whether it is meant to hold conversations, unlike an export's settings and feedback."""
         return not self.name or bool(_CONVERSATIONS.fullmatch(PurePosixPath(self.name).name))
+
+    def opening(self) -> bytes:
+        with suppress(*_ZIP_DAMAGE), _naming_failures(), self.open_bytes() as stream:
+            return stream.read(512)
+        return b""
 
     def open(self) -> closing[Generator[Record | Skipped]]:
         return closing(self._records())
@@ -107,7 +114,7 @@ def _in_folder(folder: Path, stack: ExitStack) -> Iterator[Member]:
         folders[:] = [name for name in folders if not _is_hidden(name)]
         for path in (Path(parent, name) for name in files if not _is_hidden(name)):
             name = path.relative_to(folder).as_posix()
-            if _JSON.fullmatch(path.name) and path.is_file():
+            if _is_looked_at(name) and path.is_file():
                 yield _on_disk(path, name)
             elif _INNER_ZIP.fullmatch(path.name) and path.is_file():
                 yield from _in_zip(path, stack, within=f"{name}/")
@@ -122,7 +129,7 @@ def _in_zip(file: Path | IO[bytes], stack: ExitStack, within: str = "") -> Itera
         for entry, path in paths.items()
         if not entry.filename.endswith("/") and not any(map(_is_hidden, path.parts))
     }
-    documents = [entry for entry, name in names.items() if _JSON.fullmatch(name)]
+    documents = [entry for entry in names if _is_looked_at(entry.filename)]
     # OpenAI's privacy portal packs the export inside another zip.
     inner = [entry for entry, name in names.items() if _INNER_ZIP.fullmatch(name) and not within]
     _check_packing(documents + inner)
@@ -149,6 +156,10 @@ def _check_packing(entries: list[ZipInfo]) -> None:
         raise _Unread("the zip has a password; unpack it and import the folder")
     if any(entry.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for entry in entries):
         raise _Unread("the zip is not packed with Deflate; unpack it and import the folder")
+
+
+def _is_looked_at(name: str) -> bool:
+    return bool(_JSON.fullmatch(name) or _GEMINI_PAGE.fullmatch(name))
 
 
 def _is_hidden(name: str) -> bool:

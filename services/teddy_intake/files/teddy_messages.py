@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from datetime import datetime
+from itertools import islice
 from typing import Any
 
 from pydantic import ValidationError
@@ -9,7 +10,14 @@ from pydantic import ValidationError
 from teddy.contracts.messages import Message, Role
 from teddy.conversations.reading import Skip, Skipped
 from teddy_intake.files.records import Record
-from teddy_intake.files.turns import Lost, Turn, invalid, unless_future_dated, with_plain_role
+from teddy_intake.files.turns import (
+    Lost,
+    Turn,
+    invalid,
+    is_plain,
+    unless_future_dated,
+    with_plain_role,
+)
 
 NAME = "teddy"
 
@@ -27,14 +35,14 @@ def recognises(value: Any) -> bool:
 
 
 def messages(records: Iterable[Record | Skipped], now: datetime) -> Iterator[Message | Skipped]:
-    sessions = _Sessions()
+    sessions, noticed = _Sessions(), False
     for record in _unwrapped(records):
         if isinstance(record, Skipped):
             yield from sessions.take(Lost(record), session=None)
             continue
         value = with_plain_role(record.value)
         try:
-            message = Message.model_validate(value)
+            message = Message.model_validate(value, extra="ignore")
         except ValidationError as error:
             fields = value if isinstance(value, dict) else {}
             if fields.get("role") in ("system", "developer", "tool"):
@@ -44,6 +52,10 @@ def messages(records: Iterable[Record | Skipped], now: datetime) -> Iterator[Mes
             lost = Lost(skipped, by_user=fields.get("role") == Role.USER)
             yield from sessions.take(lost, str(fields["session"]) if "session" in fields else None)
         else:
+            if not noticed and (unknown := value.keys() - Message.model_fields.keys()):
+                noticed = True
+                names = sorted({key if is_plain(key) else "?" for key in islice(unknown, 5)})
+                yield Skipped(Skip.UNKNOWN_KEY, record.where, ", ".join(names))
             yield from sessions.take(
                 unless_future_dated(message, record.where, now), message.session
             )

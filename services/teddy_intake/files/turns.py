@@ -26,6 +26,18 @@ class Lost:
     by_user: bool = False
 
 
+@dataclass(frozen=True)
+class Wordless:
+    """A reply such as a picture. Unless words follow, it is what answers the question."""
+
+    skipped: Skipped
+
+
+Read = Message | Skipped | Lost | Wordless
+
+NO_WORDS = "[a reply without words]"
+
+
 @dataclass
 class Turn:
     """One session's user messages, held back until it is clear what became of their reply."""
@@ -70,7 +82,7 @@ def unless_future_dated(message: Message, where: str, now: datetime) -> Message 
 
 def each_conversation(
     records: Iterable[Record | Skipped],
-    read: Callable[[Record, datetime], Iterable[Message | Skipped | Lost]],
+    read: Callable[[Record, datetime], Iterable[Read]],
     now: datetime,
 ) -> Iterator[Message | Skipped]:
     """For a format in which a record is one conversation."""
@@ -82,18 +94,29 @@ def each_conversation(
 
 
 def whole_turns(
-    conversation: Iterable[Message | Skipped | Lost], where: str, now: datetime
+    conversation: Iterable[Read], where: str, now: datetime
 ) -> Iterator[Message | Skipped]:
     """A conversation up to its last reply. A later export may hold an edit of what follows."""
-    turn = Turn()
+    turn, is_answered = Turn(), False
     for record in conversation:
         if isinstance(record, Skipped):
             yield record
+        elif isinstance(record, Wordless):
+            is_answered = True
+            yield record.skipped
         elif isinstance(record, Lost):
             yield from turn.take(record)
         else:
+            if is_answered and turn.waiting and record.role is Role.USER:
+                yield from turn.take(_wordless_reply(turn.waiting[-1]))
+            is_answered = False
             yield from turn.take(unless_future_dated(record, where, now))
     yield from [Skipped(Skip.UNANSWERED, where)] * len(turn.waiting)
+
+
+def _wordless_reply(question: Message) -> Message:
+    reply = {"id": f"{question.id[:240]}:reply", "role": Role.ASSISTANT, "text": NO_WORDS}
+    return question.model_copy(update=reply)
 
 
 def with_plain_role(value: Any) -> Any:
@@ -108,7 +131,7 @@ def invalid(reason: Skip, where: str, error: ValidationError) -> Skipped:
     """Pydantic's findings without the keys of unknown fields, unless they are plain names."""
     problems = [
         {
-            "loc": [step if _is_plain(step) else "?" for step in problem["loc"]],
+            "loc": [step if is_plain(step) else "?" for step in problem["loc"]],
             "msg": "expected an object" if problem["type"] == "model_type" else problem["msg"],
         }
         for problem in error.errors(include_input=False)
@@ -116,5 +139,5 @@ def invalid(reason: Skip, where: str, error: ValidationError) -> Skipped:
     return Skipped(reason, where, describe(problems))
 
 
-def _is_plain(step: int | str) -> bool:
+def is_plain(step: int | str) -> bool:
     return isinstance(step, int) or (step.isascii() and step.isidentifier() and len(step) <= 32)

@@ -5,6 +5,8 @@ from datetime import datetime, timedelta
 
 from markupsafe import Markup, escape
 
+from teddy.memory.rules.entry_text import said_on
+
 _NEARBY_DAYS = {-1: "yesterday", 0: "today", 1: "tomorrow"}
 _UNITS = (("d", 86_400), ("h", 3_600), ("min", 60))
 
@@ -34,7 +36,7 @@ def when(moment: datetime, now: datetime, *, seconds: bool = False) -> Markup:
 def day(moment: datetime, now: datetime) -> Markup:
     """Without the time of day."""
     local = moment.astimezone(now.tzinfo).date()
-    named = _NEARBY_DAYS.get((local - now.date()).days, f"on {local.day} {local:%B %Y}")
+    named = _NEARBY_DAYS.get((local - now.date()).days, said_on(local))
     return Markup('<time datetime="{}">{}</time>').format(local, named)
 
 

@@ -69,8 +69,8 @@ class Connectable(Agent):
     """Where the home is looked for."""
     first_command: str
     """What makes a home."""
-    restart_command: str
-    """What loads or unloads the plugin."""
+    restart_command: str | None
+    """What loads or unloads the plugin, unless the agent does that by itself."""
     why_unreachable: str
     """Why the channel may refuse a direct chat."""
 

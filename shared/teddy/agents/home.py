@@ -34,6 +34,8 @@ class Notes:
 @dataclass(frozen=True)
 class Home(ABC):
     path: Path
+    command: Path | None = None
+    """The agent's program, if the owner has named it."""
 
     @property
     def name(self) -> str:
@@ -52,6 +54,10 @@ class Home(ABC):
         return None
 
     def notes(self) -> Sequence[Notes]:
+        return ()
+
+    def cautions(self) -> Sequence[str]:
+        """What the owner should know of this home's settings before connecting."""
         return ()
 
     def voice_file(self) -> Path | None:

@@ -10,13 +10,13 @@ from teddy.agents.agent import Agent
 from teddy.errors import Conflict, NotFound, TeddyError
 
 # An import goes to the first that recognises it. The last of these takes any SQLite file.
-BUILT_IN = ("teddy.agents.hermes:AGENT",)
+BUILT_IN = ("teddy.agents.openclaw:AGENT", "teddy.agents.hermes:AGENT")
 ENTRY_POINTS = "teddy.agents"
 NAME = r"^[a-z][a-z0-9_]{0,31}$"
 DEFAULT = "hermes"
 """The agent that is meant where a released function or route names none."""
 
-_CHANNELS = ("webhook", "apprise")
+_CHANNELS = ("webhook", "apprise", "poll")
 _registered: dict[str, Agent] = {}
 
 

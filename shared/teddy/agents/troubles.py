@@ -19,6 +19,9 @@ def explain(agent: Agent, trouble: Trouble) -> Wait:
         case Trouble.UNREADABLE:
             reason, cause = Waiting.STORE_UNREADABLE, "Teddy cannot read it"
             advice = "Check its permissions."
+        case Trouble.UNKNOWN_LAYOUT:
+            reason, cause = Waiting.STORE_UNKNOWN_LAYOUT, "its layout is not one that Teddy knows"
+            advice = f"Bring Teddy and {agent.title} up to date. Nothing is lost meanwhile."
     meaning = f"{agent.title}'s store is unavailable: {cause}."
     return Wait(reason=reason, meaning=meaning, advice=advice)
 

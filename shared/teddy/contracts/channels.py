@@ -94,6 +94,19 @@ class AppriseChannel(_Channel):
         return url
 
 
+class PollChannel(_Channel):
+    """The bot takes each message from the outbox, and then posts its mirror."""
+
+    kind: Literal["poll"]
+
+    @property
+    def has_mirror(self) -> bool:
+        return True
+
+    def shown(self) -> dict[str, str]:
+        return {"kind": self.kind}
+
+
 class AgentChannel(_Channel):
     """Through an agent, to the one of these chats in which the owner last wrote."""
 
@@ -124,7 +137,7 @@ class AgentChannel(_Channel):
         return command
 
 
-_OwnChannel = WebhookChannel | AppriseChannel
+_OwnChannel = WebhookChannel | AppriseChannel | PollChannel
 
 
 class _ByKind:

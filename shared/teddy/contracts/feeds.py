@@ -41,6 +41,7 @@ class Trouble(StrEnum):
     ABSENT = auto()
     LOCKED = auto()
     UNREADABLE = auto()
+    UNKNOWN_LAYOUT = auto()
 
 
 class FeedHealth(Contract):

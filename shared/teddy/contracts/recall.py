@@ -1,6 +1,7 @@
 """Asking what was said, and what an agent is told on a turn."""
 
 from datetime import datetime
+from typing import Annotated
 
 from pydantic import Field
 
@@ -30,6 +31,8 @@ class Recalled(Contract):
 class Turn(Contract):
     message: Text = Field("", max_length=LONGEST_MESSAGE, repr=False)
     """What the owner has just written."""
+    told: list[Annotated[str, Field(max_length=4_000)]] = Field([], max_length=200, repr=False)
+    """Earlier contexts that the model still sees, oldest first. What they say is not repeated."""
 
 
 class TurnContext(Contract):

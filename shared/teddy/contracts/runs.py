@@ -199,6 +199,7 @@ class Waiting(StrEnum):
     STORE_ABSENT = auto()
     STORE_LOCKED = auto()
     STORE_UNREADABLE = auto()
+    STORE_UNKNOWN_LAYOUT = auto()
     # The three above, in the words that a release gave them for this agent.
     HERMES_ABSENT = auto()
     HERMES_LOCKED = auto()

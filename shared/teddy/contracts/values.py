@@ -20,6 +20,8 @@ CLOCK_TOLERANCE = timedelta(seconds=120)
 """How far another machine's clock may be from the database's."""
 
 LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)
+UNDATED = LONG_AGO + timedelta(days=1)
+"""The time of what an export gives no date. It is older than all else, and so never news."""
 FOREVER = datetime(9000, 1, 1, tzinfo=UTC)
 
 _UNITS = {"": 1, "s": 1, "m": 60, "h": 3_600, "d": 86_400, "w": 604_800}

@@ -2,10 +2,10 @@
 
 from sqlalchemy import delete, update
 
-from teddy.conversations.tables import sessions, sources
+from teddy.conversations.tables import early_replies, sessions, sources
 from teddy.db.database import Transaction
 from teddy.runs import jobs
-from teddy.runs.expiry import Expiry, Where, due
+from teddy.runs.expiry import Expiry, Where, deleting, due
 
 _UNCLAIMED = sources.c.claimed_by.is_(None)
 
@@ -39,4 +39,9 @@ def _delete(tx: Transaction, source_ids: list[int]) -> int:
     return len(source_ids)
 
 
-STEPS = (old_sources, sources_past_their_own_time, old_unanswered)
+STEPS = (
+    old_sources,
+    sources_past_their_own_time,
+    old_unanswered,
+    deleting(early_replies.c.arrived_at),
+)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from teddy.contracts.messages import Message, Role
-from teddy.conversations import sessions, sources
+from teddy.conversations import early_replies, sessions, sources
 from teddy.conversations.rules import pairing
 from teddy.conversations.rules.digests import text_digest
 from teddy.conversations.tables import messages as seen_messages
@@ -44,17 +44,21 @@ def take(
     for message in arrival:
         by_session[message.session].append(message)
 
-    changed, exchanges, mirror_rows = {}, [], []
-    for key, heard in by_session.items():
-        session = known[key].session
-        for position, message in pairing.in_order(session.high_water, heard):
-            session, exchange = pairing.hear(session, position, message)
-            if exchange:
-                exchanges.append((arrival[message], known[key].id, exchange))
-            if message.role is Role.DELIVERY:
-                mirror_rows.append(_mirror(profile, position, message, now))
-        changed[known[key]] = session
+    changed, exchanges, mirror_rows, early = {}, [], [], []
+    for key, came in by_session.items():
+        stored = known[key]
+        if (late := pairing.first_late_question(stored.session, came)) is not None:
+            came += early_replies.take(tx, profile.id, key, after=late)
+        changed[stored], heard = pairing.pair(stored.session, came)
+        for each in heard:
+            if each.closes:
+                exchanges.append((arrival.get(each.message, 0), stored.id, each.closes))
+            elif each.may_be_early:
+                early.append(each.message)
+            elif each.message.role is Role.DELIVERY:
+                mirror_rows.append(_mirror(profile, each.position, each.message, now))
 
+    early_replies.hold(tx, profile.id, early, now)
     sessions.save(tx, changed, now)
     tx.insert_all(mirrors, mirror_rows)
     exchanges.sort(key=lambda entry: entry[0])

@@ -19,6 +19,8 @@ class Skip(StrEnum):
     REPEATED = auto()
     NOT_THE_OWNERS = auto()
     UNDONE = auto()
+    UNKNOWN_KEY = auto()
+    """Only the key is left out. It is told once for a whole import."""
 
     NOT_UTF8 = auto()
     NOT_JSON = auto()
@@ -47,6 +49,7 @@ _BY_DESIGN = {
     Skip.REPEATED,
     Skip.NOT_THE_OWNERS,
     Skip.UNDONE,
+    Skip.UNKNOWN_KEY,
 }
 
 

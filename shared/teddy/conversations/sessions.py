@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, fields
 from datetime import datetime, timedelta
 
 from sqlalchemy import func, select
@@ -96,7 +96,7 @@ def _load(tx: Transaction, profile_id: int, keys: Collection[str]) -> dict[str, 
     return {
         row.key: StoredSession(
             row.id,
-            Session(row.active_at, row.route, row.high_water, row.owner_wrote_at, row.unanswered),
+            Session(*(getattr(row, each.name) for each in fields(Session))),
             row.unanswered_since,
         )
         for row in tx.execute(query)

@@ -112,6 +112,10 @@ def consume(tx: Transaction, run_ids: Collection[str]) -> None:
         tx.execute(held.values(consumed_by=sources.c.claimed_by, claimed_by=None))
 
 
+def count(tx: Transaction, profile_id: int) -> int:
+    return tx.execute(select(func.count()).where(sources.c.profile_id == profile_id)).scalar() or 0
+
+
 def tally(tx: Transaction, profile_id: int) -> tuple[int, int]:
     """How many sources wait for a scene, and how many the watermark has passed over."""
     query = (

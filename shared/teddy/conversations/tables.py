@@ -26,6 +26,7 @@ sessions = Table(
     Column("owner_wrote_at", Instant),
     Column("unanswered", Text),
     Column("unanswered_since", Instant),
+    Column("asked_position", BigInteger),
     UniqueConstraint("profile_id", "key"),
     index_where("sessions_on_route", "route IS NOT NULL", "profile_id", "route", "active_at"),
     index_where("sessions_unanswered", "unanswered_since IS NOT NULL", "unanswered_since"),
@@ -43,6 +44,22 @@ messages = Table(
     ),
     Column("key", Text, primary_key=True),
     info={"holds": Holds.SETTINGS},
+)
+
+
+# Replies that came with a position, and before any question that they could answer.
+early_replies = Table(
+    "early_replies",
+    metadata,
+    Column("id", Serial, primary_key=True),
+    owner(index=True),
+    required("session", Text),
+    required("position", BigInteger),
+    required("text", Text),
+    required("at", Instant),
+    required("arrived_at", Instant, index=True),
+    sqlite_autoincrement=True,
+    info={"holds": Holds.TEXT},
 )
 
 

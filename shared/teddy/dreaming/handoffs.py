@@ -75,3 +75,10 @@ def maybe_sent(
 def states(tx: Transaction, run_ids: Collection[str]) -> dict[str, Delivery]:
     query = select(handoffs.c.run_id, handoffs.c.delivery).where(handoffs.c.run_id.in_(run_ids))
     return {row.run_id: Delivery(row.delivery) for row in tx.execute(query)}
+
+
+def texts(tx: Transaction, profile_id: int, run_ids: Collection[str]) -> dict[str, str]:
+    """As far as they are still kept."""
+    kept = (handoffs.c.profile_id == profile_id, handoffs.c.text.is_not(None))
+    query = select(handoffs.c.run_id, handoffs.c.text).where(handoffs.c.run_id.in_(run_ids), *kept)
+    return {row.run_id: row.text for row in tx.execute(query)} if run_ids else {}

@@ -1,15 +1,18 @@
 """What status says of Dreaming."""
 
 from collections.abc import Collection, Iterator
+from datetime import datetime
 
 from sqlalchemy import func, select, text
 
 from teddy.contracts.runs import Reason
 from teddy.contracts.status import DreamingStatus
+from teddy.contracts.values import FOREVER
 from teddy.db.database import Transaction
 from teddy.dreaming import briefs, handoffs
 from teddy.dreaming.rules import waits
 from teddy.dreaming.tables import pointers
+from teddy.profiles.profiles import Profile
 from teddy.profiles.tables import profiles
 from teddy.runs import switches
 from teddy.runs.definition import Present, Stuck
@@ -35,11 +38,19 @@ def section(tx: Transaction, present: Present) -> DreamingStatus:
     return DreamingStatus(
         waiting=handoff or present.on_run or waits.of_dreaming(gates, profile.dreaming_due_at, now),
         last_run=present.last_run,
-        next_slot=profile.dreaming_due_at,
+        next_slot=_next_chance(profile, situation.paused_until),
         paused=paused,
         quiet_until=situation.paused_until if paused and situation.in_asked_quiet else None,
         gates=gates,
     )
+
+
+def _next_chance(profile: Profile, paused_until: datetime) -> datetime | None:
+    """A slot within a pause is none."""
+    due_at = profile.dreaming_due_at
+    if due_at is None or profile.schedule is None or paused_until <= due_at:
+        return due_at
+    return None if paused_until >= FOREVER else next(profile.schedule.slots_after(paused_until))
 
 
 def records(tx: Transaction, run_ids: Collection[str]) -> dict[str, Records]:

@@ -5,6 +5,7 @@ from functools import partial
 from teddy.contracts.dreaming import Brief
 from teddy.contracts.profile import DreamingSettings
 from teddy.dreaming import prompt
+from teddy.models import encoders
 from teddy.models.budget import Budget
 from teddy.runs.calls import Request
 from teddy.settings import Settings
@@ -13,12 +14,13 @@ from teddy.settings import Settings
 def request(brief: Brief, chosen: DreamingSettings, settings: Settings) -> tuple[Request, Brief]:
     """Also gives as much of the brief as the writer is shown."""
     if chosen.writer == "embedded":
-        return partial(_embedded_answer, brief), brief
+        return partial(_embedded_answer, brief, settings), brief
     fitted = prompt.compose(brief, chosen.instructions, Budget.of(settings))
     return fitted.chat, fitted.brief
 
 
-def _embedded_answer(brief: Brief) -> str:
-    from teddy.dreaming.writer import write  # Only the service that writes pays for loading it.
+def _embedded_answer(brief: Brief, settings: Settings) -> str:
+    from teddy.dreaming.writer import stakes, write  # Only the service that writes loads them.
 
-    return write(brief).model_dump_json()
+    encoder = encoders.for_memory(settings) if brief.occasions else None
+    return write(brief, partial(stakes.is_notable, encoder) if encoder else None).model_dump_json()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 
 from teddy.contracts.ambient import LORE_LENGTH, Source
 from teddy.contracts.memory import By
@@ -23,6 +24,8 @@ class Statement:
     by: By
     replaces: Sequence[int] = ()
     """Entries that a model says it replaces. Only this profile's earlier ones count."""
+    noted_at: datetime | None = None
+    """For a note of the agent's own, which has no sources."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,23 +85,23 @@ def _allowed(
 
 def _is_fit(statement: Statement) -> bool:
     text = statement.text.strip()
-    well_formed = (
-        0 < len(text) <= LORE_LENGTH and statement.sources and statement.by is not By.OWNER
-    )
+    is_dated = statement.sources or statement.noted_at
+    well_formed = 0 < len(text) <= LORE_LENGTH and is_dated and statement.by is not By.OWNER
     return bool(well_formed) and not secrets.holds_secret(text)
 
 
 def _said(tx: Transaction, profile: Profile, statement: Statement) -> Said:
     text = storable(statement.text.strip())
     cited = sorted(statement.sources, key=lambda each: (each.completed_at, len(each.id), each.id))
-    said_at = cited[-1].completed_at
+    first_at = statement.noted_at or cited[0].completed_at
+    said_at = statement.noted_at or cited[-1].completed_at
     local = said_at.astimezone(profile.settings.zone)
     replaced = lore.get(tx, profile.id, statement.replaces) if statement.replaces else []
     return Said(
         text,
         statement.by,
         tuple(dict.fromkeys(source.id for source in cited)),
-        cited[0].completed_at,
+        first_at,
         said_at,
         meaning.of(text, local, quoted=statement.by is By.QUOTE),
         replaces=tuple(sorted({entry.id for entry in replaced})),

@@ -1,11 +1,13 @@
 """Reading the field book, and keeping it by hand."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 
 from sqlalchemy import or_, select
 
-from teddy.contracts.memory import Entry, EntryChanges, FieldBook, Listed, NewEntry, State
+from teddy.contracts.memory import By, Entry, EntryChanges, FieldBook, Listed, NewEntry, State
 from teddy.contracts.recall import LONGEST_QUERY
 from teddy.contracts.values import storable
 from teddy.db.database import Transaction
@@ -13,7 +15,11 @@ from teddy.db.scrub import scrub
 from teddy.dreaming import follow_ups, journal
 from teddy.errors import NotFound, TeddyError
 from teddy.memory import editing, lore
+from teddy.memory.admission import Statement, admit
+from teddy.memory.deleted import Deleted
 from teddy.memory.index import search
+from teddy.memory.rules import meaning
+from teddy.memory.tables import statements
 from teddy.models import encoders
 from teddy.profiles import profiles
 from teddy.profiles.profiles import Profile
@@ -75,6 +81,24 @@ def add(runtime: Runtime, name: str, new: NewEntry) -> Entry:
     with runtime.db.write() as tx:
         profile = profiles.get(tx, name, lock=True)
         return _entry(tx, profile, editing.add(tx, profile, new, tx.now()))
+
+
+def take_notes(runtime: Runtime, name: str, notes: Sequence[str], noted_at: datetime) -> None:
+    """An agent's own. They count as a model's, so what the owner says later supersedes them."""
+    with runtime.db.write() as tx:
+        profile, at = profiles.get(tx, name, lock=True), min(noted_at, tx.now())
+        admit(tx, [(profile, [Statement(note, (), By.MODEL, noted_at=at) for note in notes])])
+
+
+def unknown(runtime: Runtime, name: str, notes: Sequence[str]) -> list[str]:
+    """Those of the notes that have been neither taken nor deleted."""
+    with runtime.db.read() as tx:
+        profile = profiles.get(tx, name)
+        known = set(tx.scalars(select(statements.c.text).filter_by(profile_id=profile.id)))
+        gone = Deleted.of(tx, [profile.id])[profile.id]
+        now = tx.now().astimezone(profile.settings.zone)
+    new = (note for note in notes if note not in known)
+    return [note for note in new if not gone.covers(meaning.of(note, now, quoted=False).gist)]
 
 
 def change(runtime: Runtime, name: str, entry_id: int, changes: EntryChanges) -> Entry:

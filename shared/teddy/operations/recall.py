@@ -37,6 +37,13 @@ def recall(runtime: Runtime, name: str, asked: Query) -> Recalled:
         )
 
 
+def as_background(runtime: Runtime, name: str, asked: Query) -> str:
+    found = recall(runtime, name, asked)
+    with runtime.db.read() as tx:
+        now = tx.now().astimezone(profiles.get(tx, name).settings.zone)
+    return context.of_recall(now, asked.query, found)
+
+
 def caveat(runtime: Runtime, name: str) -> str | None:
     """Why recall may find less than it should just now, for a person to read."""
     with runtime.db.read() as tx:
@@ -68,6 +75,7 @@ def context_for(runtime: Runtime, name: str, turn: Turn) -> TurnContext:
             bearing=[e for e in lore.get(tx, profile.id, found) if e.state is State.CURRENT],
             near=lore.events(tx, [profile.id], first_day, last_day)[profile.id],
             unanswered=_unanswered(tx, profile, turn),
+            told=turn.told,
         )
     return TurnContext(
         context=told.text, lore_ids=told.entry_ids, state=view.state, expires_at=view.expires_at

@@ -2,19 +2,22 @@
 
 import sqlite3
 from contextlib import closing
+from datetime import datetime
 from types import SimpleNamespace
+from zoneinfo import ZoneInfo
 
 import httpx2
 import pytest
 
+from tests.support.agent_model import AgentModel
 from tests.support.browser import chromium, new_page
 from tests.support.cluster import Cluster
-from tests.support.hermes import AgentModel, Hermes
+from tests.support.hermes import Hermes
 from tests.support.irc import GROUP, GUEST, OWNER, Irc
 from tests.support.servers import eventually
 
 GARDEN = "My tomato seedlings are wilting in the garden bed. How often should I water them?"
-CONTEXT = "[Teddy scene: "
+CONTEXT = "<teddy-background>"
 UNGATED = {"quiet_hours": None, "cooldown": 0, "idle_for": 0, "daily_limit": 100}
 
 
@@ -92,7 +95,8 @@ def test_a_conversation_becomes_a_scene_whose_categories_reach_the_next_turn(hou
     turn = house.model.turn("What next?")
     for field in ("location", "activity", "focus", "mode", "momentum"):
         assert f"{field}={view['scene'][field]}" in turn
-    assert f"expires at {view['expires_at'][:19]}" in turn
+    expiry = datetime.fromisoformat(view["expires_at"]).astimezone(ZoneInfo("Europe/Berlin"))
+    assert f"until {expiry:%Y-%m-%d %H:%M}" in turn
     tell(house, "And after that?")
     assert not any(CONTEXT in source for source in sources(house))
 
@@ -144,6 +148,7 @@ def test_undo_and_branch_add_no_source_and_a_real_repeat_does(house):
 
 
 def test_a_guest_and_a_group_get_no_context_and_reach_neither_sources_nor_outreach(house):
+    house.irc.ask("/new", "Session reset")
     tell(house, "Just between us.")
     house.irc.ask("Private: from the guest.", sender=GUEST)
     house.irc.ask("Private: from the owner, in the group.", group=True)
@@ -172,6 +177,24 @@ def test_the_commands_answer_the_owner_alone(house):
     ask("/teddy why", "paused")
     ask("/teddy resume", "Resumed")
     assert house.teddy.get("")["paused_until"] is None
+
+
+def test_a_fact_from_an_earlier_session_reaches_the_prompt_once_and_the_tool_finds_it(house):
+    tell(house, "I am allergic to peanuts.")
+    eventually(lambda: not house.teddy.get("/status")["memory"]["unread"], what="the reading")
+    house.irc.ask("/new", "Session reset")
+
+    tell(house, "Could I eat a sauce with peanuts in it?")
+    tell(house, "And a biscuit with peanuts?")
+    house.irc.ask("RECALL allergy")
+    house.irc.ask("RECALL allergy, for a guest", sender=GUEST)
+
+    assert "I am allergic to peanuts." in house.model.turn("Could I eat a sauce")
+    assert "allergic" not in house.model.turn("And a biscuit")
+    to_the_owner, to_the_guest = house.model.tool_results
+    assert "I am allergic to peanuts." in to_the_owner
+    assert "only for its owner" in to_the_guest
+    house.irc.ask("/teddy lore peanuts", "I am allergic to peanuts.")
 
 
 def test_a_turn_in_the_terminal_gets_the_scene_and_becomes_a_source(house):

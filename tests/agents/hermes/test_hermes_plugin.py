@@ -14,13 +14,17 @@ import pytest
 
 from teddy.agents.hermes import AGENT
 from teddy.agents.hermes import plugin as hermes_plugin
+from teddy.agents.plugin_token import SCOPES
 from teddy.contracts.feeds import Feed, Trouble
-from teddy.operations import control, feeds
+from teddy.contracts.memory import EntryChanges
+from teddy.operations import control, feeds, field_book
+from tests.support.hermes_store import HermesStore
 from tests.support.stand_ins import Reply, StandIn
 from tests.support.web import client, issue
 
 SOURCE = Path(hermes_plugin.__file__).parent
 OWNER = {"chat_id": "123", "user_id": "123", "chat_type": "dm", "profile": None}
+OWNER["platform"] = SimpleNamespace(value="telegram")
 
 
 class Web(StandIn):
@@ -55,7 +59,7 @@ def plugin(world, web, tmp_path, monkeypatch):
     saved = {
         "address": f"http://127.0.0.1:{web.port}",
         "profile": "default",
-        "token": issue(world, "scene", "status", "control").token,
+        "token": issue(world, *SCOPES).token,
         "chats": ["telegram:123"],
     }
     (folder / "connection.json").write_text(json.dumps(saved))
@@ -67,20 +71,19 @@ def plugin(world, web, tmp_path, monkeypatch):
     return module
 
 
-def in_gateway(plugin, action, **source):
+def in_gateway(plugin, action, /, **source):
     def handle():
-        sender = SimpleNamespace(platform=SimpleNamespace(value="telegram"), **OWNER | source)
+        sender = SimpleNamespace(**OWNER | source)
         plugin.owner.note_sender(event=SimpleNamespace(source=sender))
         return action()
 
     return contextvars.Context().run(handle)
 
 
-def turn(plugin, platform="telegram", **source):
+def turn(plugin, platform="telegram", history=(), **source):
     user = (OWNER | source)["user_id"]
-    return in_gateway(
-        plugin, lambda: plugin.scene_context(platform=platform, sender_id=user), **source
-    )
+    told = {"sender_id": user, "session_id": "s", "conversation_history": history}
+    return in_gateway(plugin, lambda: plugin.turns.context(platform=platform, **told), **source)
 
 
 def command(plugin, typed):
@@ -172,3 +175,60 @@ def test_pause_and_resume_say_what_holds(plugin, world):
     assert command(plugin, "resume") == "Resumed."
     control.pause(world.runtime, None)
     assert "All profiles stay paused" in command(plugin, "resume")
+
+
+def test_what_the_history_still_holds_is_not_told_again(plugin, world):
+    command(plugin, "remember I can't take ibuprofen")
+    field_book.change(world.runtime, "default", 2, EntryChanges(pinned=True))
+    history = []
+
+    def told():
+        context = (turn(plugin, history=history) or {}).get("context", "")
+        history.append({"role": "user", "content": "Hi", "api_content": f"Hi\n\n{context}"})
+        return [word for word in ("ibuprofen", "location=") if word in context]
+
+    assert told() == ["ibuprofen", "location="]
+    world.clock.advance("10m")
+    world.talk()
+    world.sweep()  # A new scene, with the same categories.
+    assert told() == told() == []
+
+    world.clock.advance("9h")
+    world.talk()
+    world.sweep()
+    assert told() == ["location="]
+    history.clear()
+    assert told() == ["ibuprofen", "location="]
+
+
+def test_the_tool_recalls_only_in_a_session_whose_turn_is_the_owners(plugin):
+    def recalled():
+        return json.loads(plugin.turns.recall({"query": "radio"}, session_id="s"))
+
+    assert "only for its owner" in recalled()["error"]
+    turn(plugin)
+    assert "Is mending an old radio." in recalled()["result"]
+    turn(plugin, user_id="456")
+    assert "only for its owner" in recalled()["error"]
+
+
+@pytest.mark.parametrize(
+    ("source", "surface", "is_the_owner"),
+    [
+        ("gui", "gui", True),
+        ("local", "tui", True),
+        ("local", "bot_room", False),
+        ("cron", None, False),
+    ],
+)
+def test_a_local_session_in_the_gateway_is_judged_by_its_surface(
+    plugin, tmp_path, source, surface, is_the_owner
+):
+    with HermesStore(tmp_path / "hermes") as store:
+        chat = store.local_session(source, surface).chat.partition(":")[2]
+    local = {"platform": SimpleNamespace(value="local"), "chat_id": chat}
+
+    told = in_gateway(plugin, lambda: plugin.turns.context(platform="local"), **local)
+    answered = in_gateway(plugin, lambda: asyncio.run(plugin.command("scene")), **local)
+
+    assert (told is not None, answered.startswith("Scene: ")) == (is_the_owner, is_the_owner)

@@ -53,6 +53,8 @@ class Hermes(Connectable):
         from teddy.contracts.runs import Waiting
 
         wait = super().explain(trouble)
+        if wait.reason is Waiting.STORE_UNKNOWN_LAYOUT:
+            return wait
         advice = _READ_ONLY if wait.reason is Waiting.STORE_UNREADABLE else wait.advice
         return wait.model_copy(update={"reason": Waiting(f"hermes_{trouble}"), "advice": advice})
 

@@ -7,7 +7,8 @@ from functools import cache, lru_cache
 
 from teddy.agents.hermes.state import Session, Store, instant
 
-_TERMINALS = ("cli", "tui", "desktop")
+_COPIED_FROM = ("compression", "branched")
+"""Why a session has ended, if its child begins with copies of its turns."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,8 +38,13 @@ class Owner:
         in_chats = [each for chat in self._chats for each in self._store.sessions_in(chat)]
         candidates = [*in_chats, *filter(None, map(self._store.session, routed))]
         candidates.sort(key=lambda each: (each.id in routed, each.is_open, each.started))
-        own = (self.session(each.id) for each in candidates)
-        return {each.route: each for each in own if each and each.route}
+        current: dict[str, OwnSession] = {}
+        for each in reversed(candidates):
+            if each.chat_id and self._route(each) in current:
+                continue  # A chat may have had thousands.
+            if (own := self.session(each.id)) and own.route:
+                current.setdefault(own.route, own)
+        return current
 
     def _session(self, id: str) -> OwnSession | None:
         """A child holds copies of its parent's turns, so its whole line must be the owner's."""
@@ -49,12 +55,12 @@ class Owner:
         for session in reversed(line):
             if session.is_delegate:
                 return None
-            if session.chat_id is not None:
+            if not session.is_local:
                 if (route := self._route(session)) is None:
                     return None
-            elif session.source in _TERMINALS:
+            elif session.is_at_a_terminal:
                 route = None
-            elif not (route and route.startswith(f"{session.source}:")):
+            elif session.chat_id or not (route and route.startswith(f"{session.source}:")):
                 return None  # Only a child may lack its chat, which the gateway fills in later.
         own, first = line[0], line[-1]
         is_branch = len(line) > 1 and line[1].end_reason != "compression"
@@ -63,9 +69,11 @@ class Owner:
         )
 
     def _line(self, id: str | None) -> list[Session]:
-        """The session, its parent, and so on."""
+        """The session, its parent, and so on, back to the last `/new`."""
         line: dict[str, Session] = {}
         while id and id not in line and (session := self._store.session(id)):
+            if line and _starts_afresh(next(reversed(line.values())), session):
+                break
             line[id], id = session, session.parent
         return list(line.values())
 
@@ -81,6 +89,13 @@ class Owner:
     def _first_person_in(self, chat: str) -> str | None:
         """Some platforms call a chat of several people direct."""
         return next((each.user_id for each in self._store.sessions_in(chat) if each.user_id), None)
+
+
+def _starts_afresh(child: Session, parent: Session) -> bool:
+    """After 0.19, a reset names the session before it as its parent too."""
+    stands_alone = child.chat_id is not None or child.is_at_a_terminal
+    was_reset = not parent.is_open and parent.end_reason not in _COPIED_FROM
+    return stands_alone and was_reset and not (child.is_branch or child.is_delegate)
 
 
 def _is_a_key(value: object) -> bool:

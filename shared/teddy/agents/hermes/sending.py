@@ -1,25 +1,20 @@
 """`hermes send`, which leaves its mirror in Hermes's store for intake to find."""
 
 import asyncio
-import json
-import os
 import re
-import signal
-from asyncio.subprocess import DEVNULL, PIPE, Process
-from contextlib import suppress
+from typing import Any
 
+from teddy.agents import program
 from teddy.agents.hermes import state
 from teddy.agents.hermes.owner import Owner
+from teddy.agents.store import StoreUnavailable
 from teddy.contracts.channels import AgentChannel
 from teddy.contracts.receipts import Origin
 from teddy.dreaming.letter import Letter
 from teddy.dreaming.rules.sending import Attempt
-from teddy.settings import PREFIX
 
 _DIRECTIVE = re.compile(r"""MEDIA:\s*(?:[`"'/~]|[a-z]:[/\\])|\[\[\w+\]\]""", re.IGNORECASE)
 """Hermes would attach a local file, or cut the text."""
-_NOT_INHERITED = (PREFIX, "HERMES_SESSION_", "HERMES_CRON_", "PYTHON")
-_LONGEST_REPLY = 65_536
 
 # Hermes gives its errors as prose. Only those that it raises before the text can have left, or
 # that quote the platform's own refusal, are believed.
@@ -50,22 +45,12 @@ async def send(channel: AgentChannel, letter: Letter, timeout: float) -> Attempt
         return Attempt.REJECTED
     if objection := await asyncio.to_thread(_objection, channel, origin, letter.text):
         return objection
-    try:
-        process = await _start(channel, origin.route)
-    except (FileNotFoundError, PermissionError):
-        return Attempt.REJECTED
-    except OSError:
-        return Attempt.NOT_SENT
-    try:
-        async with asyncio.timeout(timeout):
-            return _meaning(*await _converse(process, letter.text))
-    except TimeoutError:
-        return Attempt.UNKNOWN
-    finally:
-        if process.returncode is None:
-            with suppress(ProcessLookupError):
-                os.killpg(process.pid, signal.SIGKILL)
-            await process.wait()
+    # Outside `profiles/`, Hermes would prefer whichever profile was last chosen in a terminal.
+    profile = [] if channel.home.parent.name == "profiles" else ["--profile=default"]
+    command = [str(channel.command or "hermes"), *profile, "send", f"--to={origin.route}", "--json"]
+    env = program.environment("HERMES_SESSION_", "HERMES_CRON_")
+    env |= {"HERMES_HOME": str(channel.home), "PYTHONUTF8": "1"}
+    return await program.send(command, env, letter.text, timeout, _meaning)
 
 
 def _objection(channel: AgentChannel, origin: Origin, text: str) -> Attempt | None:
@@ -74,7 +59,7 @@ def _objection(channel: AgentChannel, origin: Origin, text: str) -> Attempt | No
         with state.opened(state.file_of(channel.home)) as store:
             current = Owner(store, channel.chats).current_sessions().get(origin.route)
             since = store.rows_after(origin.high_water, 1_000, origin.session)
-    except state.Unavailable:
+    except StoreUnavailable:
         return Attempt.NOT_SENT
     if current is None or current.id != origin.session:
         return Attempt.NOT_SENT  # By the next try intake has seen it too, and the origin changed.
@@ -83,36 +68,8 @@ def _objection(channel: AgentChannel, origin: Origin, text: str) -> Attempt | No
     return None
 
 
-async def _start(channel: AgentChannel, route: str) -> Process:
-    inherited = {k: v for k, v in os.environ.items() if not k.startswith(_NOT_INHERITED)}
-    # Outside `profiles/`, Hermes would prefer whichever profile was last chosen in a terminal.
-    profile = [] if channel.home.parent.name == "profiles" else ["--profile=default"]
-    return await asyncio.create_subprocess_exec(
-        channel.command or "hermes",
-        *[*profile, "send", f"--to={route}", "--json"],
-        env=inherited | {"HERMES_HOME": str(channel.home), "PYTHONUTF8": "1"},
-        stdin=PIPE,
-        stdout=PIPE,
-        stderr=DEVNULL,
-        start_new_session=True,
-    )
-
-
-async def _converse(process: Process, text: str) -> tuple[int, str]:
-    assert process.stdin
-    assert process.stdout
-    process.stdin.write(text.encode())
-    process.stdin.close()
-    reply = b""
-    while part := await process.stdout.read(_LONGEST_REPLY):
-        reply = (reply + part)[-_LONGEST_REPLY:]
-    return await process.wait(), reply.decode(errors="replace")
-
-
-def _meaning(status: int, output: str) -> Attempt:
-    try:  # A plugin may have printed something first.
-        reply = json.JSONDecoder().raw_decode(output, f"\n{output}".rindex("\n{"))[0]
-    except ValueError:
+def _meaning(status: int, reply: dict[str, Any] | None) -> Attempt:
+    if reply is None:
         return Attempt.REJECTED if status == 2 else Attempt.UNKNOWN  # 2 is a usage error.
     error = str(reply.get("error") or "")
     if reply.get("skipped") or _NEVER_LEFT.match(error):

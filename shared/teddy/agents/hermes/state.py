@@ -2,26 +2,26 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from pydantic import ValidationError
 
+from teddy.agents import sqlite_store
+from teddy.agents.hermes.plugin import surfaces
 from teddy.agents.store import StoreUnavailable
-from teddy.contracts.feeds import DirectChat, Trouble
+from teddy.contracts.feeds import DirectChat
 
-_PATIENCE_SECONDS = 1
-_EXPLANATIONS = {
-    Trouble.ABSENT: "there is no Hermes store here",
-    Trouble.LOCKED: "the Hermes store is locked; try again",
-    Trouble.UNREADABLE: "this cannot be read as a Hermes store",
-}
+Unavailable = StoreUnavailable
 
 # Hermes adds columns without a new version. These stand in where a store has none yet.
 _MESSAGE_COLUMNS = {"active": "1", "compacted": "0", "observed": "0", "display_kind": "NULL"}
-_SESSION_COLUMNS = dict.fromkeys(["chat_id", "chat_type", "thread_id", "display_name"], "NULL")
+_SESSION_COLUMNS = dict.fromkeys(
+    ["chat_id", "chat_type", "thread_id", "display_name", "created_source"], "NULL"
+)
 
 _ROWS = """
     SELECT id, session_id, role, iif(role IN ('user', 'assistant'), content, NULL),
@@ -31,15 +31,10 @@ _ROWS = """
 """
 _SESSIONS = """
     SELECT id, source, chat_id, chat_type, thread_id, user_id, parent_session_id, started_at,
-        ended_at IS NULL, end_reason, instr(model_config, '"_delegate_from"') > 0
+        ended_at IS NULL, end_reason, instr(model_config, '"_delegate_from"') > 0,
+        instr(model_config, '"_branched_from"') > 0, created_source
     FROM all_sessions
 """
-
-
-class Unavailable(StoreUnavailable):
-    def __init__(self, file: Path, trouble: Trouble, detail: str = "") -> None:
-        message = f"{file}: {_EXPLANATIONS[trouble]}"
-        super().__init__(f"{message} ({detail})" if detail else message, trouble)
 
 
 class Cursor(NamedTuple):
@@ -73,6 +68,17 @@ class Session(NamedTuple):
     is_open: bool
     end_reason: str | None
     is_delegate: bool
+    is_branch: bool = False
+    created_source: str | None = None
+
+    @property
+    def is_local(self) -> bool:
+        """On this machine, and not in a chat."""
+        return self.chat_id is None or surfaces.is_local(self.chat_id)
+
+    @property
+    def is_at_a_terminal(self) -> bool:
+        return self.is_local and surfaces.is_a_terminal(self.source, self.created_source)
 
 
 def file_of(home: Path) -> Path:
@@ -82,10 +88,7 @@ def file_of(home: Path) -> Path:
 def find(path: Path) -> Path | None:
     """The store, if the path is a Hermes home or an SQLite file."""
     file = file_of(path) if path.is_dir() else path
-    if not file.is_file():
-        return None
-    with file.open("rb") as content:
-        return file if content.read(16) == b"SQLite format 3\x00" else None
+    return file if sqlite_store.is_sqlite(file) else None
 
 
 def instant(stamp: float) -> datetime:
@@ -95,26 +98,14 @@ def instant(stamp: float) -> datetime:
 
 @contextmanager
 def opened(file: Path) -> Iterator["Store"]:
-    try:
-        file.stat()
-        address = f"{file.absolute().as_uri()}?mode=ro"
-    except (FileNotFoundError, NotADirectoryError):
-        raise Unavailable(file, Trouble.ABSENT) from None
-    except OSError as error:
-        raise Unavailable(file, Trouble.UNREADABLE, error.strerror or "") from None
-    try:
-        with closing(sqlite3.connect(address, uri=True, timeout=_PATIENCE_SECONDS)) as connection:
-            yield Store(connection)
-    except sqlite3.Error as error:
-        if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
-            raise Unavailable(file, Trouble.LOCKED) from None
-        raise Unavailable(file, Trouble.UNREADABLE, str(error)) from None
+    with sqlite_store.opened(file, "Hermes") as connection:
+        yield Store(connection)
 
 
 class Store:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._query = connection.execute
-        connection.text_factory = lambda text: text.decode(errors="replace")
+        self._columns = partial(sqlite_store.columns, connection)
         self._query("PRAGMA temp_store = MEMORY")
         self._complete("messages", _MESSAGE_COLUMNS)
         self._complete("sessions", _SESSION_COLUMNS)
@@ -172,6 +163,8 @@ class Store:
         """
         found = []
         for chat, name, count, latest in self._query(query).fetchall():
+            if surfaces.is_local(chat.partition(":")[2]):
+                continue
             try:
                 at = instant(latest)
                 found.append(DirectChat(chat=chat, name=name, sessions=count, last_active_at=at))
@@ -194,9 +187,6 @@ class Store:
             f", {each} AS {name}" for name, each in defaults.items() if name not in present
         )
         self._query(f"CREATE TEMP VIEW all_{table} AS SELECT *{added} FROM {table}")
-
-    def _columns(self, table: str) -> set[str]:
-        return {column[1] for column in self._query(f"PRAGMA table_info({table})").fetchall()}
 
 
 def _number(value: object) -> float:

@@ -32,6 +32,15 @@ _PROMPTS = (
     "You've reached the maximum number of tool-calling iterations allowed.",
 )
 """Hermes prompts its model in the user's role."""
+_AROUND_AN_INTERJECTION = re.compile(
+    r"""^ (?: \[/?OUT-OF-BAND\ USER\ MESSAGE .*
+            | Gateway\ message\ origin\ \(JSON\ data .* (?: \s* ^\{.* )?
+              (?: \n Do\ not\ guess\ a\ reply\ destination .* )?
+          ) \n*
+    """,
+    re.VERBOSE | re.MULTILINE,
+)
+"""What Hermes puts around a message that comes while it is still at work."""
 _LEADING_NOTES = re.compile(
     r"""(?: \s* (?: \[Replying\ to .*? "\] (?=\n)
                   | \[Voice\ input [^\]]* \]
@@ -62,7 +71,7 @@ def by_owner(text: str) -> str:
     if holds_summary(text):
         kept = _AROUND_A_SUMMARY.match(text)
         text = (kept and (kept["before"] or kept["after"])) or ""
-    text = _LEADING_NOTES.sub("", text, count=1).strip()
+    text = _LEADING_NOTES.sub("", _AROUND_AN_INTERJECTION.sub("", text), count=1).strip()
     if text.startswith(_SKILL):
         instruction = _BESIDE_A_SKILL.match(text)
         return instruction[1].strip() if instruction else ""

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime
+from typing import NamedTuple
 
 from teddy.contracts.ambient import SIDE_LENGTH
 from teddy.contracts.messages import Message, Role
@@ -20,6 +21,8 @@ class Session:
     owner_wrote_at: datetime | None = None
     unanswered: str | None = None
     """The owner's messages since the last reply, joined."""
+    asked_position: int | None = None
+    """That of the first of them. A reply from before it answers something else."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +30,18 @@ class Exchange:
     completed_at: datetime
     user: str
     assistant: str
+
+
+class Heard(NamedTuple):
+    position: int
+    message: Message
+    closes: Exchange | None
+
+    @property
+    def may_be_early(self) -> bool:
+        """Whether it is a reply whose question may yet come. Without positions, none can."""
+        is_placed = self.message.position is not None
+        return self.message.role is Role.ASSISTANT and is_placed and self.closes is None
 
 
 def future_dated(message: Message, now: datetime) -> bool:
@@ -60,8 +75,39 @@ def hear(session: Session, position: int, message: Message) -> tuple[Session, Ex
     text = message.text.strip()
     if message.role is Role.USER:
         joined = f"{session.unanswered}\n{text}" if session.unanswered else text
-        return replace(written_in(session, message.at), unanswered=joined[:SIDE_LENGTH]), None
+        first = session.asked_position if session.unanswered else position
+        session = replace(session, unanswered=joined[:SIDE_LENGTH], asked_position=first)
+        return written_in(session, message.at), None
     if message.role is Role.ASSISTANT and session.unanswered:
         exchange = Exchange(message.at, session.unanswered, text[:SIDE_LENGTH])
         return replace(session, unanswered=None), exchange
     return session, None
+
+
+def first_late_question(session: Session, messages: Iterable[Message]) -> int | None:
+    """Its position, if a question comes after something that the agent has put later."""
+    asked = (each.position for each in messages if each.role is Role.USER)
+    return min((at for at in asked if at is not None and at < session.high_water), default=None)
+
+
+def pair(session: Session, messages: Iterable[Message]) -> tuple[Session, list[Heard]]:
+    """Hears one session's messages in the agent's order.
+
+    A question that is already open takes its own place among them, so that an earlier one which
+    comes late does not join it.
+    """
+    placed = in_order(session.high_water, messages)
+    was_open = session if session.unanswered else None
+    session, heard = replace(session, unanswered=None), []
+    for position, message in placed:
+        if was_open and position >= (was_open.asked_position or 0):
+            session, was_open = _reopened(session, was_open), None
+        session, exchange = hear(session, position, message)
+        heard.append(Heard(position, message, exchange))
+    return _reopened(session, was_open) if was_open else session, heard
+
+
+def _reopened(session: Session, was_open: Session) -> Session:
+    joined = "\n".join(filter(None, [session.unanswered, was_open.unanswered]))[:SIDE_LENGTH]
+    first = session.asked_position if session.unanswered else was_open.asked_position
+    return replace(session, unanswered=joined, asked_position=first)

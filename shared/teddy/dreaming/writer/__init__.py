@@ -11,7 +11,7 @@ from zoneinfo import ZoneInfo
 from teddy.contracts.dreaming import REASON_LENGTH, Brief, Draft, Feedback, Occasion, Phase
 from teddy.dreaming.writer import events, news, phrasing, remarks, wishes
 from teddy.dreaming.writer.doubts import Doubt
-from teddy.dreaming.writer.events import Event
+from teddy.dreaming.writer.events import Event, Weigh
 from teddy.dreaming.writer.remarks import Remark
 from teddy.memory.rules.wording import fold
 
@@ -20,7 +20,7 @@ __all__ = ["cautions", "write"]
 _QUOTE_LENGTH = 110
 
 
-def write(brief: Brief) -> Draft:
+def write(brief: Brief, weigh: Weigh | None = None) -> Draft:
     """A message about the first occasion that leaves no doubt, or silence and the reason for it."""
     zone = ZoneInfo(brief.timezone)
     now = datetime.fromisoformat(brief.local_time).astimezone(zone)
@@ -35,7 +35,7 @@ def write(brief: Brief) -> Draft:
         }
         return Draft.model_validate(dict(silence) | asked)
 
-    judged = [(each, _judge(each, brief, said, now)) for each in brief.occasions]
+    judged = [(each, _judge(each, brief, said, now, weigh)) for each in brief.occasions]
     drop = tuple(each.id for each, found in judged if found is Doubt.HUSHED)
     for occasion, found in judged:
         if isinstance(found, Event):
@@ -73,11 +73,11 @@ def cautions(brief: Brief) -> dict[str, Doubt]:
 
 
 def _judge(
-    occasion: Occasion, brief: Brief, said: Sequence[Remark], now: datetime
+    occasion: Occasion, brief: Brief, said: Sequence[Remark], now: datetime, weigh: Weigh | None
 ) -> Event | Doubt:
     if occasion.kind != "event":  # Only a chat model knows what it booked a follow-up for.
         return Doubt.UNCLEAR
-    event = events.identify(occasion, said)
+    event = events.identify(occasion, said, weigh)
     if isinstance(event, Doubt):
         return event
     if any(wishes.is_refused_in(entry.text, event) for entry in brief.entries):

@@ -1,17 +1,20 @@
 """Finds which event an occasion is, whether it is the owner's own, and what Teddy may call it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from teddy.contracts.dreaming import Occasion
 from teddy.contracts.memory import By
-from teddy.dreaming.writer import lexicon, nouns
+from teddy.dreaming.writer import lexicon, nouns, quotes
 from teddy.dreaming.writer.doubts import Doubt
 from teddy.dreaming.writer.lexicon import Kind, Lexicon, Naming
 from teddy.dreaming.writer.remarks import DATE, Clause, Remark, blanked, clauses, subjects
 from teddy.memory.rules import dates, language
 from teddy.memory.rules.wording import fold, words
+
+Weigh = Callable[[str], bool]
+"""Whether a plan, in English, is one that a friend would ask about."""
 
 
 @dataclass(frozen=True)
@@ -21,12 +24,18 @@ class Event:
     kind: Kind
     known: Lexicon
 
+    @property
+    def is_quoted(self) -> bool:
+        """Then its name is the owner's own words: "I'm abseiling down the water tower"."""
+        return self.kind.key == "quoted"
+
     def is_named_in(self, text: str) -> bool:
         """By any word for its kind, since "the gig" may be "the concert" next time."""
         if any(naming.pattern.search(text) for naming in self.kind.namings):
             return True
         said = words(text)
-        named = [w for w in subjects(fold(self.name), self.known)[-3:] if w not in _COMMON]
+        named = [w for w in subjects(fold(self.name), self.known) if w not in _COMMON]
+        named = named if self.is_quoted else named[-3:]
         if self.known.language == "zh":
             return "".join(named[-2:]) in text
         return any(_is_form_of(word, name) for name in named for word in said)
@@ -36,6 +45,13 @@ class Event:
 
 
 _COMMON = frozenset({"first", "new", "work", "home"})
+_NO_OTHER_SUBJECT = re.compile(
+    r"(?:\w{3,}(?:ed|ing) (?:for|to|in|at|my) |our )(?!.*\b(?:has|is)\b)"
+)
+"""As in "qualified for the regional final" and "our crew made the final"."""
+_HE_OR_SHE = re.compile(r"\b(?:he|she|his|her|him|them|their|er|ihm|ella|elle|lui)\b|[他她]")
+_STANDS_FOR_IT = re.compile(r"\b(?:got|have) one\b")
+_LONG_AGO = re.compile(r"\b(?:that|this|it) was (?:in |back in )?(?:19|20)\d\d\b")
 
 
 @dataclass(frozen=True)
@@ -60,11 +76,13 @@ class _Mention:
     sure: bool
 
 
-def identify(occasion: Occasion, remarks: Sequence[Remark]) -> Event | Doubt:
+def identify(
+    occasion: Occasion, remarks: Sequence[Remark], weigh: Weigh | None = None
+) -> Event | Doubt:
     """The first telling that names the event decides: a later one may only give a new date."""
     doubt = Doubt.UNCLEAR
     for telling in _tellings(occasion, remarks):
-        found = _in_telling(telling, is_span=occasion.until is not None)
+        found = _in_telling(telling, weigh, is_span=occasion.until is not None)
         if isinstance(found, Event) or found in (Doubt.SOMEONE_ELSES, Doubt.GRIEF, Doubt.PRIVATE):
             return found
         doubt = found if doubt is Doubt.UNCLEAR else doubt
@@ -104,7 +122,7 @@ def _dated(remark: Remark, occasion: Occasion) -> list[str]:
     return same or (list(days) if len(days) == 1 else [])
 
 
-def _in_telling(telling: _Telling, *, is_span: bool) -> Event | Doubt:
+def _in_telling(telling: _Telling, weigh: Weigh | None, *, is_span: bool) -> Event | Doubt:
     spoken = language.of(telling.text) or language.guess(telling.text)
     if spoken not in lexicon.LANGUAGES:
         return Doubt.LANGUAGE
@@ -112,9 +130,14 @@ def _in_telling(telling: _Telling, *, is_span: bool) -> Event | Doubt:
     cues, whole = known.cues, fold(telling.text)
     if cues.death.search(telling.sitting) or tells_of_a_death(whole, known):
         return Doubt.GRIEF
+    if _LONG_AGO.search(whole):
+        return Doubt.UNSETTLED
     every = list(clauses(telling.text, known))
     dated = [c for c in every if DATE in c.undated and any(_overlap(c, d) for d in telling.dated)]
+    quoted = {clause: quotes.without_its_date(clause, known) for clause in dated}
     matters = telling.by_hand or bool(cues.stakes.search(whole))
+    if weigh and not matters and known.language == "en":
+        matters = any(map(weigh, filter(None, quoted.values())))
     doubt = Doubt.UNCLEAR
     for mention, clause in _mentions(dated, every, known, unlisted=matters):
         keen = matters or cues.keen.search(whole) or (is_span and mention.kind.key == "trip")
@@ -128,6 +151,10 @@ def _in_telling(telling: _Telling, *, is_span: bool) -> Event | Doubt:
             return Doubt.UNSETTLED
         else:
             return Event(mention.name, mention.kind, known)
+    if doubt is Doubt.UNCLEAR and matters and not cues.private.search(whole):
+        for clause, quote in quoted.items():
+            if quote and _is_plainly_the_owners_plan(clause, telling, known):
+                return Event(quote, known.kinds["quoted"], known)
     return doubt
 
 
@@ -222,9 +249,24 @@ def _is_the_owners(mention: _Mention, telling: _Telling, known: Lexicon) -> bool
         return True
     # With no subject it is the owner's, unless there is anyone else whose it could be.
     unexplained = [w for w in subjects(lead, known) if not w.endswith(("ing", "ed"))]
-    if unexplained and not cues.moved.search(text):
+    if unexplained and not (cues.moved.search(text) or _NO_OTHER_SUBJECT.match(lead)):
         return False
-    return not cues.others.search(cues.companions.sub(" ", telling.sitting))
+    until_then = telling.sitting.partition(mention.clause.text)[0] + mention.clause.text
+    rest = telling.sitting.removeprefix(until_then)
+    return not (cues.others.search(cues.companions.sub(" ", until_then)) or _HE_OR_SHE.search(rest))
+
+
+def _is_plainly_the_owners_plan(clause: Clause, telling: _Telling, known: Lexicon) -> bool:
+    """With no name for the event, any sign to the contrary settles it."""
+    cues = known.cues
+    text = cues.harmless.sub(" ", cues.companions.sub(" ", clause.text))
+    against = (cues.attending, cues.routine, cues.mundane, cues.unsure, cues.negation)
+    if any(cue.search(text) for cue in (*against, cues.cancelled, cues.moved, _STANDS_FOR_IT)):
+        return False
+    first = cues.me.search(text) or cues.mine.search(text)
+    other = cues.others.search(text if first else cues.companions.sub(" ", telling.sitting))
+    is_the_subject = not other or bool(first and cues.me.search(text, 0, other.start()))
+    return is_the_subject and not cues.on_behalf.search(telling.sitting)
 
 
 def _owned_after(mention: _Mention, text: str, known: Lexicon) -> bool:

@@ -22,6 +22,9 @@ MOURNING = timedelta(days=30)
 FEW_SITTINGS = 8
 """Up to this many since the event was told of, any one of them may well be about it."""
 _FIRST_HOURS = 12
+_BARE_DAY = re.compile(
+    r"\b(?:the|el|al|le|au|am|den) ([12]?\d|3[01])(?:st|nd|rd|th)?(?![\w:]| \w{5})"
+)
 
 
 def doubt(
@@ -133,7 +136,9 @@ class _Reading:
         hangs = self.may_mean_it and self._opens_with_a_pronoun()
         if (self.is_touched or hangs) and cues.sympathy.match(answer):
             return True
-        if cues.preparing.search(own):
+        if self.may_mean_it and self._names_another_day(own):
+            return True
+        if cues.preparing.search(own) and not self._states(cues.negation):
             return False
         turns = (cues.negation, cues.change, *([cues.past] if hangs else []))
         return (self.is_touched or hangs) and self._states(*turns)
@@ -170,9 +175,14 @@ class _Reading:
             self.remark.answer.rstrip(".!。")
         ):
             return True
-        if self.is_touched:
+        if self.is_touched or self.event.is_quoted:  # Teddy knows no words that go with a quote.
             return self._has_a_statement()
         return self._states(cues.negation, cues.change)
+
+    def _names_another_day(self, own: str) -> bool:
+        """As in "not the 10, now the 17", which no rule for dates would take for one."""
+        days = {int(day) for day in _BARE_DAY.findall(own)} - {self.occasion.on.day}
+        return bool(days) and self._states(self.cues.negation, self.cues.change)
 
     def _asks_ahead(self) -> bool:
         """Whoever still asks about it, or says that it is on, has not given it up."""
@@ -205,12 +215,11 @@ class _Reading:
             return True
         lead, rest = clause.undated[: cue.start()], clause.undated[cue.end() :]
         is_a_person = re.fullmatch(r"(?!The|My)[A-Z]\w+ (?:just )?", clause.written[: cue.start()])
-        subject = (
-            []
-            if is_a_person or self.cues.others.fullmatch(lead.strip())
-            else subjects(lead, self.known)
-        )
         target = "" if self.cues.purpose.match(rest.strip()) else " ".join(rest.split()[:3])
+        # In "the storm scrapped the whole day", the subject is only the cause.
+        has_an_object = self.cues.me.match(target) or re.match(r"the whole|it\b|every", target)
+        is_the_cause = is_a_person or has_an_object or self.cues.others.fullmatch(lead.strip())
+        subject = [] if is_the_cause else subjects(lead, self.known)
         if subject or subjects(f"{target} {self._inside(cue)}", self.known):
             return False
         return self.is_touched or (self.may_mean_it and not self.is_mundane)

@@ -5,12 +5,17 @@ from collections.abc import Iterator, Sequence
 from datetime import date, tzinfo
 
 from teddy.contracts.memory import By, Entry, Kind, State
+from teddy.contracts.values import UNDATED
 
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>#|~&]|^[-+]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
 
 
 def day(on: date) -> str:
     return f"{on.day} {on:%B %Y}"
+
+
+def said_on(on: date) -> str:
+    return "on an unknown day" if on.year == UNDATED.year else f"on {day(on)}"
 
 
 def days(entry: Entry) -> str | None:
@@ -41,7 +46,7 @@ def markdown(entries: Sequence[Entry], zone: tzinfo) -> str:
 def _notes(entry: Entry, zone: tzinfo) -> Iterator[str]:
     yield from filter(None, [days(entry)])
     verb = "written" if entry.by is By.OWNER else "said"
-    yield f"{verb} on {day(entry.last_at.astimezone(zone).date())}"
+    yield f"{verb} {said_on(entry.last_at.astimezone(zone).date())}"
     if entry.pinned:
         yield "pinned"
 

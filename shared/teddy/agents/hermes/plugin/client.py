@@ -17,6 +17,15 @@ class Unavailable(Exception):
     """Its text is fit to show to the owner."""
 
 
+def home_of(hermes_profile: str | None) -> Path:
+    """One gateway may serve several profiles, with the plugins of its own home."""
+    home = Path(__file__).parents[2]
+    if not hermes_profile:
+        return home
+    root = home.parents[1] if home.parent.name == "profiles" else home
+    return root if hermes_profile == "default" else root / "profiles" / hermes_profile
+
+
 @dataclass(frozen=True)
 class Teddy:
     address: str
@@ -29,11 +38,7 @@ class Teddy:
     @classmethod
     def connected(cls, hermes_profile: str | None = None) -> Self:
         """Read at each use, so that connecting again or undoing it holds without a restart."""
-        home = Path(__file__).parents[2]
-        if hermes_profile:  # One gateway may serve several, with the plugins of its own home.
-            root = home.parents[1] if home.parent.name == "profiles" else home
-            home = root if hermes_profile == "default" else root / "profiles" / hermes_profile
-        return cls.saved_in(home / "plugins" / "teddy")
+        return cls.saved_in(home_of(hermes_profile) / "plugins" / "teddy")
 
     @classmethod
     def saved_in(cls, folder: Path) -> Self:

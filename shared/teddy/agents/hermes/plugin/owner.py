@@ -5,7 +5,8 @@ from collections.abc import Collection
 from contextvars import ContextVar
 from typing import Any, NamedTuple
 
-_TERMINALS = ("cli", "tui", "desktop")
+from . import surfaces
+from .client import home_of
 
 
 class _Sender(NamedTuple):
@@ -13,6 +14,7 @@ class _Sender(NamedTuple):
     user: str
     direct_chat: str | None
     hermes_profile: str | None
+    local_chat: str | None
 
 
 # Hermes tells neither a turn's hook nor a command which chat it serves. But it handles each
@@ -25,7 +27,9 @@ def note_sender(event: Any, **_: object) -> None:
     source = event.source
     platform = source.platform.value
     direct_chat = f"{platform}:{source.chat_id}" if source.chat_type == "dm" else None
-    _sender.set(_Sender(platform, str(source.user_id or ""), direct_chat, source.profile))
+    local_chat = source.chat_id if surfaces.is_local(str(source.chat_id)) else None
+    user = str(source.user_id or "")
+    _sender.set(_Sender(platform, user, direct_chat, source.profile, local_chat))
 
 
 def hermes_profile() -> str | None:
@@ -33,16 +37,31 @@ def hermes_profile() -> str | None:
     return sender.hermes_profile if sender else None
 
 
-def has_the_turn(chats: Collection[str], platform: str, user: str) -> bool:
-    if (sender := _sender.get()) is None:
-        return platform in _TERMINALS and _outside_the_gateway()
-    # A subagent or a scheduled job may inherit the sender, but has a platform of its own.
-    return sender.direct_chat in chats and (platform, str(user)) == (sender.platform, sender.user)
+def has_the_turn(chats: Collection[str], platform: str, user: str, session: str) -> bool:
+    """A subagent or a scheduled job may inherit the sender, but has a platform of its own."""
+    sender = _sender.get()
+    if sender and not sender.local_chat:
+        is_the_sender = (platform, str(user)) == (sender.platform, sender.user)
+        return is_the_sender and sender.direct_chat in chats
+    if platform not in (*surfaces.TERMINALS, "local"):
+        return False
+    if sender:
+        return _is_at_a_terminal(sender, platform)
+    stored = surfaces.looked_up(home_of(None), session)
+    return platform != "local" and _outside_the_gateway() if stored is None else stored
 
 
 def gave_the_command(chats: Collection[str]) -> bool:
-    sender = _sender.get()
-    return sender.direct_chat in chats if sender else _outside_the_gateway()
+    if (sender := _sender.get()) is None:
+        return _outside_the_gateway()
+    if sender.local_chat:
+        return _is_at_a_terminal(sender, sender.platform)
+    return sender.direct_chat in chats
+
+
+def _is_at_a_terminal(sender: _Sender, platform: str) -> bool:
+    stored = surfaces.looked_up(home_of(sender.hermes_profile), sender.local_chat or "")
+    return platform in surfaces.TERMINALS if stored is None else stored
 
 
 def _outside_the_gateway() -> bool:

@@ -1,6 +1,8 @@
 name: teddy
-version: "1"
-description: Gives the agent Teddy's scene on the owner's turns, and adds /teddy.
+version: "2"
+description: Tells the agent what Teddy knows on the owner's turns, and adds recall and /teddy.
+provides_tools:
+  - teddy_recall
 provides_hooks:
   - pre_gateway_dispatch
   - pre_llm_call

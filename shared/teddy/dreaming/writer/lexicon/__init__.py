@@ -124,6 +124,7 @@ _KINDS = {
     "move": _Shared("plain", ("illness", "parting")),
     "milestone": _Shared("plain", ("illness", "parting")),
     "other": _Shared("plain", ("illness", "parting")),
+    "quoted": _Shared("quote", ("illness", "parting")),
     "birthday": _Shared("birthday", ()),
     "anniversary": _Shared("anniversary", ("parting",)),
 }

@@ -22,6 +22,7 @@ _PLANS = any_of("""
 _ARRANGED = any_of("""
     booked scheduled planned planning arranged confirmed registered signed~up invited due
     postponed rescheduled delayed tickets ticket~for supposed~to meant~to set~for
+    accepted qualified selected shortlisted entered reserved made~the~(?:final|team|cut)
     (?:decided|agreed|promised|offered|asked~me)~to
 """)
 _PRESENT = any_of(rf"""

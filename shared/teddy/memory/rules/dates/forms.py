@@ -118,6 +118,9 @@ def _numeric_date(match: Match, view: Viewpoint) -> Period | None:
     after("on by for until from to starting between") + r"the {DAY}(?<=th){NO_MEASURE}{NO_NOUN}",
     r"(?:the )?{DAY}(?<=th)(?= of (?:this|next|last) month)",
     r"(?:(?<=\bon )|(?<=day )|(?<=month )|(?<=month _ ))(?:the )?{DAY}(?<=th){NO_NOUN}",
+    r"(?<!\bthe )(?=[1-3]?\dth to [1-3]?\dth){DAY}",
+    after("mon wed sat sun") + r"{DAY}(?<=th){NO_NOUN}",
+    after(" ".join(f"the.{day}" for day in WEEKDAYS)) + r"{DAY}{NO_MEASURE}(?! \w+ \d{4})",
 )
 def _day_of_month(match: Match, view: Viewpoint) -> Period | None:
     months = (view.today + UNITS["month"] * step for step in range(-2, 3))

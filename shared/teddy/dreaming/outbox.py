@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 
 from sqlalchemy import select
 
-from teddy.contracts.channels import Channel
+from teddy.contracts.channels import Channel, PollChannel
 from teddy.contracts.receipts import Delivery, Origin, Receipt
 from teddy.contracts.runs import Reason
 from teddy.conversations import sessions
@@ -23,6 +24,9 @@ from teddy.profiles import profiles
 from teddy.profiles.tables import profiles as profile_rows
 from teddy.runs import switches
 
+_LOOK_AGAIN = timedelta(minutes=1)
+"""A message that waits for a bot is withdrawn as any other is, such as when quiet hours begin."""
+
 
 @dataclass(frozen=True, slots=True)
 class Sending:
@@ -38,10 +42,19 @@ def pick(tx: Transaction) -> list[int]:
     return tx.scalars(profiles.locking(due.order_by(due_at).limit(SET_SIZE), skip_locked=True))
 
 
-def commit_to_sending(tx: Transaction, profile_ids: Sequence[int]) -> list[Sending]:
+def is_waiting(tx: Transaction, profile_id: int) -> bool:
+    waiting = (handoffs.c.profile_id == profile_id, handoffs.c.next_attempt_at.is_not(None))
+    return bool(tx.scalars(select(handoffs.c.run_id).where(*waiting)))
+
+
+def commit_to_sending(
+    tx: Transaction, profile_ids: Sequence[int], *, polled: bool = False
+) -> list[Sending]:
+    """A message on the `poll` channel goes only when its bot asks, and then at once."""
     owners, now = profiles.lock(tx, profile_ids), tx.now()
     reconcile(tx, profile_ids, now)
-    due = (handoffs.c.profile_id.in_(profile_ids), handoffs.c.next_attempt_at <= now)
+    due_at = handoffs.c.next_attempt_at
+    due = (handoffs.c.profile_id.in_(profile_ids), due_at.is_not(None) if polled else due_at <= now)
     rows = tx.execute(select(handoffs).where(*due)).all()
     chains = receipts.chains(tx, [row.run_id for row in rows])
     pointer_of = pointers.get(tx, profile_ids)
@@ -66,6 +79,9 @@ def commit_to_sending(tx: Transaction, profile_ids: Sequence[int]) -> list[Sendi
         )
         channel = profile.settings.dreaming.channel
         if named and channel and not objection:
+            if isinstance(channel, PollChannel) and not polled:
+                tx.update_all(handoffs, {row.run_id: {"next_attempt_at": now + _LOOK_AGAIN}})
+                continue
             receipt = sending.before_attempt(receipt, profile.settings.dreaming.confirm_within, now)
             letter = Letter(row.run_id, profile.name, handoff.origin, row.text)
             sendings.append(Sending(receipt, channel, letter))
