@@ -5,21 +5,18 @@ from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from sqlalchemy import select
-
 from teddy.contracts.memory import Listed
 from teddy.contracts.messages import Message, Role
-from teddy.contracts.profile import DEFAULT_PROFILE
-from teddy.conversations.tables import sessions
+from teddy.contracts.profile import DEFAULT_PROFILE, DEMO_PROFILE
+from teddy.conversations import files
 from teddy.operations import field_book, messages, profiles, scenes
 from teddy.runtime import Runtime
 from teddy_cli import learning
 from teddy_cli.commands.scene import say_scene
 from teddy_cli.entries import say_entries
 from teddy_cli.output import say
-from teddy_intake import files
 
-PROFILE = "demo"
+PROFILE = DEMO_PROFILE
 _SAMPLES = Path(__file__).with_name("samples.jsonl")
 _PAST = (
     (
@@ -41,17 +38,20 @@ _PAST = (
 """How many days ago each exchange was, so that the field book has dates and a change."""
 
 
-def show(runtime: Runtime) -> None:
-    with runtime.db.read() as tx:
-        has_conversations = tx.scalars(select(sessions.c.id).limit(1))
-    if has_conversations or profiles.names(runtime, limit=2) != [DEFAULT_PROFILE]:
-        return None
+def load(runtime: Runtime) -> bool:
+    """Only into a Teddy that has never been used. Says whether it was one."""
+    is_alone = profiles.names(runtime, limit=2) == [DEFAULT_PROFILE]
+    if not is_alone or profiles.has_conversations(runtime, DEFAULT_PROFILE):
+        return False
     profiles.put(runtime, PROFILE, {})
     with files.read(_SAMPLES, datetime.now(UTC)) as reading:
         samples = [each for each in reading.records if isinstance(each, Message)]
     taken = messages.post(runtime, PROFILE, [*_past(datetime.now(UTC)), *samples])
     say(f"Loaded {taken.sources_added} sample exchanges into the profile `{PROFILE}`.")
+    return True
 
+
+def show(runtime: Runtime) -> None:
     deadline = time.monotonic() + runtime.settings.model_timeout.total_seconds()
     while (view := scenes.scene(runtime, PROFILE)).scene is None:
         if time.monotonic() > deadline:

@@ -47,12 +47,14 @@ def run(*, demo: bool, flower: bool) -> None:
         variables = {"TEDDY_MODEL_CONCURRENCY": str(settings.model_concurrency or 1)}
         with supervising(modules, variables, settings.send_timeout.total_seconds() + 5):
             say(f"Teddy is up at {settings.address}, with its home in {settings.home}")
+            # Before the link, or whoever follows it at once would find nothing.
+            has_demo = demo and demo_profile.load(runtime)
             say(f"Open the dashboard: {access.create_link(runtime).url}")
             say("That link works once; `teddy open` makes another.")
             if flower:
                 address = f"http://127.0.0.1:{settings.flower_port}"
                 say(f"Flower is at {address}; log in as `admin`, with the admin token.")
-            if demo:
+            if has_demo:
                 threading.Thread(target=demo_profile.show, args=[runtime], daemon=True).start()
             server.serve(runtime, listener)
 

@@ -4,7 +4,7 @@ import json
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from datetime import datetime
+from datetime import datetime, tzinfo
 
 import typer
 
@@ -33,12 +33,14 @@ def say_table(rows: Iterable[Sequence[str]]) -> None:
         say("  ".join(map(str.ljust, row, widths)).rstrip())
 
 
-def when(moment: datetime | None, *, seconds: bool = False) -> str:
-    """In this machine's zone."""
+def when(moment: datetime | None, zone: tzinfo | None = None, *, seconds: bool = False) -> str:
+    """With no zone, in this machine's."""
     if moment is None:
         return "-"
     clock = "%H:%M:%S" if seconds else "%H:%M"
-    return "further notice" if moment.year >= 9000 else f"{moment.astimezone():%a %d %b {clock} %Z}"
+    if moment.year >= 9000:
+        return "further notice"
+    return f"{moment.astimezone(zone):%a %d %b {clock} %Z}"
 
 
 def ago(moment: datetime | None, now: datetime) -> str:

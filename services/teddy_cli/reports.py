@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from datetime import tzinfo
 
 from teddy.contracts.runs import RunItem
 from teddy.contracts.status import (
@@ -17,10 +18,12 @@ from teddy.status.rules import status_text
 from teddy_cli.output import ago, counted, say, say_table, when
 
 
-def say_status(status: ProfileStatus) -> None:
+def say_status(status: ProfileStatus, zone: tzinfo | None = None) -> None:
     scene, ambient, dreaming = status.scene, status.ambient, status.dreaming
-    lease = f" ({scene.kind}), lease until {when(scene.expires_at)}" if scene.kind else ""
+    lease = f" ({scene.kind}), lease until {when(scene.expires_at, zone)}" if scene.kind else ""
     _say_section("profile", [status.profile])
+    for outage in status.outages:
+        _say_section("outage", [outage.meaning, outage.advice])
     _say_section("scene", [f"{scene.state}{lease}"])
 
     sources = f"{ambient.sources_waiting:,} waiting, {ambient.sources_passed_over:,} passed over"
@@ -28,35 +31,36 @@ def say_status(status: ProfileStatus) -> None:
     for agent, intake in status.feeds.items():
         whose = f" ({agent})" if len(status.feeds) > 1 else ""
         read = f"last read{whose}: {ago(intake.read_at, status.now)}"
-        _say_section("intake", [*(_waiting(intake.waiting) if intake.waiting else ()), read])
+        _say_section("intake", [*(_waiting(intake.waiting, zone) if intake.waiting else ()), read])
 
     say()
-    _say_section("ambient", _waiting(ambient.waiting))
-    _say_section("last run", _last(ambient.last_run))
+    _say_section("ambient", _waiting(ambient.waiting, zone))
+    _say_section("last run", _last(ambient.last_run, zone))
 
     say()
-    _say_section("dreaming", _waiting(dreaming.waiting))
-    _say_section("next slot", [when(dreaming.next_slot)] if dreaming.next_slot else [])
-    _say_section("gates now", [_until(gate) for gate in dreaming.gates])
-    _say_section("last run", _last(dreaming.last_run))
+    _say_section("dreaming", _waiting(dreaming.waiting, zone))
+    _say_section("next slot", [when(dreaming.next_slot, zone)] if dreaming.next_slot else [])
+    _say_section("gates now", [_until(gate, zone) for gate in dreaming.gates])
+    _say_section("last run", _last(dreaming.last_run, zone))
 
     if memory := status.memory:
         say()
-        _say_section("memory", _waiting(memory.waiting))
+        _say_section("memory", _waiting(memory.waiting, zone))
         _say_section("unread", [f"{memory.unread:,}, and {memory.set_aside:,} set aside"])
         _say_section("recall", [] if memory.encoder else ["by words alone: the encoder is missing"])
-        _say_section("last run", _last(memory.last_run))
+        _say_section("last run", _last(memory.last_run, zone))
 
     for name, section in (status.model_extra or {}).items():
         say()
-        _say_section(name, _waiting(section.waiting))
-        _say_section("last run", _last(section.last_run))
+        _say_section(name, _waiting(section.waiting, zone))
+        _say_section("last run", _last(section.last_run, zone))
     _say_if_behind(status.projection)
 
 
-def say_history(page: HistoryPage) -> None:
+def say_history(page: HistoryPage, zone: tzinfo | None = None) -> None:
     say_table(
-        (when(run.queued_at), run.run_id, run.job, run.category, run.reason) for run in page.items
+        (when(run.queued_at, zone), run.run_id, run.job, run.category, run.reason)
+        for run in page.items
     )
     if not page.items:
         say("No runs.", aside=True)
@@ -65,15 +69,15 @@ def say_history(page: HistoryPage) -> None:
     _say_if_behind(page.projection)
 
 
-def say_explanation(explained: Explanation) -> None:
+def say_explanation(explained: Explanation, zone: tzinfo | None = None) -> None:
     run = explained.run
     say(f"{run.job} run {run.run_id} of {explained.profile}: {run.category} ({run.reason})")
     say()
-    say_table((when(event.at, seconds=True), event.meaning) for event in explained.timeline)
+    say_table((when(event.at, zone, seconds=True), event.meaning) for event in explained.timeline)
     say()
     say(explained.meaning)
     if run.deadline:
-        say(f"It waits until {when(run.deadline)} at the latest.")
+        say(f"It waits until {when(run.deadline, zone)} at the latest.")
     say(explained.advice or "There is nothing to do.")
 
 
@@ -94,13 +98,15 @@ def say_fleet(fleet: Fleet) -> None:
         swept = f"last sweep: {ago(each.swept_at, fleet.now)}"
         _say_section(each.service, [swept if each.healthy else f"overdue, {swept}"])
 
-    by_reason: defaultdict[str, list[Attention]] = defaultdict(list)
+    by_reason: defaultdict[tuple[str, str], list[Attention]] = defaultdict(list)
     for needy in fleet.attention:
-        by_reason[needy.reason].append(needy)
-    for reason, group in by_reason.items():
+        by_reason[needy.reason, needy.meaning].append(needy)
+    for (reason, _), group in by_reason.items():
         say()
         say(f"{reason}: {group[0].meaning} {group[0].advice or ''}")
         say_table((f"  {needy.profile}", needy.run_id or "") for needy in group)
+    if more := fleet.attention_total - len(fleet.attention):
+        say(f"And {more:,} more; the dashboard's fleet page lists them all.")
     _say_if_behind(fleet.projection)
 
 
@@ -110,18 +116,18 @@ def _say_section(name: str, lines: Iterable[str]) -> None:
         name = ""
 
 
-def _waiting(wait: Wait) -> Iterator[str]:
-    yield f"{_until(wait)} (run {wait.run_id})" if wait.run_id else _until(wait)
+def _waiting(wait: Wait, zone: tzinfo | None) -> Iterator[str]:
+    yield f"{_until(wait, zone)} (run {wait.run_id})" if wait.run_id else _until(wait, zone)
     yield from filter(None, (wait.meaning, wait.advice))
 
 
-def _until(wait: Wait) -> str:
-    return f"{wait.reason} until {when(wait.until)}" if wait.until else wait.reason
+def _until(wait: Wait, zone: tzinfo | None) -> str:
+    return f"{wait.reason} until {when(wait.until, zone)}" if wait.until else wait.reason
 
 
-def _last(run: RunItem | None) -> Iterator[str]:
+def _last(run: RunItem | None, zone: tzinfo | None) -> Iterator[str]:
     if run:
-        yield f"{run.category} ({run.reason}), {when(run.queued_at)}, run {run.run_id}"
+        yield f"{run.category} ({run.reason}), {when(run.queued_at, zone)}, run {run.run_id}"
         yield status_text.of_run(run).sentence
 
 

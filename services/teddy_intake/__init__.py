@@ -1,3 +1,3 @@
-"""Reads conversations from where they are kept: in an agent's store, or in files."""
+"""Follows the stores in which agents keep their conversations."""
 
 import teddy  # noqa: F401 - It lets this package's moved modules import.

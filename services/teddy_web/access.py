@@ -1,5 +1,6 @@
 """Who may call a route. A route names what it needs: `dependencies=[STATUS]`."""
 
+from collections.abc import Mapping
 from typing import Annotated, Any
 
 from fastapi import Depends, HTTPException, Request
@@ -47,6 +48,13 @@ def require(grant: Grant, scope: Scope, profile: str | None) -> None:
 def require_admin(grant: Grant, what: str = "this") -> None:
     if not grant.admin:
         raise Forbidden(f"{what} needs the admin token")
+
+
+def require_for_settings(grant: Grant, changes: Mapping[str, Any] | None) -> None:
+    """Beyond the scope control."""
+    match changes:
+        case {"dreaming": {"channel": _}}:
+            require_admin(grant, "setting a channel")
 
 
 def _needs(scope: Scope) -> Any:

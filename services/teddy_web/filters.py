@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import BeforeValidator
 
-from teddy.contracts.runs import Category, Job, Word
+from teddy.contracts.runs import Category, Job, Reason, Word
 
 
 def _one_of(words: type[Word]) -> BeforeValidator:
@@ -18,3 +18,4 @@ def _one_of(words: type[Word]) -> BeforeValidator:
 
 JobFilter = Annotated[Job | None, _one_of(Job)]
 CategoryFilter = Annotated[Category | None, _one_of(Category)]
+ReasonFilter = Annotated[Reason | None, _one_of(Reason)]

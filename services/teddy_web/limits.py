@@ -9,6 +9,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 BODY_BYTES = 4 * 1024 * 1024
 BODY_DEPTH = 16
 
+_FILE_BYTES = "teddy.file_bytes"
 _STEPS = dict(zip(b"[{]}", (1, 1, -1, -1), strict=True))
 _NO_BRACKETS = bytes(set(range(256)) - _STEPS.keys())
 
@@ -21,13 +22,18 @@ class BodyLimits:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
         declared, body = int(Headers(scope=scope).get("content-length", 0)), bytearray()
+        received = 0
 
         async def bounded() -> Message:
-            _check_size(declared)
+            nonlocal received
+            most = scope.get(_FILE_BYTES, BODY_BYTES)
+            _check_size(declared, most)
             message = await receive()
-            if message["type"] == "http.request":
-                body.extend(message.get("body", b""))
-                _check_size(len(body))
+            part = message.get("body", b"")
+            received += len(part)
+            _check_size(received, most)
+            if message["type"] == "http.request" and _FILE_BYTES not in scope:
+                body.extend(part)
                 if not message.get("more_body"):
                     _check_depth(body)
             return message
@@ -35,9 +41,14 @@ class BodyLimits:
         await self._app(scope, bounded, send)
 
 
-def _check_size(size: int) -> None:
-    if size > BODY_BYTES:
-        raise HTTPException(413, f"a request's body is at most {BODY_BYTES >> 20} MiB")
+def allow_file(scope: Scope, most_bytes: int) -> None:
+    """For a route that has checked its caller, and streams the body to disk."""
+    scope[_FILE_BYTES] = most_bytes
+
+
+def _check_size(size: int, most: int) -> None:
+    if size > most:
+        raise HTTPException(413, f"a request's body is at most {most >> 20} MiB")
 
 
 def _check_depth(body: bytearray) -> None:

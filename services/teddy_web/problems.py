@@ -12,7 +12,9 @@ from starlette.exceptions import HTTPException
 from teddy.contracts.values import Contract, storable
 from teddy.errors import Conflict, Forbidden, NotFound, TeddyError, describe
 from teddy.logs import log
-from teddy_web.dashboard.rendering import page, see
+from teddy_web.dashboard import login
+from teddy_web.dashboard.rendering import page
+from teddy_web.headers import EMBED_POLICY
 
 
 class Problem(Contract):
@@ -22,6 +24,10 @@ class Problem(Contract):
 SHAPES: dict[int | str, dict[str, Any]] = {"4XX": {"model": Problem}}
 _STATUS: dict[type, int] = {Forbidden: 403, NotFound: 404, Conflict: 409}
 _LONGEST_DETAIL = 1_000
+_PLAINER = {
+    "Not Found": "there is no page at this address",
+    "Method Not Allowed": "this address belongs to a button, and has no page of its own",
+}
 
 
 def install(app: FastAPI) -> None:
@@ -62,5 +68,8 @@ def _problem(
     ):
         return JSONResponse({"detail": detail}, status, headers)
     if status == 401:
-        return see("/login", next=path if request.method == "GET" and path != "/" else None)
-    return page(request, "problem.html", status, code=status, detail=detail)
+        return login.ask_again(request)
+    shown = page(request, "problem.html", status, code=status, detail=_PLAINER.get(detail, detail))
+    if path.startswith("/embed/"):  # Or the frame would show the browser's own broken page.
+        shown.headers["Content-Security-Policy"] = EMBED_POLICY
+    return shown

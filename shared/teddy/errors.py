@@ -1,7 +1,7 @@
 """Errors that a person can act on. Each reads as one line that names its cause."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Self
 
 
 class TeddyError(Exception):
@@ -20,12 +20,31 @@ class Conflict(TeddyError):
     """The request is well formed, but the present state does not allow it."""
 
 
+class Invalid(TeddyError):
+    """Some values are wrong. `causes` has each by its dotted name, for a form."""
+
+    def __init__(self, problems: Sequence[Mapping[str, Any]]) -> None:
+        super().__init__(describe(problems))
+        self.causes = {_where(each): _what(each) for each in reversed(problems)}
+
+    @classmethod
+    def at(cls, where: str, cause: str) -> Self:
+        return cls([{"loc": [where], "msg": cause}])
+
+
 def describe(problems: Iterable[Mapping[str, Any]]) -> str:
     """Pydantic's findings on one line, without the values, which may be private."""
     return "; ".join(_describe(problem) for problem in list(problems)[:5])
 
 
 def _describe(problem: Mapping[str, Any]) -> str:
-    where = ".".join(str(step) for step in problem["loc"])
-    what: str = problem["msg"].removeprefix("Value error, ")
-    return f"{where}: {what}" if where else what
+    where = _where(problem)
+    return f"{where}: {_what(problem)}" if where else _what(problem)
+
+
+def _where(problem: Mapping[str, Any]) -> str:
+    return ".".join(str(step) for step in problem["loc"])
+
+
+def _what(problem: Mapping[str, Any]) -> str:
+    return str(problem["msg"]).removeprefix("Value error, ")

@@ -63,6 +63,7 @@ class Settings(BaseSettings):
     port: int = Field(8330, ge=1, le=65_535)
     flower_port: int = Field(5555, ge=1, le=65_535)
     public_url: HttpUrl | None = None
+    upload_limit_mb: int = Field(4_096, ge=1)
     admin_token: Credential | None = None
     metrics_token: Credential | None = None
 

@@ -177,7 +177,7 @@ def test_its_feed_has_routes_and_the_plain_route_is_hermess(world, home):
 def test_a_name_is_registered_once(registered):
     with pytest.raises(Conflict):
         registry.register(toy.Toy())
-    with pytest.raises(NotFound, match="hermes, toy"):
+    with pytest.raises(NotFound, match="hermes, openclaw, toy"):
         registry.get("other")
 
 

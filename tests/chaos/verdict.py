@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter, defaultdict
+from itertools import product
 
 from sqlalchemy import select
 
@@ -101,13 +102,13 @@ def _of_messages(rig, traffic):
 
 def _of_the_history(rig, traffic, runs):
     shown = {}
-    for name in traffic.owners:
-        page = rig.cluster.get("/history", name)
+    for name, job in product(traffic.owners, ("", "memory")):  # Memory is listed on request.
+        page = rig.cluster.get(f"/history?job={job}", name)
         while True:
             shown |= {item["run_id"]: item for item in page["items"]}
             if not page["next"]:
                 break
-            page = rig.cluster.get(f"/history?cursor={page['next']}", name)
+            page = rig.cluster.get(f"/history?job={job}&cursor={page['next']}", name)
     for id, run in runs.items():
         if shown.get(id) != run.model_dump(mode="json"):
             yield f"the history disagrees with the ledger: {id}"

@@ -72,10 +72,11 @@ def test_the_telegram_bot_serves_its_owner_alone(running, embedded):
         with running("telegram_bot.py", **bot):
             telegram.write("I am a guest, and I live in Lisbon.", GUEST)
             assert telegram.ask("I am allergic to peanuts.") == "Noted."
-            (entry,) = eventually(lambda: embedded.get("/lore")["items"], what="an entry")
+            eventually(lambda: "peanuts" in str(embedded.get("/lore")), what="the entry")
             embedded.post("/context", {"message": "Loads the encoder."})
 
-            assert entry["text"] in telegram.ask("May I eat peanuts?")
+            assert "allergic to peanuts" in telegram.ask("May I eat peanuts?")
+            assert "Lisbon" not in str(embedded.get("/lore"))
             assert teddy(embedded, "channel", "test")["category"] == "delivered"
 
         assert sum("test message" in text for text in telegram.sent()) == 1

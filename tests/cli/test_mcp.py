@@ -111,6 +111,6 @@ def test_an_agent_remembers_corrects_and_recalls(world):
         ):
             assert "My driving test is tomorrow" in str(answer)
         refusal = await client.call_tool("remember", {"text": "long " * 100})
-        assert "at most 300 characters" in refusal.content[0].text
+        assert "at most 280 characters" in refusal.content[0].text
 
     talking_to(mcp_server.build(world.runtime, "default", recall=True, write=True), conversation)

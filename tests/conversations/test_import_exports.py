@@ -5,10 +5,10 @@ from datetime import timedelta
 
 import pytest
 
+from teddy.contracts.values import UNDATED
 from tests.support.exports import (
     CLAUDE_ROOT,
     EARLIER,
-    NOW,
     chatgpt_conversation,
     chatgpt_message,
     claude_conversation,
@@ -115,7 +115,7 @@ def test_chatgpt_honours_do_not_remember(tmp_path):
     assert (result.messages, result.reasons) == ([], {"do_not_remember": 1})
 
 
-@pytest.mark.parametrize(("started", "at"), [(EARLIER.timestamp(), EARLIER), (None, NOW)])
+@pytest.mark.parametrize(("started", "at"), [(EARLIER.timestamp(), EARLIER), (None, UNDATED)])
 def test_chatgpt_takes_nulls(tmp_path, started, at):
     nulls = {"create_time": None, "metadata": None, "status": None, "recipient": None}
     said = [chatgpt_message(role, "x", **nulls) for role in ("user", "assistant")]

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from teddy.conversations.files import members, read, records
 from teddy.errors import TeddyError
-from teddy_intake.files import members, read, records
 from tests.support.exports import (
     NOW,
     chatgpt_conversation,

@@ -7,8 +7,8 @@ from datetime import timedelta
 import pytest
 
 from teddy.contracts.values import UNDATED
+from teddy.conversations.files.turns import NO_WORDS
 from teddy.errors import TeddyError
-from teddy_intake.files.turns import NO_WORDS
 from tests.support.exports import (
     EARLIER,
     chatgpt_conversation,

@@ -1,9 +1,10 @@
 """The Chromium on the PATH, headless, for tests, pictures and benchmarks."""
 
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from tests.support.needs import need
 
@@ -18,6 +19,7 @@ _OFFLINE = (
     "--no-proxy-server",
 )
 _PATIENCE_MS = 90_000
+expect.set_options(timeout=_PATIENCE_MS)
 
 
 @contextmanager
@@ -28,6 +30,12 @@ def chromium(*flags):
         playwright.chromium.launch(executable_path=program, args=[*_OFFLINE, *flags]) as browser,
     ):
         yield browser
+
+
+def aside(work, *arguments):
+    """Playwright keeps an event loop running in this thread, and the services need their own."""
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(work, *arguments).result()
 
 
 def new_page(browser, **options):

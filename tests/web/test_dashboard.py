@@ -16,8 +16,6 @@ from tests.support.stand_ins import SCENE, proposal, silence
 MARKUP = "<img src=x onerror=\"document.title='ran'\"><b>Likes</b> tea & <script>cake</script>"
 NO_LIMITS = {"schedule": "0 0 29 2 *", "quiet_hours": None, "idle_for": 0}
 
-expect.set_options(timeout=90_000)
-
 
 @pytest.fixture
 def page(cluster):
@@ -86,8 +84,8 @@ def test_an_owner_sees_the_scene_learns_why_it_was_silent_and_resolves(
     expect(page.locator("#dreaming")).to_contain_text("had nothing worth saying")
     page.locator("#history").get_by_role("link", name="nothing worth saying").click()
     expect(page.locator("#run")).to_contain_text("model_silent")
-    expect(page.locator("#run")).to_contain_text("A receipt recorded that nothing was sent")
-    expect(page.locator("footer")).to_contain_text("no agent session by design")
+    expect(page.locator("#run")).to_contain_text("It ended, and nothing was sent")
+    expect(page.locator("details")).to_contain_text("no agent session by design")
 
     # A handoff that loses its receipt is stuck until it is resolved.
     del model.dream
@@ -95,14 +93,14 @@ def test_an_owner_sees_the_scene_learns_why_it_was_silent_and_resolves(
     press(page, "Overview", "link")
     press(page, "Run now: Dreaming")
     eventually(lambda: "send attempted" in cluster.logs, what="the send")
-    expect(page.locator("#dreaming")).to_contain_text("waits for its mirror")
+    expect(page.locator("#dreaming")).to_contain_text("until it is confirmed in the chat")
     (letter,) = receiver.letters
     db = Database(postgresql_url)
     with db.write() as tx:
         tx.execute(delete(receipts).filter_by(run_id=letter["run_id"]))
     db.close()
     expect(page.locator("#dreaming .stuck")).to_contain_text("missing or damaged")
-    press(page, "Resolve as sent")
+    press(page, "It arrived")
     expect(page.get_by_text("Your decision is recorded")).to_be_visible()
     expect(page.locator("#dreaming .stuck")).to_have_count(0)
     assert cluster.get(f"/runs/{letter['run_id']}")["reason"] == "resolved_by_operator"
@@ -125,6 +123,8 @@ def test_an_owner_sees_the_scene_learns_why_it_was_silent_and_resolves(
     link = re.search(r"Open the dashboard: (\S+)", cluster.logs)[1]
     page.goto(link)
     expect(page.get_by_role("link", name="Fleet")).to_be_visible()
+    press(page, "Log out")
+    expect(page.get_by_label("Token")).to_be_visible()
     page.goto(link)
     expect(page.get_by_role("alert")).to_contain_text("used or expired")
 
@@ -134,18 +134,18 @@ def test_the_page_says_when_it_is_behind_and_when_teddy_is_away(cluster, page):
     eventually(lambda: cluster.get("/status")["projection"]["swept_at"], what="a sweep")
     page.goto("/profiles/default")
     log_in(page, TOKEN)
-    expect(page.locator("#behind")).to_be_empty()
+    expect(page.locator("#notices")).not_to_contain_text("behind")
 
     status.terminate()
     status.wait()
     press(page, "Run now: Ambient")
-    expect(page.locator("#behind")).to_contain_text("The history is behind")
-    expect(page.locator("#ambient")).to_contain_text("waits for a free model slot")
+    expect(page.locator("#notices")).to_contain_text("The history is behind")
+    expect(page.locator("#ambient")).to_contain_text("has not started yet")
     expect(page.locator("#history")).to_contain_text("Nothing has run yet")
 
     cluster.serve("status")
-    expect(page.locator("#history")).to_contain_text("waits for a free model slot")
-    expect(page.locator("#behind")).to_be_empty()
+    expect(page.locator("#history")).to_contain_text("has not started yet")
+    expect(page.locator("#notices")).not_to_contain_text("behind")
 
     web.terminate()
     expect(page.get_by_text("Teddy cannot be reached")).to_be_visible()

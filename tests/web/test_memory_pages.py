@@ -2,13 +2,15 @@
 
 import pytest
 from playwright.sync_api import expect
+from sqlalchemy import update
 
 from teddy.contracts.memory import NewEntry
+from teddy.dreaming.tables import journal
 from teddy.operations import field_book
-from tests.support.browser import STILL, chromium, new_page
-from tests.support.pace import slow
+from tests.support.browser import aside
 from tests.support.stand_ins import proposal
-from tests.support.web import served
+
+pytestmark = pytest.mark.slow
 
 HOSTILE = "I own <script>alert(1)</script> & <b>bees</b>"
 
@@ -18,81 +20,87 @@ def database_url(sqlite_url):
     return sqlite_url
 
 
-@pytest.fixture(params=[1280, 390])
-def page(world, request):
-    slow("a browser")
+@pytest.fixture
+def owner(world, visit):
     world.restart(memory_reader="embedded")
     world.model.propose = lambda packet: proposal(packet, lore=[])
     world.enable_dreaming(writer="embedded", rehearse=True, channel=None, schedule="0 0 29 2 *")
     for said in ("I live in Leeds.", "I now live in Bristol.", "My driving test is in 2 days."):
         world.talk(user=said, assistant="I see.")
-        world.settle()
+        aside(world.settle)
         world.clock.advance("1h")
-    with served(world) as address, chromium(STILL) as browser:
-        page = new_page(browser, base_url=address, viewport={"width": request.param, "height": 800})
-        page.goto("/profiles/default/lore")
-        page.get_by_label("Token").fill("admin-token")
-        page.keyboard.press("Enter")
-        yield page
-        assert page.evaluate("document.documentElement.scrollWidth") <= request.param
+    return visit("/profiles/default/lore")
 
 
-def card(page, words):
-    return page.get_by_role("listitem").filter(has=page.locator(".story", has_text=words))
+def card(owner, words):
+    story = owner.page.locator(".story", has_text=words)
+    return owner.page.get_by_role("listitem").filter(has=story)
 
 
-def press(within, name):
-    within.get_by_text(name, exact=True).click()
+def test_the_owner_reads_and_mends_the_field_book(owner):
+    owner.sees("It replaced I live in Leeds.", card(owner, "Bristol"))
+    owner.fill("A new entry", "My bank PIN is 4471")
+    owner.go("Add")
+    owner.sees("This looks like a password")
+    expect(owner.page.get_by_label("A new entry")).to_have_value("My bank PIN is 4471")
 
+    owner.fill("A new entry", HOSTILE)
+    owner.go("Add")
+    owner.go("Pin", card(owner, HOSTILE))
+    owner.sees("Pinned", card(owner, HOSTILE))
+    owner.unfold("Correct", card(owner, "Bristol"))
+    owner.fill("Words", "I now live in Bath.", card(owner, "Bristol"))
+    owner.go("Save", card(owner, "Bristol"))
+    owner.sees("In your own hand", card(owner, "Bath"))
 
-def test_the_owner_reads_and_mends_the_field_book(page):
-    expect(card(page, "Bristol")).to_contain_text("It replaced I live in Leeds.")
-    page.get_by_label("A new entry").fill("My bank PIN is 4471")
-    press(page, "Add")
-    expect(page.get_by_role("alert").first).to_contain_text("This looks like a password")
-    expect(page.get_by_label("A new entry")).to_have_value("My bank PIN is 4471")
-
-    page.get_by_label("A new entry").fill(HOSTILE)
-    press(page, "Add")
-    press(card(page, HOSTILE), "Pin")
-    expect(card(page, HOSTILE)).to_contain_text("Pinned")
-    press(card(page, "Bristol"), "Correct")
-    card(page, "Bristol").get_by_label("Words").fill("I now live in Bath.")
-    press(card(page, "Bristol"), "Save")
-    expect(card(page, "Bath")).to_contain_text("In your own hand")
-
-    page.get_by_label("Search the field book").fill("leeds")
-    page.get_by_label("Entries to show").select_option("all")
-    press(page, "Show")
-    press(card(page, "Leeds"), "Restore")
-    expect(page.get_by_text("The entry is current again.")).to_be_visible()
-    markdown = page.request.get("/profiles/default/lore/download/md").text()
+    owner.fill("Search the field book", "leeds")
+    owner.page.get_by_label("Entries to show").select_option("all")
+    owner.go("Show")
+    owner.go("Restore", card(owner, "Leeds"))
+    owner.sees("The entry is current again.")
+    markdown = owner.page.request.get("/profiles/default/lore/download/md").text()
     assert r"- I own \<script\>alert(1)\</script\> \& \<b\>bees\</b\> (written on" in markdown
 
+    owner.go("Search your conversations for this too")
+    owner.sees("From your conversations")
 
-def test_deleting_the_last_entry_of_a_page_leads_to_the_one_before(page, world):
+
+def test_deleting_the_last_entry_of_a_page_leads_to_the_one_before(owner, world):
     for number in range(59):
-        field_book.add(
-            world.runtime, "default", NewEntry(text=f"Hive{number} holds a swarm{number}")
-        )
-    page.reload()
-    press(page, "Older")
-    press(card(page, "Bristol"), "Delete")
-    press(page.locator("details[open]"), "Delete for good")
-    expect(page.get_by_text("The entry is deleted.")).to_be_visible()
-    expect(page.get_by_role("listitem")).to_have_count(60)
+        field_book.add(world.runtime, "default", NewEntry(text=f"Hive {number} holds a swarm."))
+    owner.page.reload()
+    owner.go("Older")
+    owner.unfold("Delete", card(owner, "Bristol"))
+    owner.go("Delete for good")
+    owner.sees("The entry is deleted.")
+    expect(owner.page.get_by_role("listitem")).to_have_count(60)
 
 
-def test_the_owner_reads_a_rehearsal_and_drops_its_event(page, world):
+def test_the_owner_reads_a_rehearsal_and_drops_its_event(owner, world):
     world.clock.advance("1d")
-    world.dream()
-    press(page, "Journal")
-    expect(card(page, "your driving test")).to_contain_text("This was a rehearsal")
-    press(page, "Unwelcome")
-    expect(page.get_by_text("You found this unwelcome.")).to_be_visible()
-    press(page, "Undo")
+    aside(world.dream)
+    owner.go("Journal")
+    owner.sees("This was a rehearsal", card(owner, "your driving test"))
+    owner.go("Unwelcome")
+    owner.sees("You found this unwelcome.")
+    world.execute(update(journal).values(message=HOSTILE, reason=HOSTILE))
+    owner.go("Undo")
+    owner.sees(f"Why\n{HOSTILE}", card(owner, HOSTILE))
 
-    press(page, "Agenda")
-    expect(card(page, "driving test")).to_contain_text("Tomorrow")
-    press(page, "Drop")
-    expect(page.get_by_text("Nothing is coming up.")).to_be_visible()
+    owner.go("Agenda")
+    owner.sees("Tomorrow", card(owner, "driving test"))
+    owner.go("Drop")
+    owner.sees("Nothing is coming up.")
+
+
+def test_the_owner_lifts_the_quiet_that_they_asked_for(owner, world):
+    world.talk(user="Please leave me alone for two weeks.", assistant="Of course.")
+    aside(world.settle)
+    world.clock.advance("1d")
+    aside(world.dream)
+    owner.go("Agenda")
+    owner.sees("You asked for quiet, so Teddy writes nothing until")
+    owner.go("Lift the quiet")
+    owner.sees("The pause is lifted.")
+    owner.go("Agenda")
+    owner.sees_no("You asked for quiet")

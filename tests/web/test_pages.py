@@ -9,24 +9,15 @@ from teddy_web.dashboard import attempts
 from teddy_web.dashboard.visitors import COOKIE
 from teddy_web.limits import BODY_BYTES
 from tests.support import outcomes
-from tests.support.web import client, issue
+from tests.support.web import browser, issue, words
 
 HERE = "/profiles/default"
-OWN_PAGE = {"Accept": "text/html", "Sec-Fetch-Site": "same-origin"}
 
 
 @pytest.fixture
 def database_url(sqlite_url):
     """The pages make no query of their own."""
     return sqlite_url
-
-
-def browser(world, token="admin-token"):
-    web = client(world, None, follow_redirects=False)
-    web.headers.update(OWN_PAGE)
-    if token:
-        assert web.post("/login", data={"token": token}).status_code == 303
-    return web
 
 
 def test_every_link_leads_to_a_page_that_keeps_the_policy(world):
@@ -87,7 +78,17 @@ def test_looking_at_a_link_does_not_spend_it(world):
     web, link = browser(world, None), access.create_link(world.runtime, name="default").url
     assert web.get(link).status_code == 200
     assert web.post(link).headers["location"] == HERE
-    assert "used or expired" in web.post(link).text
+    assert web.post(link).headers["location"] == HERE  # It is used, but they are logged in.
+    assert "used or expired" in browser(world, None).post(link).text
+
+
+def test_two_teddys_on_one_host_keep_their_logins_apart(world):
+    web = browser(world, None)
+    for port in (8331, 8332):
+        web.post(f"http://testserver:{port}/login", data={"token": "admin-token"})
+    web.post("http://testserver:8332/logout")
+    assert web.get(f"http://testserver:8331{HERE}").status_code == 200
+    assert web.get(f"http://testserver:8332{HERE}").status_code == 303
 
 
 @pytest.mark.parametrize(
@@ -168,6 +169,8 @@ def test_an_embed_link_shows_the_scene_until_it_is_revoked(world):
 
     admin.post(re.search(r'action="(\S+/revoke)"', made)[1])
     assert anyone.get(link).status_code == anyone.get(f"{link}/scene.svg").status_code == 404
+    assert "frame-ancestors" not in (ended := anyone.get(link)).headers["content-security-policy"]
+    assert "This link is wrong, revoked or expired." in words(ended)
 
 
 def test_the_buttons_do_what_they_say(world):
@@ -178,7 +181,7 @@ def test_the_buttons_do_what_they_say(world):
         return web.post(path, data=form, follow_redirects=True).raise_for_status().text
 
     assert re.search("Until <time[^>]*>tomorrow 13:00", press(f"{HERE}/pause", duration="1d"))
-    assert "waits for a free model slot" in press(f"{HERE}/runs", job="dreaming")
+    assert "The run has not started yet" in press(f"{HERE}/runs", job="dreaming")
     (queued,) = (item for item in world.items("dreaming") if item.reason == "queued")
     assert "The run was cancelled" in press(f"{HERE}/runs/{queued.run_id}/cancel")
     assert "paused for all profiles" in press("/fleet/pause")
@@ -191,7 +194,8 @@ def test_a_wrong_address_gets_a_page_that_says_why(world):
     web = browser(world)
     for path, code, cause in [
         ("/profiles/nobody", 404, "no profile named"),
-        ("/profiles?name=<i>", 404, "&lt;i&gt;"),
+        ("/fleet?q=<i>", 200, "No name holds <q>&lt;i&gt;"),
+        (f"{HERE}/pause", 405, "This address belongs to a button"),
         (f"{HERE}/runs/nothing", 404, "no run"),
         (f"{HERE}?cursor=x", 422, "cursor"),
     ]:

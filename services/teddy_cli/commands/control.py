@@ -22,7 +22,7 @@ def pause(
 ) -> None:
     """Keep Dreaming from writing. Ambient goes on."""
     from teddy.contracts.values import parse_duration
-    from teddy.operations import control
+    from teddy.operations import control, profiles
 
     try:
         length = None if duration is None else parse_duration(duration)
@@ -30,8 +30,9 @@ def pause(
         raise TeddyError(f"{duration!r} is no duration: {error}") from None
     if length is not None and not length:
         raise TeddyError("the duration must be more than zero; `teddy resume` lifts a pause")
-    until = control.pause(connect(), None if everyone else profile, length)
-    say_json({"paused_until": until}) if as_json else say(f"Paused until {when(until)}.")
+    until = control.pause(runtime := connect(), None if everyone else profile, length)
+    zone = None if everyone else profiles.zone(runtime, profile)
+    say_json({"paused_until": until}) if as_json else say(f"Paused until {when(until, zone)}.")
 
 
 @app.command()

@@ -43,7 +43,7 @@ def import_(
         say("Interrupted. What was read is kept; import again for the rest.", aside=True)
         raise
     if not as_json:
-        report.say(as_json=False)
+        backlog.say_report(report, as_json=False)
     if not (no_wait or report.exit_status):
         try:
             learning.await_reading(runtime, profile)
@@ -52,7 +52,7 @@ def import_(
             raise
     learned = learning.since(runtime, profile, known)
     if as_json:
-        report.say(as_json=True, learned=learned.counts())
+        backlog.say_report(report, as_json=True, learned=learned.counts())
     elif not report.exit_status:
         learned.say(runtime, profile)
     raise typer.Exit(report.exit_status)

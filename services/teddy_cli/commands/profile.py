@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Any
+from zoneinfo import ZoneInfo
 
 import typer
 
@@ -53,7 +54,9 @@ def profile(
         say_fields(
             {
                 **dict(_flat(view.model_dump(include={"name", *ProfileSettings.model_fields}))),
-                "paused until": when(view.paused_until),
+                "paused until": when(
+                    view.paused_until, ZoneInfo(view.timezone) if view.timezone else None
+                ),
                 "next slots": slots or "none: Dreaming needs a channel and a time zone",
             }
         )

@@ -34,13 +34,15 @@ def status(
     as_json: AsJson = False,
 ) -> None:
     """Say what Teddy last did, what it is waiting for, and until when."""
+    from teddy.operations.profiles import zone
     from teddy.operations.status import fleet, profile_status
     from teddy_cli import reports
 
     if everyone:
         (say_json if as_json else reports.say_fleet)(fleet(connect()))
     else:
-        (say_json if as_json else reports.say_status)(profile_status(connect(), profile))
+        present = profile_status(runtime := connect(), profile)
+        say_json(present) if as_json else reports.say_status(present, zone(runtime, profile))
 
 
 @app.command()
@@ -54,27 +56,29 @@ def history(
 ) -> None:
     """List runs, newest first, the silent ones too."""
     from teddy.contracts.runs import Category, Job
-    from teddy.operations import status
+    from teddy.operations import profiles, status
     from teddy_cli import reports
 
     page = status.history(
-        connect(),
+        runtime := connect(),
         profile,
         job=Job(job) if job else None,
         category=Category(category) if category else None,
         cursor=cursor,
         limit=limit,
     )
-    (say_json if as_json else reports.say_history)(page)
+    say_json(page) if as_json else reports.say_history(page, profiles.zone(runtime, profile))
 
 
 @app.command()
 def explain(run: str, profile: AnyProfile = None, as_json: AsJson = False) -> None:
     """Show a run's timeline, why it ended as it did, and what to do."""
-    from teddy.operations import status
+    from teddy.operations import profiles, status
     from teddy_cli import reports
 
-    (say_json if as_json else reports.say_explanation)(status.explain(connect(), profile, run))
+    explained = status.explain(runtime := connect(), profile, run)
+    zone = profiles.zone(runtime, explained.profile)
+    say_json(explained) if as_json else reports.say_explanation(explained, zone)
 
 
 @app.command()

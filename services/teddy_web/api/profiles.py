@@ -8,7 +8,7 @@ from teddy.contracts.profile import PROFILE_NAME
 from teddy.contracts.values import Contract
 from teddy.operations import profiles
 from teddy.operations.profiles import ProfileView
-from teddy_web.access import ADMIN, CONTROL, STATUS, Caller, Teddy, require_admin
+from teddy_web.access import ADMIN, CONTROL, STATUS, Caller, Teddy, require_for_settings
 
 router = APIRouter(prefix="/v1/profiles", tags=["profiles"])
 
@@ -38,9 +38,7 @@ def put_profile(
     changes: Annotated[dict[str, Any] | None, Body(examples=[_EXAMPLE])] = None,
 ) -> ProfileView:
     """Creates the profile, or merges the given settings into its present ones."""
-    match changes:
-        case {"dreaming": {"channel": _}}:
-            require_admin(caller, "setting a channel")
+    require_for_settings(caller, changes)
     return profiles.put(teddy, name, changes or {})
 
 

@@ -1,16 +1,32 @@
-"""The pages. They are rendered on the server, and work without their one script."""
+"""The pages. They are rendered on the server, and work without their scripts."""
 
 from fastapi import Depends, FastAPI
 from fastapi.staticfiles import StaticFiles
 
-from teddy_web.dashboard import agenda, field_book, fleet, login, profile, recall, screen, tokens
+from teddy_web.dashboard import (
+    agenda,
+    field_book,
+    first_steps,
+    fleet,
+    login,
+    profile,
+    recall,
+    screen,
+    settings,
+    tokens,
+)
 from teddy_web.dashboard.attempts import Attempts
+from teddy_web.dashboard.uploads import Uploads
 from teddy_web.dashboard.visitors import refuse_other_sites
+
+_PAGES = (login, fleet, profile, first_steps, settings, field_book, recall, agenda, screen, tokens)
 
 
 def install(app: FastAPI) -> None:
     app.state.attempts = Attempts()
+    app.state.uploads = Uploads()
+    app.state.just_made = tokens.JustMade()
     guards = [Depends(refuse_other_sites)]
-    for pages in (login, fleet, profile, field_book, recall, agenda, screen, tokens):
+    for pages in _PAGES:
         app.include_router(pages.router, dependencies=guards, include_in_schema=False)
     app.mount("/static", StaticFiles(packages=[(__name__, "static")]))

@@ -10,7 +10,7 @@ from teddy.contracts.dreaming import Feedback
 from teddy.errors import NotFound
 from teddy.operations import agenda, journal, profiles, status
 from teddy_web.access import Teddy
-from teddy_web.dashboard.profile import local_now
+from teddy_web.dashboard.clock import local_now
 from teddy_web.dashboard.rendering import page, see
 from teddy_web.dashboard.visitors import Visitor, needs
 
@@ -29,7 +29,7 @@ def coming_up(request: Request, teddy: Teddy, visitor: Visitor, name: str) -> Re
         request,
         "agenda.html",
         name=name,
-        now=local_now(teddy, name),
+        now=local_now(request, teddy),
         items=agenda.items(teddy, name, quoting=Scope.RECALL in visitor.scopes).items,
         dreaming=status.profile_status(teddy, name).dreaming if sees_status else None,
     )
@@ -48,7 +48,7 @@ def written(request: Request, teddy: Teddy, name: str, cursor: Cursor = None) ->
         request,
         "journal.html",
         name=name,
-        now=local_now(teddy, name),
+        now=local_now(request, teddy),
         journal=journal.page(teddy, name, _PAGE_SIZE, cursor),
         cursor=cursor,
         rehearsing=profiles.show(teddy, name).dreaming["rehearse"],

@@ -16,7 +16,7 @@ from teddy.memory.rules import entry_text
 from teddy.operations import field_book, status
 from teddy.runtime import Runtime
 from teddy_web.access import Teddy
-from teddy_web.dashboard.profile import local_now
+from teddy_web.dashboard.clock import local_now
 from teddy_web.dashboard.rendering import Refused, page, see
 from teddy_web.dashboard.visitors import needs
 
@@ -59,13 +59,13 @@ def entries(request: Request, teddy: Teddy, name: str, place: Place) -> Response
 
 
 @router.get("/download/{form}")
-def download(teddy: Teddy, name: str, form: Literal["md", "json"]) -> Response:
+def download(request: Request, teddy: Teddy, name: str, form: Literal["md", "json"]) -> Response:
     book = field_book.entries(teddy, name, listed=Listed.ALL)
     headers = {"Content-Disposition": f'attachment; filename="field-book.{form}"'}
     if form == "json":
         body = book.model_dump_json(indent=2, exclude={"next"})
         return Response(body, headers=headers, media_type="application/json")
-    body = entry_text.markdown(book.items, local_now(teddy, name).tzinfo or UTC)
+    body = entry_text.markdown(book.items, local_now(request, teddy).tzinfo or UTC)
     return Response(body, headers=headers, media_type="text/markdown")
 
 
@@ -158,7 +158,7 @@ def _page(
         "field_book.html",
         422 if refused else 200,
         name=name,
-        now=local_now(teddy, name),
+        now=local_now(request, teddy),
         book=found,
         place=place,
         refused=refused,

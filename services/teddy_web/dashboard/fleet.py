@@ -2,21 +2,33 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, Depends, Form, Query, Request, Response
+from pydantic import BaseModel, Field
 
 from teddy.contracts.access import Scope
-from teddy.contracts.profile import PROFILE_NAME
+from teddy.contracts.runs import Category
 from teddy.contracts.values import LONG_AGO
+from teddy.errors import TeddyError
 from teddy.operations import control, profiles, scenes, status
-from teddy_web.access import Teddy, require_profile
-from teddy_web.dashboard.rendering import page, see
-from teddy_web.dashboard.visitors import Visitor, needs
+from teddy.runtime import Runtime
+from teddy_web.access import Teddy
+from teddy_web.dashboard.clock import local_now
+from teddy_web.dashboard.rendering import PageNumber, Refused, page, see
+from teddy_web.dashboard.visitors import Visitor, needs, only_admin
+from teddy_web.filters import CategoryFilter, JobFilter, ReasonFilter
 
 router = APIRouter()
 
-_PAGE_SIZE = 60
+_STATUS = needs(Scope.STATUS)
+_NAMES, _TROUBLES, _RUNS = 60, 25, 50
 _FEW = 2
 """One person's installation: the default profile, and the demo or one with a name."""
+
+
+class _Place(BaseModel):
+    q: str = Field("", max_length=200)
+    page: PageNumber = 1
+    trouble: PageNumber = 1
 
 
 @router.get("/")
@@ -24,31 +36,59 @@ def start(teddy: Teddy, visitor: Visitor) -> Response:
     names = [visitor.profile] if visitor.profile else profiles.names(teddy, limit=_FEW + 1)
     if len(names) > _FEW and Scope.STATUS in visitor.scopes:
         return see("/fleet")
-    liveliest = max(names, key=lambda name: scenes.scene(teddy, name).published_at or LONG_AGO)
+    used = [name for name in names if profiles.has_conversations(teddy, name)]
+    if not used and Scope.CONTROL in visitor.scopes:
+        return see(f"/profiles/{names[0]}/start")
+    liveliest = max(
+        used or names, key=lambda each: scenes.scene(teddy, each).published_at or LONG_AGO
+    )
     return see(f"/profiles/{liveliest}")
 
 
-@router.get("/fleet", dependencies=[needs(Scope.STATUS)])
-def fleet(
+@router.get("/fleet", dependencies=[_STATUS])
+def fleet(request: Request, teddy: Teddy, place: Annotated[_Place, Query()]) -> Response:
+    return _page(request, teddy, place)
+
+
+@router.get("/fleet/runs", dependencies=[_STATUS])
+def counted_runs(
     request: Request,
     teddy: Teddy,
-    cursor: Annotated[str | None, Query(pattern=PROFILE_NAME)] = None,
+    category: CategoryFilter = None,
+    job: JobFilter = None,
+    reason: ReasonFilter = None,
+    number: Annotated[PageNumber, Query(alias="page")] = 1,
 ) -> Response:
-    names, whole = profiles.names(teddy, cursor or "", _PAGE_SIZE + 1), status.fleet(teddy)
+    category = category or Category.FAILED
+    found = status.counted_runs(teddy, category, job, reason, _RUNS + 1, (number - 1) * _RUNS)
     return page(
         request,
-        "fleet.html",
-        now=whole.now,
-        fleet=whole,
-        names=names[:_PAGE_SIZE],
-        further=names[_PAGE_SIZE - 1] if names[_PAGE_SIZE:] else None,
+        "fleet_runs.html",
+        now=local_now(request, teddy),
+        chosen={"category": category, "job": job, "reason": reason},
+        runs=found[:_RUNS],
+        number=number,
+        more=len(found) > _RUNS,
     )
 
 
-@router.get("/profiles")
-def find_profile(teddy: Teddy, visitor: Visitor, name: str = "") -> Response:
-    require_profile(visitor, name.strip())
-    return see(f"/profiles/{profiles.show(teddy, name.strip()).name}")
+@router.get("/profiles", dependencies=[_STATUS])
+def find_profile(teddy: Teddy, name: Annotated[str, Query(max_length=200)] = "") -> Response:
+    match profiles.find(teddy, name.strip(), limit=1):
+        case [only], 1:
+            return see(f"/profiles/{only}")
+    return see("/fleet", "profiles", q=name.strip())
+
+
+@router.post("/fleet", dependencies=[Depends(only_admin)])
+def create_profile(request: Request, teddy: Teddy, name: Annotated[str, Form()] = "") -> Response:
+    try:
+        made = profiles.put(teddy, name.strip(), {})
+    except TeddyError as error:
+        return _page(
+            request, teddy, _Place(), Refused("profile", {"name": name}, {"name": str(error)})
+        )
+    return see(f"/profiles/{made.name}/start")
 
 
 @router.post("/fleet/pause", dependencies=[needs(Scope.CONTROL)])
@@ -61,3 +101,23 @@ def pause_all(teddy: Teddy) -> Response:
 def resume_all(teddy: Teddy) -> Response:
     control.resume(teddy, None)
     return see("/fleet", done="resumed")
+
+
+def _page(
+    request: Request, teddy: Runtime, place: _Place, refused: Refused | None = None
+) -> Response:
+    names, total = profiles.find(teddy, place.q, _NAMES, (place.page - 1) * _NAMES)
+    whole = status.fleet(teddy, _TROUBLES, (place.trouble - 1) * _TROUBLES)
+    return page(
+        request,
+        "fleet.html",
+        422 if refused else 200,
+        now=local_now(request, teddy),
+        fleet=whole,
+        names=names,
+        total=total,
+        place=place,
+        more_names=total > place.page * _NAMES,
+        more_troubles=whole.attention_total > place.trouble * _TROUBLES,
+        refused=refused,
+    )

@@ -11,11 +11,11 @@ from teddy.operations import access
 from teddy.runtime import Runtime
 from teddy_web.access import Teddy
 from teddy_web.dashboard.rendering import page, see
-from teddy_web.dashboard.visitors import COOKIE
+from teddy_web.dashboard.visitors import Visitor, cookie_name
 
 router = APIRouter()
 
-_OWN_PAGE = re.compile(r"/(fleet|profiles(/\w[\w.@-]*)+)", re.ASCII)
+_OWN_PAGE = re.compile(r"/(fleet|tokens|profiles)(/\w[\w.@-]*)*(\?[\w%&=+.~*-]*)?", re.ASCII)
 
 
 async def _wait(request: Request) -> int:
@@ -24,9 +24,24 @@ async def _wait(request: Request) -> int:
     return seconds
 
 
+def ask_again(request: Request) -> Response:
+    """Leads to the form, which says so if a login has ended, and then back."""
+    wanted = request.url.path + (request.url.query and f"?{request.url.query}")
+    returns = request.method == "GET" and wanted != "/"
+    return see(
+        "/login", next=returns and wanted, ended=int(cookie_name(request) in request.cookies)
+    )
+
+
 @router.get("/login")
-def ask_for_token(request: Request) -> Response:
-    return page(request, "login.html")
+def ask_for_token(request: Request, ended: bool = False) -> Response:
+    why = "your login has ended, or its token was revoked or has expired"
+    return page(request, "login.html", problem=ended and why)
+
+
+@router.get("/logged-in", status_code=204)
+def logged_in(_: Visitor) -> None:
+    """An open page asks this, so that it closes when its token is revoked."""
 
 
 @router.post("/login")
@@ -57,24 +72,27 @@ def offer_link(request: Request) -> Response:
 
 @router.post("/login/{code}")
 def use_link(request: Request, teddy: Teddy, code: str, profile: str = "") -> Response:
-    if (grant := access.use_link(teddy, code)) is None:
-        return _refuse(request, 401, "that link is used or expired; `teddy open` makes another")
-    return _welcome(request, teddy, grant, f"/profiles/{profile}")
+    wanted = f"/profiles/{profile}"
+    if grant := access.use_link(teddy, code):
+        return _welcome(request, teddy, grant, wanted)
+    if access.grant_of_cookie(teddy, request.cookies.get(cookie_name(request), "")):
+        return _see_own(wanted)
+    return _refuse(request, 401, "that link is used or expired")
 
 
 @router.post("/logout")
 def log_out(request: Request, teddy: Teddy) -> Response:
-    access.log_out(teddy, request.cookies.get(COOKIE, ""))
+    access.log_out(teddy, request.cookies.get(cookie_name(request), ""))
     response = see("/login")
-    response.delete_cookie(COOKIE, httponly=True)
+    response.delete_cookie(cookie_name(request), httponly=True)
     return response
 
 
 def _welcome(request: Request, teddy: Runtime, grant: Grant, wanted: str) -> Response:
     seen_as = request.headers.get("origin", request.url.scheme)  # Right behind a proxy too.
-    response = see(wanted if _OWN_PAGE.fullmatch(wanted) else "/")
+    response = _see_own(wanted)
     response.set_cookie(
-        COOKIE,
+        cookie_name(request),
         access.log_in(teddy, grant),
         max_age=int(access.COOKIE_LIFETIME.total_seconds()),
         secure=seen_as.startswith("https"),
@@ -82,6 +100,10 @@ def _welcome(request: Request, teddy: Runtime, grant: Grant, wanted: str) -> Res
         samesite="lax",
     )
     return response
+
+
+def _see_own(wanted: str) -> Response:
+    return see(wanted if _OWN_PAGE.fullmatch(wanted) else "/")
 
 
 def _refuse(request: Request, status: int, problem: str) -> Response:

@@ -1,20 +1,20 @@
 """A profile's page, a run's page, and their buttons."""
 
-from datetime import datetime
 from typing import Annotated, Literal
 from zoneinfo import ZoneInfo
 
 from fastapi import APIRouter, Form, Request, Response
 
 from teddy.contracts.access import Scope
-from teddy.contracts.profile import DreamingSettings
+from teddy.contracts.profile import DEMO_PROFILE, DreamingSettings
 from teddy.contracts.receipts import Decision
-from teddy.contracts.runs import Job
+from teddy.contracts.runs import Job, Reason
 from teddy.contracts.values import PositiveDuration
+from teddy.errors import Conflict
 from teddy.operations import control, profiles, runs, scenes, status
-from teddy.runtime import Runtime
 from teddy_web.access import Teddy, require_profile
 from teddy_web.dashboard import strip
+from teddy_web.dashboard.clock import local_now
 from teddy_web.dashboard.rendering import page, see
 from teddy_web.dashboard.visitors import Visitor, needs
 from teddy_web.filters import CategoryFilter, JobFilter
@@ -22,13 +22,12 @@ from teddy_web.filters import CategoryFilter, JobFilter
 router = APIRouter(prefix="/profiles/{name}")
 
 _CONTROL = needs(Scope.CONTROL)
+_WITHOUT_STATUS = {Scope.LORE: "lore", Scope.RECALL: "recall", Scope.SCENE: "screen"}
 _PAGE_SIZE = 15
 _LATEST_DREAMS = 4
 """Over a day of the default schedule, so last night's run is always among them."""
 
-
-def local_now(teddy: Runtime, name: str) -> datetime:
-    return teddy.db.now().astimezone(ZoneInfo(profiles.show(teddy, name).timezone or "UTC"))
+_JobName = Literal["ambient", "dreaming", "memory"]
 
 
 @router.get("")
@@ -43,17 +42,21 @@ def overview(
 ) -> Response:
     require_profile(visitor, name)
     if Scope.STATUS not in visitor.scopes:
-        return see(f"/profiles/{name}/{'screen' if Scope.SCENE in visitor.scopes else 'lore'}")
+        own = (path for scope, path in _WITHOUT_STATUS.items() if scope in visitor.scopes)
+        return see(f"/profiles/{name}/{next(own, 'lore')}")
     present, settings = status.profile_status(teddy, name), profiles.show(teddy, name)
-    now = present.now.astimezone(ZoneInfo(present.timezone))
+    now = local_now(request, teddy)
     quiet = DreamingSettings(quiet_hours=settings.dreaming["quiet_hours"]).quiet_span
-    week = status.week(teddy, name)
+    week = status.week(teddy, name, ZoneInfo(str(now.tzinfo)))
     return page(
         request,
         "profile.html",
         name=name,
         now=now,
         status=present,
+        troubles=status.troubles(teddy, name),
+        has_conversations=profiles.has_conversations(teddy, name),
+        is_the_demo=name == DEMO_PROFILE,
         warnings=settings.warnings,
         view=scenes.scene(teddy, name) if Scope.SCENE in visitor.scopes else None,
         dreams=status.history(teddy, name, job=Job.DREAMING, limit=_LATEST_DREAMS).items,
@@ -72,21 +75,28 @@ def overview(
 def run_detail(request: Request, teddy: Teddy, name: str, run_id: str) -> Response:
     explained = status.explain(teddy, name, run_id)
     present = status.profile_status(teddy, name)
-    now = present.now.astimezone(ZoneInfo(present.timezone))
+    now = local_now(request, teddy)
     return page(request, "run.html", name=name, now=now, explained=explained, status=present)
 
 
 @router.post("/runs", dependencies=[_CONTROL])
-def run_now(
-    teddy: Teddy, name: str, job: Annotated[Literal["ambient", "dreaming", "memory"], Form()]
-) -> Response:
+def run_now(teddy: Teddy, name: str, job: Annotated[_JobName, Form()]) -> Response:
+    return run_named(teddy, name, job)
+
+
+@router.post("/runs/{job}", dependencies=[_CONTROL])
+def run_named(teddy: Teddy, name: str, job: _JobName) -> Response:
     runs.run(teddy, name, Job(job))
-    return see(f"/profiles/{name}", done="started")
+    return see(f"/profiles/{name}", job, done="started")
 
 
 @router.post("/runs/{run_id}/cancel", dependencies=[_CONTROL])
 def cancel(teddy: Teddy, name: str, run_id: str) -> Response:
-    runs.cancel(teddy, name, run_id)
+    try:
+        runs.cancel(teddy, name, run_id)
+    except Conflict:  # No error for the second tap of two.
+        if runs.item(teddy, name, run_id).reason is not Reason.EXECUTION_CANCELLED:
+            raise
     return see(f"/profiles/{name}/runs/{run_id}", done="cancelled")
 
 
@@ -95,7 +105,7 @@ def pause(
     teddy: Teddy, name: str, duration: Annotated[PositiveDuration | None, Form()] = None
 ) -> Response:
     control.pause(teddy, name, duration)
-    return see(f"/profiles/{name}", done="paused")
+    return see(f"/profiles/{name}", "dreaming", done="paused")
 
 
 @router.post("/resume", dependencies=[_CONTROL])
@@ -111,5 +121,9 @@ def resolve(
     decision: Annotated[Decision, Form()],
     run_id: Annotated[str | None, Form()] = None,
 ) -> Response:
-    control.resolve(teddy, name, decision, run_id)
+    try:
+        control.resolve(teddy, name, decision, run_id or None)
+    except Conflict:
+        if not run_id or runs.item(teddy, name, run_id).decision != decision:
+            raise
     return see(f"/profiles/{name}", done="resolved")

@@ -10,7 +10,7 @@ from teddy.memory.rules.excerpts import excerpt
 from teddy.operations import recall
 from teddy.runtime import Runtime
 from teddy_web.access import Teddy
-from teddy_web.dashboard.profile import local_now
+from teddy_web.dashboard.clock import local_now
 from teddy_web.dashboard.rendering import page
 from teddy_web.dashboard.visitors import needs
 
@@ -32,7 +32,7 @@ def _page(request: Request, teddy: Runtime, name: str, asked: Query | None) -> R
         request,
         "recall.html",
         name=name,
-        now=local_now(teddy, name),
+        now=local_now(request, teddy),
         query=asked.query if asked else "",
         longest=LONGEST_QUERY,
         found=asked and recall.recall(teddy, name, asked),

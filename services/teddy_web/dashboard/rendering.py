@@ -2,16 +2,18 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Annotated
 from urllib.parse import urlencode
 
-from fastapi import Request
+from fastapi import Depends, Request
 from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from pydantic import Field
 
 from teddy.contracts.runs import Category
 from teddy.runs import jobs
 from teddy.status.rules import status_text
-from teddy_web.dashboard import wording
+from teddy_web.dashboard import advice, wording
 from teddy_web.dimension import describe
 
 
@@ -23,6 +25,14 @@ class Refused:
     typed: Mapping[str, object]
     errors: Mapping[str, str]
     """By field."""
+
+
+async def _typed(request: Request) -> dict[str, str]:
+    return {key: value for key, value in (await request.form()).items() if isinstance(value, str)}
+
+
+Typed = Annotated[dict[str, str], Depends(_typed)]
+PageNumber = Annotated[int, Field(ge=1, le=100_000)]
 
 
 def link(path: str, **query: object) -> str:
@@ -39,7 +49,11 @@ _templates = Environment(
     auto_reload=False,
 )
 _templates.filters.update(
+    advice=advice.advice,
+    command=advice.command,
+    counted=wording.counted,
     day=wording.day,
+    outcome=wording.outcome,
     label=wording.label,
     sentence=wording.sentence,
     span=wording.span,
@@ -55,7 +69,8 @@ _templates.globals.update(
 
 
 def page(request: Request, template: str, code: int = 200, /, **context: object) -> HTMLResponse:
-    shared = {"request": request, "visitor": getattr(request.state, "visitor", None)}
+    visitor = getattr(request.state, "visitor", None)
+    shared = {"request": request, "visitor": visitor, "name": None}
     return HTMLResponse(_templates.get_template(template).render(shared | context), code)
 
 

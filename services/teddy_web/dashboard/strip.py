@@ -1,10 +1,15 @@
 """Where a week's runs and quiet hours lie on a day's line, in percent of its width."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime, time
 
 from teddy.contracts.runs import Category, Job
 from teddy.contracts.status import Day, Tick
+
+_SIGN_WIDTH = 6
+"""On a phone."""
+_LONGEST_ROW = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -12,8 +17,8 @@ class Line:
     day: Day
     ticks: list[tuple[float, Category]]
     """Ambient's runs. Those that would cover each other are drawn once, the troubled on top."""
-    marks: list[tuple[float, Tick]]
-    """Dreaming's runs and channel tests."""
+    marks: list[tuple[float, int, Tick]]
+    """Dreaming's runs and channel tests, each with how many signs' widths it is moved aside."""
 
 
 def line(day: Day, now: datetime) -> Line:
@@ -22,8 +27,21 @@ def line(day: Day, now: datetime) -> Line:
     return Line(
         day,
         sorted(ticks, key=lambda tick: (tick[1] is not Category.PUBLISHED, tick)),
-        [(x, run) for x, run in placed if run.job is not Job.AMBIENT],
+        [*_apart([(x, run) for x, run in placed if run.job is not Job.AMBIENT])],
     )
+
+
+def _apart(marks: list[tuple[float, Tick]]) -> Iterator[tuple[float, int, Tick]]:
+    """Signs that would cover each other stand in a row, which grows towards the middle."""
+    rows: list[list[tuple[float, Tick]]] = []
+    for mark in marks:
+        if not rows or mark[0] - rows[-1][0][0] > _SIGN_WIDTH:
+            rows.append([])
+        rows[-1].append(mark)
+    for row in (each[-_LONGEST_ROW:] for each in rows):
+        x = row[0][0]
+        for step, (_, run) in enumerate(row, 0 if x < 50 else 1 - len(row)):
+            yield x, step, run
 
 
 def place(clock: time) -> float:

@@ -7,14 +7,22 @@ from fastapi import Depends, HTTPException, Request
 from teddy.contracts.access import Grant, Scope
 from teddy.errors import Forbidden
 from teddy.operations import access
+from teddy.settings import Settings
 from teddy_web.access import Bearer, Teddy, require, require_admin
 
 COOKIE = "teddy_login"
+_USUAL_PORTS = (None, Settings.model_fields["port"].default)
+
+
+def cookie_name(request: Request) -> str:
+    """Browsers share cookies among a host's ports, and each port may be another Teddy."""
+    port = request.url.port
+    return COOKIE if port in _USUAL_PORTS else f"{COOKIE}_{port}"
 
 
 def _visitor(request: Request, teddy: Teddy, bearer: Bearer) -> Grant:
     grant = None
-    if cookie := request.cookies.get(COOKIE):
+    if cookie := request.cookies.get(cookie_name(request)):
         grant = access.grant_of_cookie(teddy, cookie)
     elif bearer:
         grant = access.grant_of_token(teddy, bearer.credentials)
@@ -49,4 +57,4 @@ def _from_own_page(request: Request) -> bool:
         return site == "same-origin"
     if origin := request.headers.get("origin"):  # All that a browser says over plain HTTP.
         return origin.partition("://")[2] == request.headers.get("host")
-    return COOKIE not in request.cookies  # No browser, then, and nobody's login to borrow.
+    return cookie_name(request) not in request.cookies  # No browser, so no login to borrow.

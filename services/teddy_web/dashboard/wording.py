@@ -5,14 +5,37 @@ from datetime import datetime, timedelta
 
 from markupsafe import Markup, escape
 
+from teddy.contracts.agenda import JournalItem
+from teddy.contracts.runs import Reason, RunItem
+from teddy.contracts.status import Tally, Tick
 from teddy.memory.rules.entry_text import said_on
 
 _NEARBY_DAYS = {-1: "yesterday", 0: "today", 1: "tomorrow"}
+_OWNERS_WORDS = {"suppressed": "Silent", "pending": "Under way", "unresolved": "Unclear"}
+_DECISIONS: dict[str | None, str] = {
+    "assume_sent": "Counted as sent",
+    "assume_not_sent": "Counted as not sent",
+    "release": "Given up",
+}
 _UNITS = (("d", 86_400), ("h", 3_600), ("min", 60))
 
 
 def label(word: str) -> str:
-    return word.replace("_", " ").capitalize()
+    return _OWNERS_WORDS.get(word) or word.replace("_", " ").capitalize()
+
+
+def outcome(run: RunItem | Tick | Tally | JournalItem) -> tuple[str, str]:
+    """Its sign and its word. What a person decided is no failure of Teddy's."""
+    reason = run.outcome if isinstance(run, JournalItem) else run.reason
+    if reason is Reason.EXECUTION_CANCELLED:
+        return "decided", "Cancelled"
+    if reason is Reason.RESOLVED_BY_OPERATOR:
+        return "decided", _DECISIONS.get(getattr(run, "decision", None), "Decided")
+    return run.category, label(run.category)
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or f'{noun}s'}"
 
 
 def sentence(text: str) -> Markup:

@@ -29,6 +29,12 @@ def of_profile(tx: Transaction, profile_id: int | None) -> list[Token]:
     return _where(tx, tokens.c.profile_id == profile_id)
 
 
+def page(tx: Transaction, limit: int, skipped: int) -> list[Token]:
+    """Of every profile and of none, the newest first."""
+    newest = select(tokens.c.id).order_by(tokens.c.created_at.desc(), tokens.c.id.desc())
+    return _where(tx, tokens.c.id.in_(tx.scalars(newest.limit(limit).offset(skipped))))[::-1]
+
+
 def remove(tx: Transaction, token_id: str, profile_id: int | None) -> bool:
     """With a profile, only a token of that profile's. Its logins go with it."""
     removal = delete(tokens).where(tokens.c.id == token_id)

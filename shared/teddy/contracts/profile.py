@@ -14,6 +14,7 @@ from teddy.contracts.channels import Channel
 from teddy.contracts.values import Contract, Duration, PositiveDuration, Text
 
 DEFAULT_PROFILE = "default"
+DEMO_PROFILE = "demo"
 PROFILE_NAME = r"^[A-Za-z0-9][A-Za-z0-9_.@-]{0,63}$"
 VOICE_LENGTH = 2_000
 MOST_MESSAGES = 100

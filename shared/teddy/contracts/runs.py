@@ -3,7 +3,7 @@
 import re
 from datetime import datetime
 from enum import StrEnum, auto
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator
 
@@ -97,6 +97,8 @@ class Fault(Word):
     DRAFT_PARROTS_BRIEF = auto()
     DRAFT_MISDATED = auto()
     DRAFTS_REPEATED = auto()
+
+    CHANNEL_UNCLEAR = auto()
 
     UNKNOWN = auto()
 
@@ -245,6 +247,8 @@ class RunItem(Contract):
     cause: Reason | None = None
     """The heartbeat's finding. It differs from the reason for `claim_expired_terminal`."""
     fault: Fault | None = None
+    decision: Literal["assume_sent", "assume_not_sent", "release"] | None = None
+    """What `resolve` recorded."""
     manual: bool = False
     queued_at: datetime
     started_at: datetime | None = None

@@ -99,6 +99,17 @@ class Wait(Contract):
     advice: str | None
 
 
+class Outage(Contract):
+    """What holds up every profile. A service that only waits for another is not named."""
+
+    part: str
+    """A service's name, or `model`."""
+    since: datetime | None
+    """Null for a service that has never run."""
+    meaning: str
+    advice: str
+
+
 class SceneStatus(Contract):
     state: SceneState
     kind: SceneKind | None
@@ -117,7 +128,9 @@ class AmbientStatus(JobStatus):
 
 
 class DreamingStatus(JobStatus):
+    on: bool = True
     next_slot: datetime | None
+    """Null while it is off, or paused until further notice."""
     paused: bool
     quiet_until: datetime | None = None
     """The end of a pause that the owner asked for in conversation."""
@@ -159,6 +172,7 @@ class ProfileStatus(Contract):
     feeds: dict[str, IntakeStatus] = Field(default_factory=dict)
     """By agent."""
     projection: Projection
+    outages: list[Outage] = Field(default_factory=list)
 
 
 class Tally(Contract):
@@ -185,6 +199,9 @@ class Attention(Contract):
     profile: str
     reason: Waiting | Reason
     run_id: RunId | None = None
+    job: Job | None = None
+    at: datetime | None = None
+    """When that run was queued."""
     meaning: str
     advice: str | None
 
@@ -204,5 +221,7 @@ class Fleet(Contract):
     integrity_failures: int
     """Handoffs and batches that wait for `resolve`."""
     attention: list[Attention]
-    """The most pressing first, and at most 50 for each kind of trouble."""
+    """One page of it, the most pressing first."""
+    attention_total: int = 0
     projection: Projection
+    outages: list[Outage] = Field(default_factory=list)

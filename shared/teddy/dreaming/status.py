@@ -5,12 +5,14 @@ from datetime import datetime
 
 from sqlalchemy import func, select, text
 
+from teddy.contracts.receipts import Delivery
 from teddy.contracts.runs import Reason
 from teddy.contracts.status import DreamingStatus
 from teddy.contracts.values import FOREVER
 from teddy.db.database import Transaction
 from teddy.dreaming import briefs, handoffs
 from teddy.dreaming.rules import waits
+from teddy.dreaming.tables import handoffs as outbox_rows
 from teddy.dreaming.tables import pointers
 from teddy.profiles.profiles import Profile
 from teddy.profiles.tables import profiles
@@ -38,6 +40,7 @@ def section(tx: Transaction, present: Present) -> DreamingStatus:
     return DreamingStatus(
         waiting=handoff or present.on_run or waits.of_dreaming(gates, profile.dreaming_due_at, now),
         last_run=present.last_run,
+        on=profile.settings.dreams,
         next_slot=_next_chance(profile, situation.paused_until),
         paused=paused,
         quiet_until=situation.paused_until if paused and situation.in_asked_quiet else None,
@@ -70,3 +73,7 @@ def stuck(tx: Transaction, limit: int) -> Iterator[Stuck]:
     damaged = select(profiles.c.name, pointers.c.run_id).join_from(pointers, profiles)
     for row in sorted(tx.execute(damaged.where(_DAMAGED).limit(limit))):
         yield row.name, Reason.RECEIPT_INTEGRITY_FAILURE, row.run_id
+    unclear = outbox_rows.c.deadline.is_not(None) & (outbox_rows.c.delivery == Delivery.UNCERTAIN)
+    sends = select(profiles.c.name, outbox_rows.c.run_id).join_from(outbox_rows, profiles)
+    for row in sorted(tx.execute(sends.where(unclear).limit(limit))):
+        yield row.name, Reason.DELIVERY_CONFIRMATION_PENDING, row.run_id

@@ -19,7 +19,7 @@ LINK_LIFETIME = timedelta(minutes=15)
 COOKIE_LIFETIME = timedelta(days=30)
 
 _SCRAPER = Grant(frozenset({Scope.METRICS}))
-_WITH_PAGES = {Scope.STATUS, Scope.SCENE, Scope.LORE}
+_WITH_PAGES = {Scope.STATUS, Scope.SCENE, Scope.LORE, Scope.RECALL}
 
 
 def create_token(runtime: Runtime, name: str | None, request: TokenRequest) -> NewToken:
@@ -46,6 +46,12 @@ def list_tokens(runtime: Runtime, name: str | None) -> list[Token]:
     """The named profile's tokens, or with no name those that reach all profiles."""
     with runtime.db.read() as tx:
         return tokens.of_profile(tx, _profile_id(tx, name))
+
+
+def every_token(runtime: Runtime, limit: int, skipped: int = 0) -> list[Token]:
+    """The newest first."""
+    with runtime.db.read() as tx:
+        return tokens.page(tx, limit, skipped)
 
 
 def revoke_token(runtime: Runtime, name: str | None, token_id: str) -> None:
@@ -103,7 +109,7 @@ def _add_login(
     runtime: Runtime, tx: Transaction, kind: Kind, grant: Grant, lifetime: timedelta
 ) -> tuple[str, Login]:
     if not (grant.admin or grant.token_id) or not grant.scopes & _WITH_PAGES:
-        raise Forbidden("the dashboard needs a token with the scope status, scene or lore")
+        raise Forbidden("the dashboard needs a token with the scope status, scene, lore or recall")
     secret, now = secrets.token_urlsafe(32), tx.now()
     login = Login(grant.token_id, now + lifetime)
     logins.add(tx, kind, _login_digest(runtime, secret), login, now)

@@ -1,6 +1,7 @@
 """What Dreaming would say now, and what would stop it. Nothing is sent, and nothing changes."""
 
 import asyncio
+from datetime import datetime, time, timedelta
 
 from teddy.contracts.dreaming import Draft
 from teddy.contracts.runs import Fault, Reason
@@ -11,11 +12,14 @@ from teddy.dreaming.rules import drafts
 from teddy.dreaming.rules.answers import Refusal, Shown, judge_answer
 from teddy.dreaming.rules.gates import closed_gates
 from teddy.models.chat import CallFailed, Chat
+from teddy.operations import agenda
 from teddy.profiles import profiles
 from teddy.runtime import Runtime
 from teddy.settings import Settings
 
 _RUN_ID = "preview"
+_NOON = time(12)
+_EMBEDDED_TRIES, _MODEL_TRIES = 10, 2
 
 
 class Preview(Contract):
@@ -28,17 +32,32 @@ class Preview(Contract):
     """The draft that broke the rule which `fault` names."""
 
 
-def preview(runtime: Runtime, name: str) -> Preview:
+def next_message(runtime: Runtime, name: str) -> tuple[datetime, Preview] | None:
+    """The first message that would be written, now or on the eve of a coming event, and when."""
+    with runtime.db.read() as tx:
+        profile, now = profiles.get(tx, name), tx.now()
+    days = sorted({item.on for item in agenda.items(runtime, name).items})
+    eves = (datetime.combine(day - timedelta(days=1), _NOON, profile.settings.zone) for day in days)
+    tries = _EMBEDDED_TRIES if profile.embedded_writer else _MODEL_TRIES
+    for at in [now, *(eve for eve in eves if eve > now)][:tries]:
+        found = preview(runtime, name, at)
+        if found.failure or (found.draft and found.draft.message):
+            return at, found
+    return None
+
+
+def preview(runtime: Runtime, name: str, at: datetime | None = None) -> Preview:
+    """With `at`, as if that time had come and nothing more had been said."""
     settings = runtime.settings
     has_model = settings.model_url is not None
     with runtime.db.write() as tx:
-        profile, now = profiles.get(tx, name, lock=True), tx.now()
+        profile, now = profiles.get(tx, name, lock=True), at or tx.now()
         rehearsal = tx.connection.begin_nested()
         reconcile(tx, [profile.id], now)  # A real run does this first, and it can open a gate.
         owners = {profile.id: profile}
         standing = briefs.standings(tx, owners, (), now, has_model=has_model)[profile.id]
-        rehearsal.rollback()
         brief = composing.compose(tx, {_RUN_ID: standing}, settings, now)[_RUN_ID]
+        rehearsal.rollback()
     gates, chosen = list(closed_gates(standing.situation, now)), profile.settings.dreaming
     if Reason.MODEL_NOT_CONFIGURED in gates or not (brief.exchanges or brief.occasions):
         return Preview(gates=gates)

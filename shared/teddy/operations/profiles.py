@@ -4,17 +4,20 @@ import re
 from collections.abc import Mapping
 from datetime import datetime
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from pydantic import Field, ValidationError
+from sqlalchemy import select
 
 from teddy.agents import registry
 from teddy.contracts.channels import AgentChannel, AppriseChannel
 from teddy.contracts.profile import PROFILE_NAME, ProfileSettings
 from teddy.contracts.values import Contract
+from teddy.conversations.tables import sessions
 from teddy.db.database import Transaction
 from teddy.db.scrub import scrub
 from teddy.dreaming.rules import schedule
-from teddy.errors import NotFound, TeddyError, describe
+from teddy.errors import Invalid, NotFound, TeddyError
 from teddy.profiles import profiles
 from teddy.profiles.profiles import Profile
 from teddy.queues import Service
@@ -63,9 +66,27 @@ def show(runtime: Runtime, name: str) -> ProfileView:
         return _view(runtime, tx, profiles.get(tx, name))
 
 
+def zone(runtime: Runtime, name: str) -> ZoneInfo | None:
+    with runtime.db.read() as tx:
+        settings = profiles.get(tx, name).settings
+    return settings.zone if settings.timezone else None
+
+
 def names(runtime: Runtime, after: str = "", limit: int | None = None) -> list[str]:
     with runtime.db.read() as tx:
         return profiles.names(tx, after, limit)
+
+
+def find(runtime: Runtime, part: str, limit: int, skipped: int = 0) -> tuple[list[str], int]:
+    """Names that hold `part` in any case, in a person's order, and how many there are in all."""
+    with runtime.db.read() as tx:
+        return profiles.find(tx, part, limit, skipped)
+
+
+def has_conversations(runtime: Runtime, name: str) -> bool:
+    with runtime.db.read() as tx:
+        own = sessions.c.profile_id == profiles.get(tx, name).id
+        return bool(tx.scalars(select(sessions.c.id).where(own).limit(1)))
 
 
 def delete(runtime: Runtime, name: str) -> None:
@@ -79,7 +100,7 @@ def _merged(settings: ProfileSettings, changes: Mapping[str, Any]) -> ProfileSet
     try:
         return settings.merged(changes)
     except ValidationError as error:
-        raise TeddyError(describe(error.errors())) from None
+        raise Invalid(error.errors()) from None
 
 
 def _vet_channel(runtime: Runtime, name: str, changes: Mapping[str, Any]) -> None:
@@ -91,14 +112,15 @@ def _vet_channel(runtime: Runtime, name: str, changes: Mapping[str, Any]) -> Non
         present = ProfileSettings()
     channel = _merged(present, changes).dreaming.channel
     if isinstance(channel, AgentChannel) and channel.kind not in registry.known():
-        raise TeddyError("dreaming.channel.kind: Teddy knows no such channel or agent")
+        raise Invalid.at("dreaming.channel.kind", "Teddy knows no such channel or agent")
     if isinstance(channel, AppriseChannel):
         from apprise import Apprise
 
         if Apprise.instantiate(channel.url) is None:
-            raise TeddyError(
-                "dreaming.channel.url: Apprise cannot use it; its service is unknown or needs "
-                "another package, or a part of the URL is missing"
+            raise Invalid.at(
+                "dreaming.channel.url",
+                "Apprise cannot use it; its service is unknown or needs "
+                "another package, or a part of the URL is missing",
             )
 
 

@@ -3,11 +3,12 @@
 import re
 from collections import Counter
 from datetime import datetime, time, timedelta
-from itertools import chain, islice
+from itertools import chain
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from teddy.ambient import scenes
-from teddy.contracts.runs import Category, Job, shown_id
+from teddy.contracts.runs import Category, Job, Reason, RunItem, shown_id
 from teddy.contracts.status import (
     Attention,
     Day,
@@ -15,12 +16,12 @@ from teddy.contracts.status import (
     Fleet,
     HistoryPage,
     JobStatus,
+    Outage,
     ProfileStatus,
     Projection,
     SceneStatus,
     ServiceHealth,
     Tally,
-    Wait,
     Week,
 )
 from teddy.contracts.values import LONG_AGO
@@ -34,10 +35,10 @@ from teddy.runs import changes, jobs, ledger, pulses, switches
 from teddy.runs.definition import JobDefinition, Present
 from teddy.runtime import Runtime
 from teddy.settings import Settings
-from teddy.status import backlog, evidence, feeds
+from teddy.status import attention, backlog, evidence, feeds
 from teddy.status import history as projected
 from teddy.status.history import HOUR, Place, hour_of
-from teddy.status.rules import outcome, status_text, waits
+from teddy.status.rules import outages, outcome, status_text, waits
 from teddy.status.rules.timeline import timeline
 
 PAGE_SIZE = 50
@@ -46,8 +47,8 @@ LONGEST_PAGE = 200
 _BEHIND_AFTER = timedelta(seconds=5)
 _MOST_TICKS = 2_500
 """More than a week holds at the default interval."""
-_MOST_OF_A_KIND = 50
-_DELIVERY_TROUBLE_LASTS = timedelta(days=2)
+_MOST_TROUBLES = 250
+_HOURS_COUNTED = 24
 _MICROSECOND = timedelta(microseconds=1)
 _CURSOR = re.compile(r"(-?[0-9]{1,18})_([0-9a-z]{1,64})")
 
@@ -67,6 +68,7 @@ def profile_status(runtime: Runtime, name: str) -> ProfileStatus:
             intake=feeds.worst(followed.values()),
             feeds=followed,
             projection=_projection(tx, settings, now),
+            outages=_outages(tx, settings, now),
             **_sections(tx, settings, profile, now),
         )
 
@@ -92,10 +94,11 @@ def history(
         )
 
 
-def week(runtime: Runtime, name: str) -> Week:
+def week(runtime: Runtime, name: str, zone: ZoneInfo | None = None) -> Week:
+    """By default in the profile's own zone."""
     with runtime.db.read() as tx:
         profile = profiles.get(tx, name)
-        zone = profile.settings.zone
+        zone = zone or profile.settings.zone
         first = tx.now().astimezone(zone).date() - timedelta(days=6)
         since = datetime.combine(first, time(), zone)
         ticks = projected.ticks(tx, profile.id, since, since + timedelta(days=7), _MOST_TICKS)
@@ -118,25 +121,51 @@ def explain(runtime: Runtime, name: str | None, run_id: str) -> Explanation:
     )
 
 
-def fleet(runtime: Runtime) -> Fleet:
+def troubles(runtime: Runtime, name: str) -> list[Attention]:
+    """The profile's recent failures that no later run has shown to be over."""
+    with runtime.db.read() as tx:
+        found = attention.of_profile(tx, profiles.get(tx, name).id, tx.now())
+        return attention.explained(tx, found)
+
+
+def counted_runs(
+    runtime: Runtime,
+    category: Category,
+    job: Job | None,
+    reason: Reason | None,
+    limit: int,
+    skipped: int = 0,
+) -> list[tuple[str, RunItem]]:
+    """The runs behind one of the fleet's counts, newest first, each with its profile's name."""
+    alike = {"category": category, "job": job, "reason": reason}
+    with runtime.db.read() as tx:
+        since = LONG_AGO + (hour_of(tx.now()) - _HOURS_COUNTED) * HOUR
+        chosen = {key: value for key, value in alike.items() if value}
+        return projected.of_everyone(tx, since, limit, skipped, **chosen)
+
+
+def fleet(runtime: Runtime, limit: int = _MOST_TROUBLES, skipped: int = 0) -> Fleet:
+    """`limit` and `skipped` page through what needs attention."""
     with runtime.db.read() as tx:
         now, breaker, paused_until = tx.now(), switches.breaker(tx), switches.paused_until(tx)
-        first_hour = hour_of(now) - 24
+        first_hour = hour_of(now) - _HOURS_COUNTED
         reasons, categories = projected.counts(tx, first_hour), Counter[Category]()
         for tally in reasons:
             categories[tally.category] += tally.runs
-        swept = pulses.latest(tx)
+        troubled = attention.of_everyone(tx, _patience(runtime.settings), now)
         return Fleet(
             now=now,
             since=LONG_AGO + first_hour * HOUR,
             categories=dict(categories.most_common()),
             reasons=reasons,
             backlog=backlog.measure(tx, now),
-            services=[_health(each, swept.get(each), runtime.settings, now) for each in Service],
+            services=_services(tx, runtime.settings, now),
             breaker_opened_at=breaker.opened_at if breaker else None,
             paused_until=paused_until if paused_until > now else None,
             integrity_failures=backlog.integrity_failures(tx),
-            attention=_attention(tx, runtime.settings, now),
+            attention=attention.explained(tx, troubled[skipped : skipped + limit]),
+            attention_total=len(troubled),
+            outages=_outages(tx, runtime.settings, now),
             projection=_projection(tx, runtime.settings, now),
         )
 
@@ -187,21 +216,16 @@ def _patience(settings: Settings) -> timedelta:
     return max(3 * settings.sweep_interval, timedelta(seconds=15))
 
 
-def _attention(tx: Transaction, settings: Settings, now: datetime) -> list[Attention]:
-    found: dict[tuple[str, str], Attention] = {}
+def _services(tx: Transaction, settings: Settings, now: datetime) -> list[ServiceHealth]:
+    swept = pulses.latest(tx)
+    return [_health(each, swept.get(each), settings, now) for each in Service]
 
-    def note(name: str, wait: Wait, run_id: str | None = None) -> None:
-        said = wait.model_dump(include={"reason", "meaning", "advice"})
-        found.setdefault((name, wait.meaning), Attention(profile=name, run_id=run_id, **said))
 
-    for name, reason, run_id in backlog.stuck(tx, _MOST_OF_A_KIND):
-        note(name, waits.wait(reason), run_id)
-    for id, wait in islice(feeds.waiting(tx, _patience(settings), now), _MOST_OF_A_KIND):
-        note(profiles.name_of(tx, id), wait)
-    for name, run in projected.troubled(tx, _MOST_OF_A_KIND):
-        if run.category is Category.UNRESOLVED or now - run.at < _DELIVERY_TROUBLE_LASTS:
-            note(name, waits.wait(run.reason), run.run_id)
-    return list(found.values())
+def _outages(tx: Transaction, settings: Settings, now: datetime) -> list[Outage]:
+    breaker = switches.breaker(tx) if settings.model_url else None
+    untaken_since = None if breaker else backlog.untaken_since(tx, now)
+    found = [*outages.of_services(_services(tx, settings, now), untaken_since, now)]
+    return [*found, outages.of_model(breaker.opened_at)] if breaker else found
 
 
 def _cursor(place: Place) -> str:

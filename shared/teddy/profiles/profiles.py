@@ -5,11 +5,11 @@ from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from typing import Any, Self
 
-from sqlalchemy import ColumnElement, Row, Select, delete, select
+from sqlalchemy import ColumnElement, Row, Select, delete, func, select
 
 from teddy.ambient.rules.cadence import Cadence
 from teddy.contracts.profile import DEFAULT_PROFILE, ProfileSettings
-from teddy.contracts.values import LONG_AGO
+from teddy.contracts.values import LONG_AGO, storable
 from teddy.conversations.rules.marks import Mark
 from teddy.db.database import Transaction
 from teddy.dreaming.rules.gates import Outreach
@@ -82,6 +82,13 @@ def remove(tx: Transaction, profile: Profile) -> None:
 def names(tx: Transaction, after: str = "", limit: int | None = None) -> list[str]:
     name = profiles.c.name
     return tx.scalars(select(name).where(name > after).order_by(name).limit(limit))
+
+
+def find(tx: Transaction, part: str, limit: int, skipped: int) -> tuple[list[str], int]:
+    name = profiles.c.name
+    holding = name.icontains(storable(part), autoescape=True)
+    page = select(name).where(holding).order_by(func.lower(name), name).limit(limit).offset(skipped)
+    return tx.scalars(page), tx.scalars(select(func.count(name)).where(holding))[0]
 
 
 def name_of(tx: Transaction, profile_id: int) -> str:

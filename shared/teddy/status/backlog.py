@@ -4,13 +4,13 @@ from datetime import datetime
 
 from sqlalchemy import Column, ColumnElement, Select, func, select
 
-from teddy.contracts.runs import Reason
+from teddy.contracts.runs import Reason, State
 from teddy.contracts.status import Backlog
 from teddy.contracts.values import LONG_AGO
 from teddy.db.database import Transaction
 from teddy.runs import jobs
 from teddy.runs.definition import Stuck
-from teddy.runs.tables import QUEUED, executions
+from teddy.runs.tables import LIVE, QUEUED, executions
 
 _PRESSING: dict[str, int] = {Reason.RECEIPT_INTEGRITY_FAILURE: 0, Reason.LEDGER_UNCERTAIN: 1}
 
@@ -30,6 +30,17 @@ def measure(tx: Transaction, now: datetime) -> Backlog:
         queued=dict.fromkeys(names, 0) | {job: count for job, count, _ in queued},
         oldest_since=min(filter(None, since), default=None),
     )
+
+
+def untaken_since(tx: Transaction, now: datetime) -> datetime | None:
+    """When the oldest urgent run was queued, if no run at all is under way."""
+    if tx.scalars(
+        select(executions.c.id).where(LIVE, executions.c.state == State.RUNNING).limit(1)
+    ):
+        return None
+    urgent = [job.name for job in jobs.every() if not job.background]
+    oldest = select(earliest(executions.c.queued_at, now))
+    return tx.execute(oldest.where(QUEUED, executions.c.job.in_(urgent))).scalar()
 
 
 def integrity_failures(tx: Transaction) -> int:

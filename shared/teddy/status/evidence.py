@@ -9,7 +9,7 @@ from teddy.db.database import Transaction, is_transient
 from teddy.logs import log
 from teddy.runs import jobs, ledger, receipts
 from teddy.runs.rules.ledger import Execution
-from teddy.runs.rules.receipts import verify
+from teddy.runs.rules.receipts import believable
 from teddy.runs.tables import outputs
 from teddy.status.rules import outcome
 from teddy.status.rules.outcome import Evidence, Records
@@ -59,14 +59,14 @@ def _gather(
 
     found = {}
     for id in run_ids:
-        execution, own, chain = executions.get(id), records.get(id, _NONE), verify(stored[id])
+        execution, own, chain = executions.get(id), records.get(id, _NONE), believable(stored[id])
         if (batch := own.batch) and own.profile_id:
             profile_id = own.profile_id
             queued_at = execution.queued_at if execution else batch.claimed_at
         elif execution:
             profile_id, queued_at = execution.profile_id, execution.queued_at
         elif chain:
-            profile_id, queued_at = chain.latest.profile_id, chain.latest.at
+            profile_id, queued_at = chain[-1].profile_id, chain[-1].at
         else:
             continue
         found[id] = Evidence(
@@ -75,7 +75,7 @@ def _gather(
             queued_at=queued_at,
             execution=execution,
             batch=batch,
-            revisions=tuple(chain.revisions.values()) if chain else (),
+            revisions=chain,
             outbox=own.outbox,
             pointer_damaged=own.pointer_damaged,
             artifacts=Artifacts(

@@ -12,7 +12,7 @@ from teddy.contracts.values import LONG_AGO
 from teddy.db.database import Transaction
 from teddy.profiles.tables import profiles
 from teddy.runs import jobs
-from teddy.status.tables import TROUBLED, history, tallies
+from teddy.status.tables import history, tallies
 
 HOUR = timedelta(hours=1)
 
@@ -56,12 +56,13 @@ def ticks(
     return [_tick(row) for row in tx.execute(_newest(query.where(_in_foreground()), limit))]
 
 
-def troubled(tx: Transaction, limit: int) -> list[tuple[str, Tick]]:
-    """The newest runs that point to a damaged store or a broken channel, with their profiles."""
-    owner = select(profiles.c.name).where(profiles.c.id == history.c.profile_id).scalar_subquery()
-    query = _TICK.add_columns(owner.label("name")).where(TROUBLED)
-    rows = tx.execute(query.order_by(history.c.at.desc()).limit(limit))
-    return [(row.name, _tick(row)) for row in rows if row.name]
+def of_everyone(
+    tx: Transaction, since: datetime, limit: int, skipped: int, **alike: str
+) -> list[tuple[str, RunItem]]:
+    """Newest first, each with its profile's name. `alike` holds a category at least."""
+    query = select(history, profiles.c.name).filter_by(**alike).where(history.c.at >= since)
+    query = query.join(profiles, profiles.c.id == history.c.profile_id)
+    return [(row.name, _item(row)) for row in tx.execute(_newest(query, limit).offset(skipped))]
 
 
 def counts(tx: Transaction, from_hour: int | None = None) -> list[Tally]:

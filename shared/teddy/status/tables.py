@@ -3,14 +3,9 @@
 Nothing here has a foreign key: a row that a cascade took would leave its tally wrong.
 """
 
-from sqlalchemy import BigInteger, Column, Index, Integer, Table, Text, text
+from sqlalchemy import BigInteger, Column, Index, Integer, Table, Text
 
-from teddy.db.columns import Holds, Instant, index_where, metadata, required
-
-TROUBLED = text(
-    "reason IN ('no_valid_receipt', 'unknown', "
-    "'delivery_failed', 'delivery_rejected', 'delivery_unconfirmed')"
-)
+from teddy.db.columns import Holds, Instant, metadata, required
 
 history = Table(
     "history",
@@ -26,7 +21,7 @@ history = Table(
     Index("history_in_order", "profile_id", "at", "run_id"),
     Index("history_by_job", "profile_id", "job", "at", "run_id"),
     Index("history_by_category", "profile_id", "category", "at", "run_id"),
-    index_where("history_troubled", TROUBLED.text, "at"),
+    Index("history_by_outcome", "category", "at"),
     info={"holds": Holds.HISTORY},
 )
 

@@ -284,7 +284,7 @@ ASKED = ("--no-test", "--no-service", "--chat", CHAT, "--timezone", "UTC", "--mo
 
 
 def voice():
-    return profiles.get(options.connect(), "default").settings.dreaming.instructions
+    return profiles.show(options.connect(), "default").dreaming["instructions"]
 
 
 @pytest.mark.parametrize(

@@ -208,7 +208,7 @@ def test_the_tool_recalls_only_in_a_session_whose_turn_is_the_owners(plugin):
     assert "only for its owner" in recalled()["error"]
     turn(plugin)
     assert "Is mending an old radio." in recalled()["result"]
-    turn(plugin, user_id="456")
+    turn(plugin, user_id="456", chat_id="456")
     assert "only for its owner" in recalled()["error"]
 
 

@@ -1,68 +1,65 @@
-// Keeps the parts of a page that are marked `data-live` current, by fetching the page again.
+// What makes the pages pleasant. They work without it.
 
-const PAUSE_MS = 4000;
-const PATIENCE_MS = 20000;
+import { keepCurrent } from "./live.js";
+import { sendWithProgress } from "./upload.js";
 
-// Changes only what differs, so that focus, an open menu and the picture's animation survive.
-function patch(shown, fresh) {
-  if (shown.isEqualNode(fresh)) return;
-  const alike = shown instanceof Element && shown.nodeName === fresh.nodeName && shown.id === fresh.id;
-  if (!alike) return shown.replaceWith(fresh);
+const NOTICE_MS = 10000;
+const SECOND_TAP_MS = 1500;
+const REST_MS = 4000;
 
-  for (const name of new Set([...shown.getAttributeNames(), ...fresh.getAttributeNames()])) {
-    const value = fresh.getAttribute(name);
-    if (name === "open" || value === shown.getAttribute(name)) continue;
-    if (value === null) shown.removeAttribute(name);
-    else shown.setAttribute(name, value);
-  }
-  const before = [...shown.childNodes];
-  const after = [...fresh.childNodes];
-  after.forEach((node, place) => (before[place] ? patch(before[place], node) : shown.append(node)));
-  before.slice(after.length).forEach((node) => node.remove());
-}
+const find = (selector) => document.querySelector(selector);
 
-async function refresh() {
-  const reply = await fetch(location.href, { signal: AbortSignal.timeout(PATIENCE_MS) });
-  if ([401, 403, 404].includes(reply.status)) return location.reload();
-  if (!reply.ok) throw new Error(reply.statusText);
+// For a profile that has no time zone, the server shows times in this one and suggests it.
+const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+document.cookie = `teddy_zone=${encodeURIComponent(zone)}; path=/; max-age=31536000; samesite=lax`;
 
-  const page = new DOMParser().parseFromString(await reply.text(), "text/html");
-  for (const part of document.querySelectorAll("[data-live]")) patch(part, page.getElementById(part.id));
-  for (const image of document.images) {
-    if (image.complete && !image.naturalWidth) image.src = image.getAttribute("src");
-  }
-}
-
-async function keepCurrent() {
-  const offline = document.getElementById("offline");
-  for (;;) {
-    await new Promise((resume) => setTimeout(resume, PAUSE_MS));
-    await new Promise(requestAnimationFrame); // A hidden tab gets no frames, and so asks nothing.
-    offline.hidden = await refresh().then(() => true, () => false);
-  }
-}
-
-function closeMenus(but) {
-  for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(but);
-}
-
-addEventListener("click", (event) => closeMenus(event.target));
-addEventListener("keydown", (event) => {
-  if (event.key !== "Escape") return;
-  event.target.closest(".menu")?.querySelector("summary").focus();
-  closeMenus(null);
-});
-
-const fill = document.getElementById("fill");
-if (fill && document.fullscreenEnabled) {
-  fill.hidden = false;
-  fill.onclick = () => document.documentElement.requestFullscreen();
-}
-
-// A notice of what was done should not come back with a reload.
+// A reload should neither show a notice again nor send a form again.
 const address = new URL(location);
+address.pathname = document.body.dataset.page ?? address.pathname;
 address.searchParams.delete("done");
 history.replaceState(null, "", address);
+setTimeout(() => find("#done")?.remove(), NOTICE_MS);
 
-document.querySelector("[data-send-at-once]")?.submit();
-if (document.querySelector("[data-live]")) keepCurrent();
+let sentAt = -Infinity;
+addEventListener("submit", (event) => {
+  if (event.defaultPrevented) return;
+  if (event.timeStamp - sentAt < SECOND_TAP_MS) event.preventDefault();
+  else sentAt = event.timeStamp;
+});
+
+addEventListener("keydown", (event) => {
+  const fold = event.key === "Escape" && event.target.closest("details[open]");
+  if (!fold) return;
+  fold.open = false;
+  fold.querySelector("summary").focus();
+});
+
+for (const button of document.querySelectorAll("[data-copies]")) {
+  const field = document.getElementById(button.dataset.copies);
+  button.hidden = false;
+  button.onclick = async () => {
+    field.select();
+    // Over plain HTTP to another host, a page has no clipboard object.
+    await (navigator.clipboard?.writeText(field.value) ?? document.execCommand("copy"));
+    button.textContent = "Copied";
+  };
+}
+
+const screen = find(".screen");
+if (screen) {
+  let resting;
+  const wake = () => {
+    screen.classList.remove("resting");
+    clearTimeout(resting);
+    resting = setTimeout(() => screen.classList.add("resting"), REST_MS);
+  };
+  for (const kind of ["pointermove", "pointerdown", "keydown"]) addEventListener(kind, wake);
+  wake();
+  find("#fill").hidden = !document.fullscreenEnabled;
+  find("#fill").onclick = () => document.documentElement.requestFullscreen();
+}
+
+find("[aria-invalid]")?.focus();
+find("[data-send-at-once]")?.submit();
+if (find("[data-most-bytes]")) sendWithProgress(find("[data-most-bytes]"));
+if (find("#offline")) keepCurrent(find("#offline"));

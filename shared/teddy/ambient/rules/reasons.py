@@ -13,12 +13,11 @@ REASONS: Reasons = {
     },
     Category.FALLBACK: {
         Reason.CLAIM_EXPIRED_RECOVERED: Meaning(
-            "The claim expired before the answer was checked, so the answer stayed unread and the "
-            "sources earned a fallback scene.",
+            "The answer came too late to be used, so the scene is the plain fallback.",
             "Run `teddy doctor`; for a slow model, raise TEDDY_CLAIM_LIFETIME.",
         ),
         Reason.INVALID_COMPLETED_OUTPUT: Meaning(
-            "The model's answer broke the contract, so the sources earned a fallback scene.",
+            "The model's answer was of no use, so the scene is the plain fallback.",
             BETTER_MODEL,
         ),
     },
@@ -26,8 +25,8 @@ REASONS: Reasons = {
 
 WAITS = {
     Waiting.RETRIES_EXHAUSTED: Meaning(
-        "Three runs failed on the same sources, so Ambient waits for a new conversation.",
-        "Run `teddy doctor`, then `teddy run ambient`.",
+        "Three runs failed on the same conversations, so Ambient waits for a new conversation.",
+        "Once `teddy doctor` finds nothing wrong, `teddy run ambient` tries again.",
     ),
     Waiting.IMPORT_RUNNING: Meaning("An import is under way, and the scene follows it."),
     Waiting.RETRY_WAIT: Meaning(

@@ -15,17 +15,17 @@ REASONS: Reasons = {
         Reason.AWAITING_SEND: Meaning("The message is written and waits to be sent.", IF_IT_LASTS),
     },
     Category.DELIVERED: {
-        Reason.DELIVERED: Meaning("The message arrived, and its mirror confirms it."),
+        Reason.DELIVERED: Meaning("The message arrived, and is confirmed in the chat."),
     },
     Category.SENT: {
-        Reason.SENT: Meaning("The channel accepted the message; it has no mirror to confirm it."),
+        Reason.SENT: Meaning("The channel accepted the message. It cannot confirm more than that."),
     },
     Category.SUPPRESSED: {
         Reason.PAUSED: Meaning("Dreaming is paused.", "`teddy resume` lifts the pause."),
         Reason.LOCK_HELD: Meaning("Another Dreaming run of this profile was still at work."),
         Reason.DELIVERY_CONFIRMATION_PENDING: Meaning(
-            "A message may have gone out, and Teddy waits for its mirror before it writes again.",
-            "If no mirror will come, `teddy resolve` ends the wait.",
+            "A message may have gone out. Teddy writes no other until it is confirmed in the chat.",
+            "If it will not be, `teddy resolve` ends the wait.",
         ),
         Reason.MODEL_NOT_CONFIGURED: Meaning(
             "Dreaming's writer is the chat model, and none is set.",
@@ -44,11 +44,11 @@ REASONS: Reasons = {
         ),
         Reason.AWAITING_REPLY: Meaning(
             "Teddy's last messages are unanswered, so it keeps quiet.",
-            "Any message from the owner ends the wait.",
+            "Any message from you ends the wait.",
         ),
-        Reason.USER_ACTIVE: Meaning("The owner has just written, and Teddy does not interrupt."),
+        Reason.USER_ACTIVE: Meaning("Teddy does not interrupt just after you have written."),
         Reason.NO_ORIGIN: Meaning(
-            "The owner has written in no session that the channel can reach.",
+            "You have written in no chat that the channel can reach.",
             "Write to the agent on that channel, and see that its messages carry a `route`.",
         ),
         Reason.MODEL_BACKOFF: Meaning(
@@ -60,7 +60,7 @@ REASONS: Reasons = {
             "The draft was about an event that has had its message, so it was dropped."
         ),
         Reason.SUBJECT_DECLINED: Meaning(
-            "The draft was about something that the owner has dropped, deleted or found unwelcome."
+            "The draft was about something that you have dropped, deleted or found unwelcome."
         ),
         Reason.REHEARSED: Meaning(
             "This was a rehearsal, so the message went to the journal and was not sent.",
@@ -70,7 +70,7 @@ REASONS: Reasons = {
             "The draft repeated an earlier message, so it was dropped."
         ),
         Reason.ORIGIN_CHANGED: Meaning(
-            "The owner moved to another session before the send, so the message was withdrawn."
+            "You began another conversation before the send, so the message was withdrawn."
         ),
         Reason.CHANNEL_CHANGED: Meaning(
             "The channel was changed before the send, so the message was withdrawn."
@@ -78,23 +78,23 @@ REASONS: Reasons = {
     },
     Category.TIMED_OUT: {
         Reason.DELIVERY_UNCONFIRMED: Meaning(
-            "The message may have arrived, but no mirror came in time; it is never sent again.",
+            "The message may have arrived, but was not confirmed in time; it is never sent again.",
             TEST_CHANNEL,
         ),
     },
     Category.UNRESOLVED: {
         Reason.RECEIPT_INTEGRITY_FAILURE: Meaning(
-            "The receipt of a pending message is missing or damaged, so nothing more is sent.",
-            "See whether the message arrived, then run `teddy resolve`.",
+            "The record of an unconfirmed message is missing or damaged, so nothing more is sent.",
+            "See whether it arrived; `teddy resolve` then ends the wait.",
         ),
     },
     Category.FAILED: {
         Reason.SLOT_MISSED: Meaning(
-            "The run could not start within two hours of its slot, and is not caught up.",
+            "The run could not start within two hours of its time, and is not caught up.",
             "Unless the machine was off or asleep, run `teddy doctor`.",
         ),
         Reason.INVALID_MODEL_OUTPUT: Meaning(
-            "The model's answer broke the contract, so nothing was sent.", BETTER_MODEL
+            "The model's answer was of no use, so nothing was sent.", BETTER_MODEL
         ),
         Reason.DELIVERY_FAILED: Meaning(
             "The channel could not be reached in time, and the message never left.", TEST_CHANNEL
@@ -103,10 +103,10 @@ REASONS: Reasons = {
     },
 }
 
-ASKED_FOR_QUIET = "The owner asked to be left alone, so Dreaming is paused."
+ASKED_FOR_QUIET = "You asked to be left alone, so Dreaming is paused."
 
 WAITS = {
-    Waiting.NEXT_SLOT: Meaning("Dreaming waits for its next slot."),
+    Waiting.NEXT_SLOT: Meaning("Dreaming waits for its next chance to write."),
     Waiting.OFF: Meaning(
         "Dreaming is off.", "Give the profile a channel and a time zone with `teddy profile`."
     ),

@@ -80,7 +80,7 @@ def warnings(profile_name: str, settings: ProfileSettings, now: datetime) -> lis
     horizon = next(schedule.slots_after(now)) + timedelta(days=2)
     sample = takewhile(lambda slot: slot < horizon, schedule.slots_after(now))
     if all(in_quiet_hours(settings, slot) for slot in islice(sample, minutes_a_day)):
-        return ["Every slot of this schedule falls in quiet hours, so Dreaming will never write."]
+        return ["Every time of this schedule falls in quiet hours, so Dreaming will never write."]
     return []
 
 

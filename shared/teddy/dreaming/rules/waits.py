@@ -9,6 +9,7 @@ from teddy.dreaming.rules.gates import Situation, closed_gates
 from teddy.dreaming.rules.handoffs import Pointer
 from teddy.dreaming.rules.reasons import ASKED_FOR_QUIET
 from teddy.dreaming.rules.refusals import REFUSALS
+from teddy.status.rules import status_text
 from teddy.status.rules.waits import RESOLVABLE, wait
 
 
@@ -18,7 +19,11 @@ def on_handoff(pointer: Pointer, run: RunItem | None) -> Wait:
         return wait(Reason.RECEIPT_INTEGRITY_FAILURE, run=run.run_id if run else None)
     unsent = run.reason is Reason.AWAITING_SEND
     reason = Reason.AWAITING_SEND if unsent else Reason.DELIVERY_CONFIRMATION_PENDING
-    return wait(reason, run.deadline, run.run_id)
+    pending = wait(reason, run.deadline, run.run_id)
+    if run.fault is Fault.CHANNEL_UNCLEAR:
+        sentence, advice = status_text.of_run(run)
+        return pending.model_copy(update={"meaning": sentence, "advice": advice})
+    return pending
 
 
 def gates(

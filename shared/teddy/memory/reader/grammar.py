@@ -49,6 +49,7 @@ UNWELCOME = phrases(r"""
 PLAIN_FACT = phrases(r"""
     my (?:all-time )?favou?rite (?!part|bit|thing about|one|of|so far)\w+(?: \w+)? (?:is|are) | (?:i'm|i am) (?:\w+ly |very )?allergic to | i have an? (?:\w+ ){1,2}allergy
     my (?:\w+ ){1,2}(?:has|have|is|are) (?:now |fully |finally |completely |all )*(?:healed|recovered|in remission) | i(?:'ve| have)? (?:fully |finally )?recovered from
+    (?:i have|i've got) an? (?:\w+ly )?(?:broken|fractured|sprained|torn|dislocated|slipped) (?:left |right )?(?:ankle|arm|leg|wrist|foot|toe|finger|hand|hip|knee|shoulder|rib|elbow|collarbone|disc|ligament|acl|meniscus|hamstring)
     (?:i'm|i am) [1-9]\d(?: years old|(?=\W*$)) | i (?:don't|do not|never) (?:drink(?: alcohol)?|smoke|drive)(?=\W*$) | i (?:don't|do not|can't|cannot) eat (?!much|enough|that|it|this|any ?more)\w+(?=\W*$)
     (?:i|we) have (?:an?|one|two|three|four|five|[1-5]) (?:kids?|child|children|sons?|daughters?|dogs?|cats?|brothers?|sisters?)(?=\W*$|,| called| named| and| aged)
 """)

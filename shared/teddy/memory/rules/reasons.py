@@ -9,7 +9,7 @@ REASONS: Reasons = {
     },
     Category.FAILED: {
         Reason.NOTES_REFUSED: Meaning(
-            "The model's notes broke the contract, so the field book is unchanged.", BETTER_MODEL
+            "The model's notes were of no use, so the field book is unchanged.", BETTER_MODEL
         ),
     },
 }
@@ -22,7 +22,7 @@ WAITS = {
     ),
     Waiting.SOURCES_SET_ASIDE: Meaning(
         "Some conversations could not be read, and were set aside. All others have been read.",
-        "Run `teddy doctor`; `teddy run memory` tries them again.",
+        "`teddy run memory` tries them again. If they fail again, run `teddy doctor`.",
     ),
     Waiting.MEMORY_OFF: Meaning(
         "Memory is off, so new conversations are neither read nor searchable.",

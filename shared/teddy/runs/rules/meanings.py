@@ -26,10 +26,10 @@ Reasons = Mapping[Category, Mapping[Reason, Meaning]]
 
 OF_ANY_RUN: Reasons = {
     Category.PENDING: {
-        Reason.QUEUED: Meaning("The run waits for a free model slot.", IF_IT_LASTS),
+        Reason.QUEUED: Meaning("The run has not started yet.", IF_IT_LASTS),
         Reason.RUNNING: Meaning("The model is working on it."),
         Reason.AWAITING_HEARTBEAT: Meaning(
-            "The run has ended, and the heartbeat has yet to check it.", IF_IT_LASTS
+            "The run has ended, and its result is still to be checked.", IF_IT_LASTS
         ),
     },
     Category.SUPPRESSED: {
@@ -41,11 +41,11 @@ OF_ANY_RUN: Reasons = {
     },
     Category.UNRESOLVED: {
         Reason.LEDGER_UNCERTAIN: Meaning(
-            "The run's ledger row cannot be believed, so its batch is held and no scene is made.",
-            "Run `teddy resolve` to release the batch.",
+            "The run's record is damaged, so no new scene is made.",
+            "`teddy resolve` gives the run up, and scenes go on.",
         ),
         Reason.NO_VALID_RECEIPT: Meaning(
-            "The run ended, but its receipt is missing or damaged, so its outcome is not known.",
+            "The run ended, but its record is missing or damaged, so its outcome is not known.",
             VALIDATE,
         ),
         Reason.UNKNOWN: Meaning(
@@ -53,31 +53,36 @@ OF_ANY_RUN: Reasons = {
         ),
     },
     Category.FAILED: {
-        Reason.EXECUTION_MISSING: Meaning("The batch's run is not in the ledger.", VALIDATE),
+        Reason.EXECUTION_MISSING: Meaning("The run's own record is gone.", VALIDATE),
         Reason.EXECUTION_JOB_MISMATCH: Meaning(
-            "The batch's run belongs to another job or profile.", VALIDATE
+            "The run's record names another job or profile.", VALIDATE
         ),
-        Reason.CLAIM_FUTURE_DATED: Meaning("The claim was dated in the future.", CLOCKS),
+        Reason.CLAIM_FUTURE_DATED: Meaning("The run's start was dated in the future.", CLOCKS),
         Reason.EXECUTION_FAILED: Meaning("The run ended without an answer.", DOCTOR),
         Reason.EXECUTION_CANCELLED: Meaning("The run was cancelled."),
         Reason.COMPLETION_TIME_INVALID: Meaning(
-            "The answer was dated in the future or before the claim.", CLOCKS
+            "The answer was dated in the future or before the run began.", CLOCKS
         ),
-        Reason.PACKET_CORRUPT: Meaning("The stored packet was damaged.", VALIDATE),
-        Reason.SOURCE_MISMATCH: Meaning("The claimed sources differed from the packet.", VALIDATE),
-        Reason.SOURCE_MISSING: Meaning("A claimed source was gone.", VALIDATE),
-        Reason.SOURCE_CONSUMED: Meaning("A claimed source had already made a scene.", VALIDATE),
-        Reason.SOURCE_CLAIMED: Meaning("Another batch held one of the sources.", VALIDATE),
+        Reason.PACKET_CORRUPT: Meaning(
+            "The run's copy of the conversations was damaged.", VALIDATE
+        ),
+        Reason.SOURCE_MISMATCH: Meaning(
+            "The conversations differed from the run's copy.", VALIDATE
+        ),
+        Reason.SOURCE_MISSING: Meaning("One of the run's conversations was gone.", VALIDATE),
+        Reason.SOURCE_CONSUMED: Meaning(
+            "One of its conversations had already made a scene.", VALIDATE
+        ),
+        Reason.SOURCE_CLAIMED: Meaning("Another run held one of its conversations.", VALIDATE),
         Reason.CLAIM_EXPIRED_TERMINAL: Meaning(
-            "The claim expired, and nothing came of the run.", DOCTOR
+            "The run's time ran out, and nothing came of it.", DOCTOR
         ),
         Reason.MODEL_ERROR: Meaning("The model call failed.", DOCTOR),
         Reason.MODEL_UNAVAILABLE: Meaning(
-            "The model's endpoint is down or refuses the key; Teddy probes it and resumes by "
-            "itself.",
+            "The chat model cannot be reached, or refuses the key. Teddy keeps trying.",
             DOCTOR,
         ),
         Reason.WORKER_STOPPED: Meaning("The worker was stopped during the model call."),
-        Reason.RESOLVED_BY_OPERATOR: Meaning("An operator's recorded decision ended the run."),
+        Reason.RESOLVED_BY_OPERATOR: Meaning("A person's decision ended the run."),
     },
 }

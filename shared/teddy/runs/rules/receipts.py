@@ -53,6 +53,13 @@ def verify(stored: Sequence[StoredReceipt]) -> Chain | None:
     return None
 
 
+def believable(stored: Sequence[StoredReceipt]) -> tuple[Receipt, ...]:
+    """The chain, after what came before a decision if that is intact too."""
+    if (chain := verify(stored)) is None:
+        return ()
+    return *believable(stored[: -len(chain.revisions)]), *chain.revisions.values()
+
+
 def without_handoff(run: Execution, reason: Reason, now: datetime, sources: int = 0) -> Receipt:
     return Receipt(
         run_id=run.id,

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
-from teddy.contracts.receipts import Delivery, Receipt
+from teddy.contracts.receipts import Decision, Delivery, Receipt
 from teddy.contracts.runs import Artifacts, Category, Counts, Fault, Job, Reason, RunItem
 from teddy.runs.rules.ledger import Execution
 from teddy.status.rules.status_text import category_of
@@ -81,7 +81,8 @@ def item(evidence: Evidence) -> RunItem:
         category=Category.PENDING if outcome.open else category_of(outcome.reason),
         reason=outcome.reason,
         cause=batch.cause if batch else None,
-        fault=execution.fault if execution else None,
+        fault=_fault(evidence),
+        decision=decision.value if (decision := _decision(evidence)) else None,
         manual=execution.manual if execution else False,
         queued_at=evidence.queued_at,
         started_at=execution.started_at if execution else None,
@@ -122,6 +123,18 @@ def _without_batch(evidence: Evidence) -> _Outcome:
     if execution and execution.fault is Fault.INTERNAL_ERROR:
         return _Outcome(Reason.EXECUTION_FAILED, closed_at=execution.finished_at)
     return _Outcome(Reason.NO_VALID_RECEIPT)
+
+
+def _fault(evidence: Evidence) -> Fault | None:
+    if evidence.receipt and evidence.receipt.delivery is Delivery.UNCERTAIN:
+        return Fault.CHANNEL_UNCLEAR
+    return evidence.execution.fault if evidence.execution else None
+
+
+def _decision(evidence: Evidence) -> Decision | None:
+    if evidence.batch and evidence.batch.cause is Reason.RESOLVED_BY_OPERATOR:
+        return Decision.RELEASE
+    return evidence.receipt.decision if evidence.receipt else None
 
 
 def _counts(batch: BatchSummary | None, receipt: Receipt | None) -> Counts:

@@ -18,27 +18,27 @@ from teddy.runs.rules.meanings import (
 )
 
 NO_SESSION = "These runs have no agent session by design: Teddy works beside the agent, not in it."
-BEHIND = "The history is behind the ledger. Check that the status service runs: `teddy doctor`."
+BEHIND = "The history is behind, and may lack the latest runs. If this lasts, run `teddy doctor`."
 
 REASONS: dict[Reason, Meaning] = {}
 _CATEGORIES: dict[Reason, Category] = {}
 
 WAITS: dict[Waiting, Meaning] = {
     Waiting.NO_NEW_SOURCES: OF_ANY_RUN[Category.SUPPRESSED][Reason.NO_NEW_SOURCES],
-    Waiting.DUE: Meaning("A run is due, and the scheduler has yet to queue it.", IF_IT_LASTS),
+    Waiting.DUE: Meaning("A run is due, and about to start.", IF_IT_LASTS),
 }
 
 FAULTS: dict[Fault, Meaning] = {
-    Fault.MODEL_ERROR: Meaning("The endpoint answered with an error.", DOCTOR),
+    Fault.MODEL_ERROR: Meaning("The model's server answered with an error.", DOCTOR),
     Fault.MODEL_REFUSED_REQUEST: Meaning(
-        "The endpoint refused the request.",
+        "The model's server refused the request.",
         "Check TEDDY_MODEL; for a model with a short context, lower TEDDY_MODEL_PROMPT_LENGTH "
         "and TEDDY_MODEL_CONTEXT_TOKENS.",
     ),
     Fault.MODEL_REPLY_TOO_LONG: Meaning("The reply was too long to read.", BETTER_MODEL),
     Fault.MODEL_TIMEOUT: Meaning("The call outlasted the model time-out.", MORE_TIME),
     Fault.MODEL_UNAVAILABLE: Meaning(
-        "The endpoint could not be reached, or refused the key or the model's name.",
+        "The model's server could not be reached, or refused the key or the model's name.",
         "Check that the server runs, and TEDDY_MODEL_URL, TEDDY_MODEL and TEDDY_MODEL_API_KEY.",
     ),
     Fault.ENCODER_UNAVAILABLE: Meaning("The embedded encoder could not be loaded.", DOCTOR),
@@ -52,42 +52,53 @@ FAULTS: dict[Fault, Meaning] = {
     Fault.INTERNAL_ERROR: Meaning(
         "Teddy itself met an error.", "Look for the run's id in the log, and run `teddy validate`."
     ),
+    Fault.CHANNEL_UNCLEAR: Meaning(
+        "The channel answered with an error or not at all, and the message is never sent again.",
+        "See whether it arrived; `teddy resolve` then ends the wait.",
+    ),
     **REFUSALS,
 }
 
 STEPS: dict[Step, str] = {
     Step.QUEUED: "The run was queued.",
     Step.STARTED: "A worker took it up.",
-    Step.COMPLETED: "The execution completed.",
-    Step.FAILED: "The execution failed.",
-    Step.TIMED_OUT: "The execution reached its deadline.",
-    Step.CANCELLED: "The execution was cancelled.",
-    Step.BATCH_CLOSED: "The heartbeat closed the claim, and published no scene.",
-    Step.NOTES_TAKEN: "The heartbeat checked the notes and brought the field book up to date.",
-    Step.SCENE_PUBLISHED: "The heartbeat closed the batch and published a scene.",
-    Step.RECEIPT_WRITTEN: "A receipt recorded that nothing was sent.",
-    Step.HANDED_OFF: "The message was handed to the delivery service.",
+    Step.COMPLETED: "Its work was done.",
+    Step.FAILED: "Its work failed.",
+    Step.TIMED_OUT: "Its time ran out.",
+    Step.CANCELLED: "It was cancelled.",
+    Step.BATCH_CLOSED: "It ended with nothing to show.",
+    Step.NOTES_TAKEN: "The field book was brought up to date.",
+    Step.SCENE_PUBLISHED: "A scene was published.",
+    Step.RECEIPT_WRITTEN: "It ended, and nothing was sent.",
+    Step.HANDED_OFF: "The message was ready to go.",
     Step.SENDING: "A send began.",
     Step.RETRY_PLANNED: "The message did not leave, and another try was planned.",
-    Step.ACCEPTED: "The channel accepted it, and the wait for the mirror began.",
+    Step.ACCEPTED: "The channel accepted it, and Teddy began to look for it in the chat.",
     Step.UNCERTAIN: "The channel gave no clear answer, so the message is never sent again.",
-    Step.DELIVERED: "A mirror confirmed it.",
+    Step.DELIVERED: "It was confirmed in the chat.",
     Step.SENT: "The channel accepted it.",
-    Step.UNCONFIRMED: "The wait for the mirror ran out.",
+    Step.UNCONFIRMED: "It was not confirmed in time.",
     Step.NOT_SENT: "The message was given up unsent.",
-    Step.RESOLVED: "An operator's decision was recorded.",
+    Step.RESOLVED: "Your decision was recorded.",
 }
 
 # As a gate, these speak of an earlier run's message, which may have been settled since.
 _AS_GATES = {
     Reason.DELIVERY_CONFIRMATION_PENDING: Meaning(
-        "An earlier message was still waiting for its mirror.",
-        "`teddy status` says whether it still is.",
+        "An earlier message had not been confirmed in the chat yet.",
+        "`teddy status` says whether it has been since.",
     ),
     Reason.RECEIPT_INTEGRITY_FAILURE: Meaning(
-        "The receipt of an earlier message was missing or damaged, so nothing was sent.",
-        "`teddy status` says whether it still waits for `teddy resolve`.",
+        "The record of an earlier message was missing or damaged, so nothing was sent.",
+        "`teddy status` says whether it still waits for a decision.",
     ),
+}
+
+
+_DECISIONS = {
+    "assume_sent": Meaning("You decided that the message counts as sent."),
+    "assume_not_sent": Meaning("You decided that the message counts as not sent."),
+    "release": Meaning("You gave this run up, so that its conversations can make a new scene."),
 }
 
 
@@ -97,6 +108,8 @@ def of(reason: Waiting | Reason) -> Meaning:
 
 def of_run(run: RunItem) -> Meaning:
     """The reason, and then whatever says more: the heartbeat's finding and the fault."""
+    if run.decision and run.reason is Reason.RESOLVED_BY_OPERATOR:
+        return _DECISIONS[run.decision]
     parts = [(run.closed_at and _AS_GATES.get(run.reason)) or REASONS[run.reason]]
     if run.cause and run.reason is Reason.CLAIM_EXPIRED_TERMINAL:
         parts.append(REASONS[run.cause])

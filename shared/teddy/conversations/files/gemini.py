@@ -10,9 +10,9 @@ from pydantic import BaseModel, Field, ValidationError
 
 from teddy.contracts.messages import Message, Role
 from teddy.contracts.values import UNDATED, Instant, Text, digest
+from teddy.conversations.files.records import Record
+from teddy.conversations.files.turns import NO_WORDS, Read, each_conversation, invalid
 from teddy.conversations.reading import Skip, Skipped
-from teddy_intake.files.records import Record
-from teddy_intake.files.turns import NO_WORDS, Read, each_conversation, invalid
 
 NAME = "gemini"
 

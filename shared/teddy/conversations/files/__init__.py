@@ -8,9 +8,7 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from teddy.contracts.messages import Message
-from teddy.conversations.reading import Reading, Skip, Skipped
-from teddy.errors import TeddyError
-from teddy_intake.files import (
+from teddy.conversations.files import (
     chatgpt,
     claude,
     gemini,
@@ -19,10 +17,12 @@ from teddy_intake.files import (
     openai_chat,
     teddy_messages,
 )
-from teddy_intake.files.members import Member, find_members
-from teddy_intake.files.records import Record
+from teddy.conversations.files.members import Member, Upload, find_members
+from teddy.conversations.files.records import Record
+from teddy.conversations.reading import Reading, Skip, Skipped
+from teddy.errors import TeddyError
 
-__all__ = ["read"]
+__all__ = ["Upload", "read"]
 
 
 class Format(Protocol):
@@ -48,7 +48,7 @@ _EXPECTED = (
 
 
 @contextmanager
-def read(path: Path, now: datetime) -> Iterator[Reading]:
+def read(path: Path | Upload, now: datetime) -> Iterator[Reading]:
     """Stream the messages at `path`. Those of a format without times are dated `now`."""
     with ExitStack() as stack:
         found = {member: _recognise(member) for member in find_members(path, stack)}

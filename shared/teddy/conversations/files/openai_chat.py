@@ -16,9 +16,9 @@ from pydantic import BaseModel, ValidationError
 
 from teddy.contracts.messages import Message, Role
 from teddy.contracts.values import Text
+from teddy.conversations.files.records import Record
+from teddy.conversations.files.turns import Lost, invalid, whole_turns, with_plain_role
 from teddy.conversations.reading import Skip, Skipped
-from teddy_intake.files.records import Record
-from teddy_intake.files.turns import Lost, invalid, whole_turns, with_plain_role
 
 NAME = "openai"
 

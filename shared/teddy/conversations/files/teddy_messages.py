@@ -8,9 +8,8 @@ from typing import Any
 from pydantic import ValidationError
 
 from teddy.contracts.messages import Message, Role
-from teddy.conversations.reading import Skip, Skipped
-from teddy_intake.files.records import Record
-from teddy_intake.files.turns import (
+from teddy.conversations.files.records import Record
+from teddy.conversations.files.turns import (
     Lost,
     Turn,
     invalid,
@@ -18,6 +17,7 @@ from teddy_intake.files.turns import (
     unless_future_dated,
     with_plain_role,
 )
+from teddy.conversations.reading import Skip, Skipped
 
 NAME = "teddy"
 

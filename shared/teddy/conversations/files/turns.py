@@ -12,10 +12,10 @@ from typing import Any
 from pydantic import ValidationError
 
 from teddy.contracts.messages import Message, Role
+from teddy.conversations.files.records import Record
 from teddy.conversations.reading import Skip, Skipped
 from teddy.conversations.rules.pairing import future_dated
 from teddy.errors import describe
-from teddy_intake.files.records import Record
 
 
 @dataclass(frozen=True)

@@ -12,9 +12,9 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
+from teddy.conversations.files.records import Record, split
 from teddy.conversations.reading import Skip, Skipped
 from teddy.errors import TeddyError
-from teddy_intake.files.records import Record, split
 
 MAX_ENTRIES = 100_000
 MAX_UNPACKED_BYTES = 16 * 2**30
@@ -61,15 +61,32 @@ class Member:
         self.position = self.size
 
 
+@dataclass(frozen=True)
+class Upload:
+    """An open file that has no path."""
+
+    name: str
+    stream: IO[bytes]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def reopen(self) -> IO[bytes]:
+        """From its start. Closing this leaves the upload open."""
+        os.lseek(self.stream.fileno(), 0, os.SEEK_SET)
+        return open(self.stream.fileno(), "rb", closefd=False)
+
+
 class _Unread(Exception):
     """A refusal that does not yet name its path."""
 
 
-def find_members(path: Path, stack: ExitStack) -> list[Member]:
+def find_members(path: Path | Upload, stack: ExitStack) -> list[Member]:
     """The members by name. An archive stays open until `stack` closes."""
     try:
         with _naming_failures():
-            return sorted(_members(path, stack), key=lambda member: member.name)
+            found = _uploaded(path, stack) if isinstance(path, Upload) else _members(path, stack)
+            return sorted(found, key=lambda member: member.name)
     except _ZIP_DAMAGE:
         raise TeddyError(f"{path}: the zip is damaged or cut off; download it again") from None
     except _Unread as refusal:
@@ -90,20 +107,27 @@ def _members(path: Path, stack: ExitStack) -> Iterator[Member]:
         yield from _in_folder(path, stack)
     elif not stat.S_ISREG(mode):
         raise _Unread("it is neither a file nor a folder; save it to a file first")
-    elif _starts_like_a_zip(path):
+    elif _starts_like_a_zip(whole := _on_disk(path, name="")):
         yield from _in_zip(path, stack)
     else:
-        yield _on_disk(path, name="")
+        yield whole
+
+
+def _uploaded(upload: Upload, stack: ExitStack) -> Iterator[Member]:
+    whole = Member("", upload.stream.seek(0, os.SEEK_END), upload.reopen)
+    if _starts_like_a_zip(whole):
+        yield from _in_zip(stack.enter_context(upload.reopen()), stack)
+    else:
+        yield whole
 
 
 def _on_disk(path: Path, name: str) -> Member:
     return Member(name, path.stat().st_size, lambda: path.open("rb"))
 
 
-def _starts_like_a_zip(path: Path) -> bool:
+def _starts_like_a_zip(whole: Member) -> bool:
     # `is_zipfile` looks at the end, which an interrupted download lacks.
-    with path.open("rb") as file:
-        return file.read(4) in (b"PK\x03\x04", b"PK\x05\x06")
+    return whole.opening().startswith((b"PK\x03\x04", b"PK\x05\x06"))
 
 
 def _in_folder(folder: Path, stack: ExitStack) -> Iterator[Member]:

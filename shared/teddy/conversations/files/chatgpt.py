@@ -9,10 +9,10 @@ from pydantic import AliasChoices, BaseModel, Field, ValidationError
 
 from teddy.contracts.messages import Key, Message, Role
 from teddy.contracts.values import UNDATED, Instant
+from teddy.conversations.files.branches import branch
+from teddy.conversations.files.records import Record
+from teddy.conversations.files.turns import Lost, Read, Wordless, each_conversation, invalid
 from teddy.conversations.reading import Skip, Skipped
-from teddy_intake.files.branches import branch
-from teddy_intake.files.records import Record
-from teddy_intake.files.turns import Lost, Read, Wordless, each_conversation, invalid
 
 NAME = "chatgpt"
 

@@ -1,0 +1,193 @@
+"""A profile's settings as the fields of forms: each with its words, and its value both ways."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import reduce
+from operator import getitem
+from typing import Any, Literal
+
+from teddy.contracts.profile import ProfileSettings
+
+_UNITS = (("d", 86_400), ("h", 3_600), ("m", 60), ("s", 1))
+_DAILY = re.compile(r"(\d+) (\d+(?:,\d+)*) \* \* \*")
+_CLOCK = re.compile(r"(\d\d?):(\d\d)")
+
+
+def _length(value: float | str | None) -> str:
+    if not isinstance(value, int | float):
+        return value or ""
+    unit, size = next((each for each in _UNITS if value and value % each[1] == 0), _UNITS[-1])
+    return f"{value / size:.10g}{unit}"
+
+
+def _times(cron: str) -> str:
+    if not (daily := _DAILY.fullmatch(cron)):
+        return cron
+    return ", ".join(f"{int(hour):02}:{int(daily[1]):02}" for hour in daily[2].split(","))
+
+
+def _cron(typed: str) -> str:
+    clocks = [_CLOCK.fullmatch(each) for each in re.split(r"[\s,;]+", typed)]
+    minutes = {int(each[2]) if each else None for each in clocks}
+    if len(minutes) > 1 or None in minutes:
+        return typed
+    return f"{minutes.pop()} {','.join(str(int(each[1])) for each in clocks if each)} * * *"
+
+
+def _number(typed: str) -> int | str:
+    return int(typed) if re.fullmatch(r"[0-9]{1,9}", typed) else typed
+
+
+@dataclass(frozen=True)
+class Field:
+    key: str
+    label: str
+    help: str
+    show: Callable[[Any], str] = lambda value: "" if value is None else str(value)
+    parse: Callable[[str], object] = str
+    control: Literal["line", "text", "tick", "choice", "zone"] = "line"
+    choices: Mapping[str, str] | None = None
+    may_be_none: bool = False
+    """Left empty, it is none. Any other field is then its default."""
+    expects: str | None = None
+    """Said of any wrong value, where the contract's own words speak of JSON or cron."""
+
+    @property
+    def default(self) -> str:
+        return self.shown(ProfileSettings().shown())
+
+    def shown(self, settings: Mapping[str, Any]) -> str:
+        return self.show(reduce(getitem, self.key.split("."), settings))
+
+    def value(self, typed: str) -> object:
+        if not typed and self.may_be_none:
+            return None
+        return self.parse(typed or self.default)
+
+
+@dataclass(frozen=True)
+class Form:
+    title: str
+    fields: tuple[Field, ...]
+
+    def changes(self, typed: Mapping[str, str], settings: Mapping[str, Any]) -> dict[str, Any]:
+        """What was left alone is not set, so that it goes on following its default."""
+        changes: dict[str, Any] = {}
+        for field in self.fields:
+            given = typed.get(field.key, "").replace("\r\n", "\n").strip()
+            if given != field.shown(settings):
+                *sections, last = field.key.split(".")
+                within = changes.setdefault(sections[0], {}) if sections else changes
+                within[last] = field.value(given)
+        return changes
+
+
+_ZONE = Field(
+    "timezone",
+    "Time zone",
+    "Teddy reads your dates in it, and writes nothing without one.",
+    control="zone",
+    may_be_none=True,
+)
+_WRITER = Field(
+    "dreaming.writer",
+    "Who writes",
+    "The embedded writer sends a few plain words around an event, and nothing leaves the machine. "
+    "A chat model writes more freely, and is shown your conversations.",
+    control="choice",
+    choices={"embedded": "The embedded writer", "endpoint": "The chat model"},
+)
+_REHEARSE = Field(
+    "dreaming.rehearse",
+    "Only rehearse",
+    "Messages go to the journal, and none is sent.",
+    lambda value: "on" if value else "",
+    bool,
+    control="tick",
+)
+_VOICE = Field(
+    "dreaming.instructions",
+    "Voice",
+    "How a chat model should sound. The embedded writer ignores it.",
+    control="text",
+)
+_TIMING = (
+    Field(
+        "dreaming.schedule",
+        "Times of day",
+        "When Teddy looks for something to say. Five cron fields work too.",
+        _times,
+        _cron,
+        expects="expected times with the same minutes, such as 09:30, 18:30, or five cron fields",
+    ),
+    Field("dreaming.jitter", "Delay", "Each time is put off by up to this long.", _length),
+    Field(
+        "dreaming.quiet_hours",
+        "Quiet hours",
+        "Teddy writes nothing then. Leave it empty for none.",
+        may_be_none=True,
+        expects="expected two different times, such as 22:00-08:00",
+    ),
+    Field("dreaming.daily_limit", "Messages a day", "At most this many.", parse=_number),
+    Field("dreaming.cooldown", "Time between messages", "At least this long.", _length),
+    Field("dreaming.idle_for", "Time after you wrote", "Teddy waits this long.", _length),
+    Field(
+        "dreaming.max_unanswered",
+        "Unanswered messages",
+        "After this many, Teddy waits until you write.",
+        parse=_number,
+    ),
+    Field(
+        "dreaming.confirm_within",
+        "Time to confirm",
+        "How long Teddy looks for its message in your chat before it gives up.",
+        _length,
+    ),
+)
+_KEEP = Field(
+    "memory.keep_conversations",
+    "Keep conversations for",
+    "Such as 365d, or forever. Empty, it is as for every profile. The field book stays either way.",
+    _length,
+    str.lower,
+    may_be_none=True,
+    expects="expected a length such as 365d, or forever",
+)
+_SCENES = (
+    Field("ambient.min_interval", "Time between scenes", "At least this long.", _length),
+    Field("ambient.batch_size", "Exchanges in a scene", "The latest, up to 20.", parse=_number),
+)
+
+FORMS = {
+    "zone": Form("Your time zone", (_ZONE,)),
+    "writer": Form("The writer", (_WRITER, _REHEARSE)),
+    "voice": Form("Its voice", (_VOICE,)),
+    "timing": Form("When it may write", _TIMING),
+    "memory": Form("Memory", (_KEEP,)),
+    "scenes": Form("Scenes", _SCENES),
+}
+FIELDS = {field.key: field for form in FORMS.values() for field in form.fields}
+
+CHANNEL = "dreaming.channel"
+CHANNEL_KEYS = {"apprise": ("url",), "webhook": ("url", "secret", "confirm"), "poll": ()}
+
+
+def channel_changes(kind: str, typed: Mapping[str, str]) -> dict[str, Any]:
+    """An address or a secret that is left empty stays as it is. Any other kind means none."""
+    given = {key: typed.get(f"{CHANNEL}.{key}", "").strip() for key in CHANNEL_KEYS.get(kind, ())}
+    channel = {"kind": kind} | {key: value for key, value in given.items() if value}
+    return {"dreaming": {"channel": channel if kind in CHANNEL_KEYS else None}}
+
+
+def causes_by_field(causes: Mapping[str, str]) -> dict[str, str]:
+    """A contract names the branches of a union too, and a form has no field for those."""
+    found = {}
+    for where, cause in causes.items():
+        if field := next(
+            (f for key, f in FIELDS.items() if f"{where}.".startswith(f"{key}.")), None
+        ):
+            found[field.key] = field.expects or cause
+        else:
+            found[f"{CHANNEL}.{where.rpartition('.')[2]}"] = cause
+    return found

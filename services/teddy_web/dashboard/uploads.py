@@ -1,0 +1,94 @@
+"""Uploaded exports, which are imported in the background so that the owner may leave the page.
+
+Each lies in a temporary file that has no name, so not even a crash leaves a copy.
+"""
+
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import partial
+from typing import IO
+
+from teddy.conversations.files import Upload
+from teddy.errors import Conflict, TeddyError
+from teddy.logs import log
+from teddy.operations import importing
+from teddy.operations.importing import Reached, Report
+from teddy.runtime import Runtime
+
+MOST_AT_ONCE = 2
+_SHOWN_FOR_SECONDS = 24 * 3_600
+_LABEL = "the file"
+
+
+@dataclass
+class Import:
+    file_name: str
+    done: float = 0
+    report: Report | None = None
+    problem: str | None = None
+    dropped: bool = False
+    began: float = field(default_factory=time.monotonic)
+
+    @property
+    def is_running(self) -> bool:
+        return self.report is None and self.problem is None
+
+
+class Uploads:
+    """The latest of each profile, as this process knows it."""
+
+    def __init__(self) -> None:
+        self._latest: dict[str, Import] = {}
+        self._lock = threading.Lock()
+
+    def of(self, profile: str) -> Import | None:
+        return self._latest.get(profile)
+
+    def start(self, teddy: Runtime, profile: str, file_name: str, stream: IO[bytes]) -> None:
+        """Takes the stream over, and closes it."""
+        with self._lock:
+            running = [name for name, each in self._latest.items() if each.is_running]
+            if profile in running:  # The second tap of two, most likely.
+                stream.close()
+                raise Conflict("another file is still being imported; wait for it to end")
+            if len(running) >= MOST_AT_ONCE:
+                stream.close()
+                raise Conflict("Teddy is busy with other imports; try again in a minute")
+            new = self._note(profile, Import(file_name))
+        threading.Thread(target=_run, args=[teddy, profile, stream, new], daemon=True).start()
+
+    def drop(self, profile: str) -> None:
+        if gone := self._latest.pop(profile, None):
+            gone.dropped = True
+
+    def _note(self, profile: str, new: Import) -> Import:
+        oldest = new.began - _SHOWN_FOR_SECONDS
+        kept = {name: each for name, each in self._latest.items() if each.began > oldest}
+        self._latest = kept | {profile: new}
+        return new
+
+
+def _run(teddy: Runtime, profile: str, stream: IO[bytes], state: Import) -> None:
+    try:
+        with stream:
+            watch = partial(_progress, state)
+            report = importing.import_file(teddy, profile, Upload(_LABEL, stream), watch)
+        state.report = report
+    except TeddyError as error:
+        state.problem = str(error).removeprefix(f"{_LABEL}: ")
+    except Exception:
+        log.exception("an upload could not be imported")
+        state.problem = "the import broke off; what was read is kept, so upload the file again"
+
+
+@contextmanager
+def _progress(state: Import, size: int) -> Iterator[Reached]:
+    def reached(done: int) -> None:
+        if state.dropped:
+            raise Conflict("the import was stopped")
+        state.done = done / max(size, 1)
+
+    yield reached

@@ -1,0 +1,144 @@
+"""Importing a backlog of conversations, with an account of what was left out."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from teddy.agents import registry
+from teddy.agents.agent import Agent
+from teddy.agents.store import Store
+from teddy.contracts.messages import Message
+from teddy.contracts.values import LONG_AGO
+from teddy.conversations import files
+from teddy.conversations.intake import Taken
+from teddy.conversations.reading import Reading, Skip, Skipped
+from teddy.errors import TeddyError
+from teddy.operations import feeds, messages
+from teddy.operations.messages import Taking
+from teddy.runtime import Runtime
+
+_PART_MESSAGES = 500
+_PART_CHARACTERS = 2_000_000
+
+Reached = Callable[[int], None]
+Progress = Callable[[int], AbstractContextManager[Reached]]
+"""Is told the whole size, and then how much of it is done."""
+
+
+@dataclass
+class Report:
+    format: str
+    chats: list[str] | None = None
+    """Of an agent's store, those that were read."""
+    taken: Taken = Taken()
+    skipped: Counter[Skip] = field(default_factory=Counter)
+    first_skipped: dict[Skip, Skipped] = field(default_factory=dict)
+
+    @property
+    def exit_status(self) -> int:
+        """1 if there was damage and nothing else."""
+        nothing_read = not (self.taken.messages_added or self.taken.messages_known)
+        return int(nothing_read and any(reason.is_damage for reason in self.skipped))
+
+    def skip(self, record: Skipped) -> None:
+        if record.reason is not Skip.UNKNOWN_KEY:
+            self.skipped[record.reason] += 1
+        self.first_skipped.setdefault(record.reason, record)
+
+
+def _unwatched(_: int) -> AbstractContextManager[Reached]:
+    return nullcontext(lambda _: None)
+
+
+def import_path(
+    runtime: Runtime,
+    profile: str,
+    path: Path,
+    chats: Sequence[str] | None = None,
+    progress: Progress = _unwatched,
+) -> Report:
+    """`chats` are the owner's direct chats, if the path is an agent's."""
+    followed = feeds.followed(runtime, profile)  # Also refuses an unknown profile, before reading.
+    for agent in registry.known().values():
+        if file := agent.recognise(path):
+            view = followed.get(agent.name)
+            same = view and file.resolve() == agent.store_in(view.feed.home).resolve()
+            usual = view.feed.chats if view and same else None
+            return _import_store(runtime, profile, agent, file, chats, usual, progress)
+    if chats is not None:
+        raise TeddyError(f"{path}: --chat is for an agent's home or store, and this is neither")
+    return import_file(runtime, profile, path, progress)
+
+
+def import_file(
+    runtime: Runtime, profile: str, path: Path | files.Upload, progress: Progress = _unwatched
+) -> Report:
+    with files.read(path, runtime.db.now()) as reading:
+        report = Report(reading.format)
+        with progress(reading.size) as reached:
+            parts = _file_parts(reading, report, reached)
+            report.taken = messages.take_backlog(runtime, profile, parts)
+    return report
+
+
+def _file_parts(reading: Reading, report: Report, reached: Reached) -> Iterator[Taking]:
+    part: list[Message] = []
+    size = 0
+    for record in reading.records:
+        if isinstance(record, Skipped):
+            report.skip(record)
+            reached(reading.position())
+            continue
+        part.append(record)
+        size += len(record.text)
+        if len(part) >= _PART_MESSAGES or size >= _PART_CHARACTERS:
+            yield messages.of(part)
+            part, size = [], 0
+            reached(reading.position())
+    yield messages.of(part)
+
+
+def _import_store(
+    runtime: Runtime,
+    profile: str,
+    agent: Agent,
+    file: Path,
+    named: Sequence[str] | None,
+    followed: Sequence[str] | None,
+    progress: Progress,
+) -> Report:
+    with agent.open(file) as store:
+        present = [each.chat for each in store.direct_chats()]
+        report = Report(agent.name, _owners(present, named, followed))
+        with progress(store.size()) as reached:
+            parts = _store_parts(runtime, store, report, reached)
+            report.taken = messages.take_backlog(runtime, profile, parts)
+    return report
+
+
+def _owners(
+    present: Sequence[str], named: Sequence[str] | None, followed: Sequence[str] | None
+) -> list[str]:
+    listed = ", ".join(present[:20]) or "none"
+    if named is not None:
+        if unknown := [chat for chat in named if chat not in present]:
+            raise TeddyError(f"the store has no direct chat {unknown[0]!r}; it has {listed}")
+        return list(named)
+    if followed is None and len(present) > 1:
+        raise TeddyError(
+            f"the store has several direct chats ({listed}); name each of the owner's with --chat,"
+            " or give --no-chats for the terminal alone"
+        )
+    return list(present if followed is None else followed)
+
+
+def _store_parts(
+    runtime: Runtime, store: Store, report: Report, reached: Reached
+) -> Iterator[Taking]:
+    for part in store.parts(report.chats or (), LONG_AGO, None, runtime.db.now):
+        for skipped in part.skipped:
+            report.skip(skipped)
+        yield part.take
+        reached(part.position)
