@@ -41,7 +41,7 @@ def test_a_profile_with_no_zone_shows_the_browsers_time(world, visit):
     aside(outcomes.published, world)
     owner = visit("/profiles/default", timezone_id="Pacific/Honolulu")
     owner.sees("Times are in Pacific/Honolulu.")
-    owner.sees("today 02:00", owner.part("history"))
+    owner.sees("Today 02:00", owner.part("history"))
 
 
 def test_that_teddy_is_away_is_seen_wherever_one_is(visit):

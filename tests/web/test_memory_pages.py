@@ -83,7 +83,7 @@ def test_the_owner_reads_a_rehearsal_and_drops_its_event(owner, world):
     owner.sees("This was a rehearsal", card(owner, "your driving test"))
     owner.go("Unwelcome")
     owner.sees("You found this unwelcome.")
-    world.execute(update(journal).values(message=HOSTILE, reason=HOSTILE))
+    world.execute(update(journal).values(text=HOSTILE, reason=HOSTILE))
     owner.go("Undo")
     owner.sees(f"Why\n{HOSTILE}", card(owner, HOSTILE))
 

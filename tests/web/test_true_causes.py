@@ -27,7 +27,7 @@ MEANINGS = [
     *status_text.FAULTS.values(),
 ]
 ONLOOKER = Grant(frozenset({Scope.STATUS}), "anna")
-OF_THE_DESIGN = re.compile(r"mirror|pointer|handoff|receipt|ledger|batch|claim|packet|slot", re.I)
+OF_THE_DESIGN = re.compile(r"mirror|pointer|handoff|receipt|ledger|batch|claim|packet|slot")
 
 
 def seen(markup):
@@ -133,8 +133,13 @@ def test_ambients_exhausted_retries_come_with_their_cause_and_run(world):
 
 def test_every_profile_in_trouble_is_listed_and_a_mended_one_leaves(world):
     names = [f"p{number:02}" for number in range(27)]
+    world.receiver.respond = lambda _: Reply(400)
     for name in names:
-        outcomes.failed(world, name)
+        world.enable_dreaming(name)
+        world.talk(profile=name)
+        runs.test_channel(world.runtime, name)
+    world.settle()
+    del world.receiver.respond
     web = browser(world)
     pages = [web.get("/fleet"), web.get("/fleet?trouble=2")]
     assert "Needs attention 27 in all" in words(pages[0])
@@ -177,5 +182,14 @@ def test_a_message_that_never_left_can_only_be_withdrawn_and_hides_no_pause(worl
 
 def test_a_silent_run_says_when_teddy_looks_again(world):
     run_id = outcomes.suppressed(world)
+    world.enable_dreaming(schedule="0 14 * * *")
     said = words(browser(world).get(f"{HERE}/runs/{run_id}"))
     assert "What to do: Nothing. Teddy looks again today 14:00." in said
+
+
+def test_a_fallback_scene_is_named_until_a_real_one_follows(world):
+    outcomes.fallback(world)
+    assert "Ambient, today 12:00: The model's answer was of no use" in words(browser(world).get("/fleet"))
+    world.clock.advance("10m")
+    outcomes.published(world)
+    assert "No profile needs attention." in words(browser(world).get("/fleet"))

@@ -148,7 +148,7 @@ _TIMING = (
 _KEEP = Field(
     "memory.keep_conversations",
     "Keep conversations for",
-    "Such as 365d, or forever. Empty, it is as for every profile. The field book stays either way.",
+    "Such as 365d, or forever. The field book stays either way.",
     _length,
     str.lower,
     may_be_none=True,

@@ -48,6 +48,7 @@ def for_forms(request: Request, teddy: Runtime, name: str) -> dict[str, Any]:
         "forms": fields.FORMS,
         "zones": _ZONES,
         "suggested_zone": browsers_zone(request),
+        "installed": {"memory.keep_conversations": f"{teddy.settings.keep_text.days}d"},
         "has_model": teddy.settings.model_url is not None,
     }
 

@@ -24,6 +24,7 @@ _AMISS = (Category.FAILED, Category.TIMED_OUT, Category.FALLBACK)
 _DAMAGE = (Reason.NO_VALID_RECEIPT, Reason.UNKNOWN)
 _OF_THE_CHANNEL = (Reason.DELIVERY_FAILED, Reason.DELIVERY_REJECTED, Reason.DELIVERY_UNCONFIRMED)
 _ARRIVED = (Reason.DELIVERED, Reason.SENT)
+_WRITTEN = (Reason.AWAITING_SEND, Reason.DELIVERY_CONFIRMATION_PENDING)
 _WELL_ANSWERED = (
     *_ARRIVED,
     *_OF_THE_CHANNEL,
@@ -109,7 +110,10 @@ def _unmended(
     reason, later = history.c.reason, _LATER.c
     recent = and_(history.c.category.in_(_AMISS), history.c.at > now - LASTS)
     damaged = and_(history.c.category == Category.UNRESOLVED, reason.in_(_DAMAGE))
-    went_well = or_(later.category == Category.PUBLISHED, later.reason.in_(_WELL_ANSWERED))
+    on_its_way = and_(later.category == Category.PENDING, later.reason.in_(_WRITTEN))
+    went_well = or_(
+        later.category == Category.PUBLISHED, later.reason.in_(_WELL_ANSWERED), on_its_way
+    )
     for trouble, mending in (
         (damaged, None),
         (recent & reason.in_(_OF_THE_CHANNEL), later.reason.in_(_ARRIVED + _OF_THE_CHANNEL)),

@@ -59,7 +59,7 @@ if (screen) {
   find("#fill").onclick = () => document.documentElement.requestFullscreen();
 }
 
-find("[aria-invalid]")?.focus();
+addEventListener("pageshow", () => find("[aria-invalid]")?.focus()); // After the jump to an anchor.
 find("[data-send-at-once]")?.submit();
 if (find("[data-most-bytes]")) sendWithProgress(find("[data-most-bytes]"));
 if (find("#offline")) keepCurrent(find("#offline"));
