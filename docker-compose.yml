@@ -9,6 +9,7 @@ x-settings: &settings
   TEDDY_MODEL_URL: ${TEDDY_MODEL_URL:-}
   TEDDY_MODEL: ${TEDDY_MODEL:-}
   TEDDY_MODEL_API_KEY: ${TEDDY_MODEL_API_KEY:-}
+  TEDDY_UPLOAD_LIMIT_MB: ${TEDDY_UPLOAD_LIMIT_MB:-200} # An upload lies in /tmp, which is memory.
   # These describe the container's inside, whatever .env says of the host.
   TEDDY_HOME: /tmp/teddy
   TEDDY_HOST: 0.0.0.0

@@ -14,7 +14,7 @@ from tests.support.cluster import Cluster
 from tests.support.compiled import share_statements
 from tests.support.doubling import doubling
 from tests.support.needs import need
-from tests.support.servers import Postgres, Redis, program
+from tests.support.servers import PgBouncer, Postgres, Redis, program
 from tests.support.stand_ins import Model, Receiver
 from tests.support.world import World
 
@@ -56,10 +56,20 @@ def sqlite_template(tmp_path_factory):
     return file
 
 
+@pytest.fixture(scope="session")
+def pgbouncer(postgres):
+    with PgBouncer(postgres) as server:
+        yield server
+
+
 @pytest.fixture
-def postgresql_url(postgres, postgres_template):
-    name = postgres.create(postgres_template)
-    yield postgres.url(name)
+def postgresql_url(request, postgres, postgres_template):
+    """Through PgBouncer if the test gives the parameter `pooled`, or TEDDY_TEST_POOLED is set."""
+    url = postgres.url(name := postgres.create(postgres_template))
+    if getattr(request, "param", None) == "pooled" or os.environ.get("TEDDY_TEST_POOLED"):
+        need(program("pgbouncer"), "PgBouncer")
+        url = request.getfixturevalue("pgbouncer").pooled(url)
+    yield url
     postgres.drop(name)
 
 

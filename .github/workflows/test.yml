@@ -21,3 +21,23 @@ jobs:
         with:
           init-shell: none
       - run: scripts/test --all
+
+  quick:
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - {os: ubuntu-latest, python: "3.14"}
+          - {os: macos-latest, python: "3.11"}
+          - {os: macos-latest, python: "3.14"}
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: ${{ matrix.python }}
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
+      - run: CI=false scripts/test

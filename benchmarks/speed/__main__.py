@@ -12,7 +12,7 @@ from tests.support.servers import Postgres, Redis
 
 NAMES = [
     *("cycles", "slots", "latency", "sweep", "reads", "crowd"),
-    *("imports", "reading", "recall", "idle"),
+    *("imports", "reading", "recall", "flood", "idle"),
 ]
 
 

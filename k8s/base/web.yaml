@@ -22,6 +22,8 @@ spec:
         - name: teddy
           args: [teddy, serve, web]
           env:
+            # An upload lies in /tmp.
+            - {name: TEDDY_UPLOAD_LIMIT_MB, value: "200"}
             - name: TEDDY_ADMIN_TOKEN
               valueFrom:
                 secretKeyRef: {name: teddy, key: TEDDY_ADMIN_TOKEN}

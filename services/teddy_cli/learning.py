@@ -24,7 +24,12 @@ _LOOK_SECONDS = 0.3
 _SHOWN = 8
 _INDEX_STEPS = 5
 """As many sources as one run reads."""
-_LONG_WAITS = (Waiting.READING_BACKOFF, Reason.MODEL_UNAVAILABLE)
+_LONG_WAITS = (
+    Waiting.READING_BACKOFF,
+    Reason.MODEL_UNAVAILABLE,
+    Reason.AWAITING_CONSENT,
+    Reason.BUDGET_SPENT,
+)
 
 
 @dataclass(frozen=True)
@@ -51,6 +56,10 @@ class Learned:
         if self.memory.unread:
             left = counted(self.memory.unread, "exchange")
             say(f"Still to be read: {left}. `teddy status` shows how far Memory is.")
+        if self.memory.unread_tokens:
+            say(f"The chat model will need about {self.memory.unread_tokens:,} tokens for that.")
+        if self.memory.waiting.reason is Reason.AWAITING_CONSENT:
+            say(f"It does not start until you run `teddy run memory --profile {profile}`.")
         if self.memory.set_aside:
             say(f"Could not read {counted(self.memory.set_aside, 'exchange')}; see `teddy status`.")
         if self.entries and self.kept_for:

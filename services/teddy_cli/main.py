@@ -83,6 +83,10 @@ def _cause(error: Exception) -> str | None:
 
     from sqlalchemy.exc import DBAPIError
 
+    from teddy.db import troubles
+
+    if trouble := troubles.of_error(error):
+        return " ".join(filter(None, trouble))
     if isinstance(error, DBAPIError):
         return f"cannot use the database: {str(error.orig).splitlines()[0]}"
     return None

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from datetime import tzinfo
 
 from teddy.contracts.runs import RunItem
+from teddy.contracts.spending import Spending
 from teddy.contracts.status import (
     Attention,
     Explanation,
@@ -47,6 +48,9 @@ def say_status(status: ProfileStatus, zone: tzinfo | None = None) -> None:
         say()
         _say_section("memory", _waiting(memory.waiting, zone))
         _say_section("unread", [f"{memory.unread:,}, and {memory.set_aside:,} set aside"])
+        _say_section(
+            "to read", [f"about {memory.unread_tokens:,} tokens"] if memory.unread_tokens else []
+        )
         _say_section("recall", [] if memory.encoder else ["by words alone: the encoder is missing"])
         _say_section("last run", _last(memory.last_run, zone))
 
@@ -79,6 +83,23 @@ def say_explanation(explained: Explanation, zone: tzinfo | None = None) -> None:
     if run.deadline:
         say(f"It waits until {when(run.deadline, zone)} at the latest.")
     say(explained.advice or "There is nothing to do.")
+
+
+def say_spending(spending: Spending) -> None:
+    say_table(
+        (
+            str(use.day),
+            use.job,
+            counted(use.calls, "call"),
+            f"{use.prompt_tokens:,} in",
+            f"{use.reply_tokens:,} out",
+        )
+        for use in spending.items
+    )
+    if not spending.items:
+        say("The chat model has not been called in this time.", aside=True)
+    if spending.daily_tokens is not None:
+        say(f"The budget is {counted(spending.daily_tokens, 'token')} a day.")
 
 
 def say_fleet(fleet: Fleet) -> None:

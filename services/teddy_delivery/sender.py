@@ -6,11 +6,16 @@ meanwhile only tells that task to look again.
 
 import asyncio
 import threading
-from collections.abc import Mapping
+import time
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import partial
 
+from teddy.contracts.channels import Channel
 from teddy.contracts.receipts import Receipt
+from teddy.db.database import Transaction
 from teddy.db.planner_stats import StatsRefresher
-from teddy.db.sets import SET_SIZE, in_one_set
+from teddy.db.sets import SET_SIZE, in_one_set, in_sets
 from teddy.dreaming import outbox
 from teddy.dreaming.outbox import Sending
 from teddy.dreaming.reconciliation import hold
@@ -32,6 +37,9 @@ class Sender:
         self._working = threading.Lock()
         self._stats = StatsRefresher(runtime.db, handoffs)
         self._more = False
+        self._look_again_at: float | None = None
+        """When the messages are due that found no room on their channel."""
+        self._unrecorded: dict[Receipt, Attempt] = {}
 
     def send_due(self) -> None:
         self._wanted.set()
@@ -45,32 +53,48 @@ class Sender:
         return self._wanted.is_set() and not self._runtime.stopping.is_set()
 
     async def _work(self) -> None:
-        in_flight: set[asyncio.Task[tuple[Receipt, Attempt]]] = set()
-        while in_flight or self._should_look():
-            done = {task for task in in_flight if task.done()}
+        in_flight: dict[asyncio.Task[tuple[Receipt, Attempt]], str] = {}
+        while in_flight or self._should_look() or self._look_again_at:
+            for task in [task for task in in_flight if task.done()]:
+                del in_flight[task]
+                self._unrecorded.update([task.result()])
+            if self._look_again_at and time.monotonic() >= self._look_again_at:
+                self._look_again_at = None
+                self._wanted.set()
             try:
-                if done:
-                    await asyncio.to_thread(self._record, dict(task.result() for task in done))
-                    in_flight -= done
-                if self._should_look() and len(in_flight) + SET_SIZE <= _MOST_IN_FLIGHT:
-                    sendings = await asyncio.to_thread(self._commit_one_set)
-                    in_flight |= {asyncio.create_task(self._attempt(each)) for each in sendings}
-                elif in_flight:
-                    await asyncio.wait(
-                        in_flight, timeout=_LOOK_UP_SECONDS, return_when=asyncio.FIRST_COMPLETED
-                    )
+                await self._turn(in_flight)
             except Exception:
-                # What went unrecorded stays `sending`: it awaits its mirror, and is not sent again.
-                in_flight -= done
                 if not in_flight:
                     raise
                 log.exception("the database is unavailable")
+                await asyncio.sleep(1)
+        await self._record()
 
-    def _commit_one_set(self) -> list[Sending]:
+    async def _turn(self, in_flight: dict[asyncio.Task[tuple[Receipt, Attempt]], str]) -> None:
+        await self._record()
+        if self._should_look() and len(in_flight) + SET_SIZE <= _MOST_IN_FLIGHT:
+            for each in await asyncio.to_thread(self._commit_one_set, Counter(in_flight.values())):
+                in_flight[asyncio.create_task(self._attempt(each))] = each.channel.kind
+        elif in_flight:
+            await asyncio.wait(
+                in_flight, timeout=_LOOK_UP_SECONDS, return_when=asyncio.FIRST_COMPLETED
+            )
+        elif self._look_again_at:
+            await asyncio.sleep(_LOOK_UP_SECONDS)
+
+    def _commit_one_set(self, busy: Counter[str]) -> list[Sending]:
+        def has_room(channel: Channel) -> bool:
+            busy[channel.kind] += 1
+            if busy[channel.kind] <= channels.most_at_once(channel):
+                return True
+            self._look_again_at = time.monotonic() + 1.1 * outbox.WAIT_FOR_ROOM.total_seconds()
+            return False
+
         # Before the commit, since nothing may fail between that and the sends.
         self._stats.note_set(full=self._more)
         self._wanted.clear()
-        worked = in_one_set(self._runtime.db, outbox.pick, outbox.commit_to_sending, hold)
+        commit = partial(outbox.commit_to_sending, has_room=has_room)
+        worked = in_one_set(self._runtime.db, outbox.pick, commit, hold)
         self._more = len(worked.keys) == SET_SIZE
         if self._more:
             self._wanted.set()
@@ -88,7 +112,17 @@ class Sender:
         log.info("send attempted", extra={"run_id": run_id, "outcome": attempt.name.lower()})
         return sending.receipt, attempt
 
-    def _record(self, attempts: Mapping[Receipt, Attempt]) -> None:
-        with self._runtime.db.write() as tx:
-            outbox.record(tx, attempts)
+    async def _record(self) -> None:
+        """What cannot be written now is kept for the next time."""
+        if self._unrecorded:
+            await asyncio.to_thread(self._write, dict(self._unrecorded))
+            self._unrecorded.clear()
+
+    def _write(self, attempts: Mapping[Receipt, Attempt]) -> None:
+        def record(tx: Transaction, receipts: Sequence[Receipt]) -> list[None]:
+            outbox.record(tx, {each: attempts[each] for each in receipts})
+            return []
+
+        # One that can never be written stays `sending`, and so is not sent again.
+        in_sets(self._runtime.db, list(attempts), record, lambda *_: None)
         self._runtime.nudge(Service.STATUS)

@@ -12,7 +12,7 @@ from teddy.conversations import feeds
 from teddy.conversations.feeds import StoredFeed
 from teddy.conversations.intake import Taken
 from teddy.db.database import Transaction, is_transient
-from teddy.errors import NotFound
+from teddy.errors import Conflict, NotFound
 from teddy.logs import log
 from teddy.operations import messages
 from teddy.operations.messages import Taking
@@ -32,6 +32,8 @@ def catch_up_all(runtime: Runtime, followed: Iterable[tuple[str, str]]) -> None:
             catch_up(runtime, name, agent)
         except (StoreUnavailable, NotFound):
             continue
+        except Conflict as error:  # Status says that intake is behind, and nothing is lost.
+            log.warning("an agent's store waits", extra={"advice": str(error)})
         except Exception as error:
             if is_transient(error):
                 raise

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Protocol
 
 from teddy.contracts.runs import Fault
 from teddy.logs import log
-from teddy.models.chat import CallFailed, Chat
+from teddy.models.chat import CallFailed, Chat, Usage
 from teddy.models.encoder_files import EncoderUnavailable
-from teddy.runs import switches
+from teddy.runs import spending, switches
 from teddy.runs.calls import Request
 from teddy.runtime import Runtime
 
@@ -18,6 +18,9 @@ if TYPE_CHECKING:
 class Proposer(Protocol):
     async def ask(self, request: Request) -> str:
         """The answer, unparsed. Raises `CallFailed`."""
+
+    def note(self, run_id: str, failure: CallFailed) -> None:
+        """Records what a failed call says of the server, and what it cost."""
 
     def resting(self) -> bool:
         """Whether it may not be given work just now."""
@@ -40,16 +43,22 @@ class ChatModel:
             return await asyncio.to_thread(request)
         return await self._endpoint().ask(request)
 
+    def note(self, run_id: str, failure: CallFailed) -> None:
+        with self._runtime.db.write() as tx:
+            if failure.downtime:
+                switches.note_downtime(tx, failure.downtime, failure.retry_after)
+            spending.settle(tx, {run_id: failure.usage or Usage()})
+
     def resting(self) -> bool:
         with self._runtime.db.read() as tx:
             return self._runtime.settings.model_url is not None and switches.breaker(tx) is not None
 
     async def recover(self) -> bool:
-        if not (await asyncio.to_thread(self._take_probe) and await self._endpoint().probe()):
+        if (breaker := await asyncio.to_thread(self._take_probe)) is None:
             return False
-        await asyncio.to_thread(self._close_breaker)
-        log.info("the endpoint answers again")
-        return True
+        failure = await self._endpoint().downtime(breaker.cause)
+        await asyncio.to_thread(self._note_probe, failure)
+        return failure is None
 
     async def release(self) -> None:
         if endpoint := self._open:
@@ -63,13 +72,17 @@ class ChatModel:
         self._open = self._open or Endpoint(self._runtime.settings, self._dialect)
         return self._open
 
-    def _take_probe(self) -> bool:
+    def _take_probe(self) -> switches.Breaker | None:
         with self._runtime.db.write() as tx:
-            return switches.take_probe(tx)
+            return switches.breaker(tx) if switches.take_probe(tx) else None
 
-    def _close_breaker(self) -> None:
+    def _note_probe(self, failure: CallFailed | None) -> None:
         with self._runtime.db.write() as tx:
-            switches.close_breaker(tx)
+            if failure and failure.downtime:
+                switches.note_downtime(tx, failure.downtime, failure.retry_after)
+            else:
+                switches.close_breaker(tx)
+                log.info("the endpoint answers again")
 
 
 class Encoder:
@@ -82,6 +95,9 @@ class Encoder:
         except EncoderUnavailable as error:
             log.error("the encoder is unavailable", extra={"advice": str(error)})
             raise CallFailed(Fault.ENCODER_UNAVAILABLE) from None
+
+    def note(self, run_id: str, failure: CallFailed) -> None:
+        pass
 
     def resting(self) -> bool:
         return False

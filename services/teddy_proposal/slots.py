@@ -10,7 +10,9 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Callable, Sequence
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
+
+from sqlalchemy.exc import SQLAlchemyError
 
 from teddy.contracts.runs import Fault
 from teddy.db.sets import SET_SIZE
@@ -228,6 +230,8 @@ class _Shift:
         except CallFailed as failure:
             facts = {"run_id": call.run_id, "fault": failure.fault, "status": failure.http_status}
             log.warning("a model call failed", extra=facts)
+            with suppress(SQLAlchemyError):  # The fault itself is stored when the database is back.
+                await asyncio.to_thread(self._proposer.note, call.run_id, failure)
             return failure.fault
         except Exception:
             log.exception("a model call failed", extra={"run_id": call.run_id})

@@ -2,11 +2,12 @@
 
 from datetime import timedelta
 
-from teddy.conversations import erasure
+from teddy.conversations import erasure, pruning
+from teddy.db import scrub
 from teddy.queues import Service
 from teddy.runs import expiry, jobs
 from teddy.runs.expiry import Expiry, Step
-from teddy.runs.tables import receipts
+from teddy.runs.tables import model_calls, receipts
 from teddy.runtime import Runtime
 
 ROWS_A_STEP = 500
@@ -18,12 +19,15 @@ _SHORTEST_HISTORY = timedelta(days=2)
 
 
 def prune(runtime: Runtime) -> None:
+    scrub.finish(runtime.db)
     settings = runtime.settings
     of_jobs = [step for job in jobs.every() for step in job.expiring_text]
     for step in (*erasure.STEPS, expiry.old_answers, *of_jobs):
         _drain(runtime, step, settings.keep_text)
 
     keep_history = max(settings.keep_history, _SHORTEST_HISTORY)
+    for step in (pruning.old_sessions, expiry.deleting(model_calls.c.at)):
+        _drain(runtime, step, keep_history)
     if _drain(runtime, expiry.old_runs, keep_history):
         of_jobs = [step for job in jobs.every() for step in job.expiring_history]
         for step in (expiry.without_execution(receipts.c.run_id), *of_jobs):

@@ -4,12 +4,15 @@ from collections.abc import Mapping
 from typing import Annotated, Any
 
 from fastapi import Depends, HTTPException, Request
+from fastapi.concurrency import run_in_threadpool
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from teddy.contracts.access import Grant, Scope
 from teddy.errors import Forbidden
 from teddy.operations import access
 from teddy.runtime import Runtime
+
+NO_TOKEN = (401, "a valid bearer token is needed", {"WWW-Authenticate": "Bearer"})
 
 _bearer = HTTPBearer(auto_error=False)
 
@@ -27,10 +30,15 @@ def caller_of(teddy: Teddy, given: Bearer) -> Grant:
     """The API takes no cookie, so no other site can make a browser call it."""
     if given and (grant := access.grant_of_token(teddy, given.credentials)):
         return grant
-    raise HTTPException(401, "a valid bearer token is needed", {"WWW-Authenticate": "Bearer"})
+    raise HTTPException(*NO_TOKEN)
 
 
-Caller = Annotated[Grant, Depends(caller_of)]
+async def _caller(request: Request, teddy: Teddy, given: Bearer) -> Grant:
+    admitted: Grant | None = getattr(request.state, "caller", None)
+    return admitted or await run_in_threadpool(caller_of, teddy, given)
+
+
+Caller = Annotated[Grant, Depends(_caller)]
 
 
 def require_profile(grant: Grant, profile: str | None) -> None:
@@ -70,7 +78,7 @@ async def _admin(caller: Caller) -> None:
     require_admin(caller)
 
 
-ANY_TOKEN = Depends(caller_of)
+ANY_TOKEN = Depends(_caller)
 INGEST = _needs(Scope.INGEST)
 SCENE = _needs(Scope.SCENE)
 LORE = _needs(Scope.LORE)

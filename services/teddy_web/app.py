@@ -8,6 +8,7 @@ from fastapi.middleware.gzip import GZipMiddleware
 from teddy import home
 from teddy.runtime import Runtime
 from teddy_web import dashboard, metrics, problems, reference
+from teddy_web.admission import Admission
 from teddy_web.api import (
     agenda,
     chat,
@@ -27,6 +28,7 @@ from teddy_web.api import (
 )
 from teddy_web.headers import DefaultHeaders
 from teddy_web.limits import BodyLimits
+from teddy_web.rates import Rates
 
 
 def create_app(runtime: Runtime) -> FastAPI:
@@ -37,7 +39,9 @@ def create_app(runtime: Runtime) -> FastAPI:
     )
     app.state.runtime = runtime
     home.admin_token(runtime.settings)  # Made now, or two first requests might each make one.
+    app.state.rates = Rates()
     app.add_middleware(BodyLimits)
+    app.add_middleware(Admission)
     app.add_middleware(DefaultHeaders)
     app.add_middleware(GZipMiddleware, minimum_size=2_000, compresslevel=5)
     problems.install(app)

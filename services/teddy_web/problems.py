@@ -6,11 +6,12 @@ from typing import Any
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
-from sqlalchemy.exc import OperationalError, TimeoutError
+from sqlalchemy.exc import DBAPIError, OperationalError, TimeoutError
 from starlette.exceptions import HTTPException
 
 from teddy.contracts.values import Contract, storable
-from teddy.errors import Conflict, Forbidden, NotFound, TeddyError, describe
+from teddy.db import troubles
+from teddy.errors import Busy, Conflict, Forbidden, NotFound, TeddyError, describe
 from teddy.logs import log
 from teddy_web.dashboard import login
 from teddy_web.dashboard.rendering import page
@@ -31,23 +32,26 @@ _PLAINER = {
 
 
 def install(app: FastAPI) -> None:
-    @app.exception_handler(TeddyError)
-    def refused(request: Request, error: TeddyError) -> Response:
-        return _problem(request, _STATUS.get(type(error), 422), str(error))
+    for kind in (TeddyError, HTTPException, RequestValidationError, DBAPIError, TimeoutError):
+        app.add_exception_handler(kind, of)
 
-    @app.exception_handler(HTTPException)
-    def stopped(request: Request, error: HTTPException) -> Response:
-        return _problem(request, error.status_code, error.detail, error.headers)
 
-    @app.exception_handler(RequestValidationError)
-    def invalid(request: Request, error: RequestValidationError) -> Response:
-        return _problem(request, 422, _cause(error))
-
-    @app.exception_handler(OperationalError)
-    @app.exception_handler(TimeoutError)
-    def unavailable(request: Request, error: Exception) -> Response:
-        log.error("the database is unavailable", exc_info=error)
-        return _problem(request, 503, "the database is unavailable; try again")
+def of(request: Request, error: Exception) -> Response:
+    match error:
+        case Busy():
+            return _problem(request, 429, str(error), {"Retry-After": str(error.retry_after)})
+        case TeddyError():
+            return _problem(request, _STATUS.get(type(error), 422), str(error))
+        case HTTPException():
+            return _problem(request, error.status_code, error.detail, error.headers)
+        case RequestValidationError():
+            return _problem(request, 422, _cause(error))
+    trouble = troubles.of_error(error)
+    if not (trouble or isinstance(error, OperationalError | TimeoutError)):
+        raise error
+    log.error("the database is unavailable", exc_info=error)
+    named = " ".join(filter(None, trouble or ()))
+    return _problem(request, 503, named or "the database is unavailable; try again")
 
 
 def _cause(error: RequestValidationError) -> str:

@@ -4,9 +4,11 @@ import socket
 
 import uvicorn
 
+from teddy.alerts import watch
 from teddy.errors import TeddyError
 from teddy.runtime import Runtime
 from teddy.settings import Settings
+from teddy_web import connections
 from teddy_web.app import create_app
 
 
@@ -26,8 +28,11 @@ def listen(settings: Settings) -> socket.socket:
 
 def serve(runtime: Runtime, listener: socket.socket) -> None:
     """Returns on SIGINT or SIGTERM. There is no access log, as an address may hold a secret."""
+    connections.make_room()
+    watch.start(runtime)
     config = uvicorn.Config(
         create_app(runtime),
+        http=connections.Protocol,
         log_config=None,
         access_log=False,
         server_header=False,

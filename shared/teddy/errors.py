@@ -20,6 +20,15 @@ class Conflict(TeddyError):
     """The request is well formed, but the present state does not allow it."""
 
 
+class Busy(TeddyError):
+    """The same request would be taken later."""
+
+    def __init__(self, cause: str, retry_after: int) -> None:
+        super().__init__(cause)
+        self.retry_after = retry_after
+        """Seconds."""
+
+
 class Invalid(TeddyError):
     """Some values are wrong. `causes` has each by its dotted name, for a form."""
 

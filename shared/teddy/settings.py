@@ -63,6 +63,8 @@ class Settings(BaseSettings):
     port: int = Field(8330, ge=1, le=65_535)
     flower_port: int = Field(5555, ge=1, le=65_535)
     public_url: HttpUrl | None = None
+    requests_per_minute: int = Field(600, ge=1)
+    profile_quota_mb: int = Field(4_096, ge=1)
     upload_limit_mb: int = Field(4_096, ge=1)
     admin_token: Credential | None = None
     metrics_token: Credential | None = None
@@ -75,6 +77,9 @@ class Settings(BaseSettings):
     model_prompt_length: int = Field(20_000, ge=1_000)
     model_context_tokens: int = Field(4_096, ge=SMALLEST_CONTEXT)
     model_reply_tokens: int = Field(4_096, ge=64)
+    daily_tokens: int | None = Field(None, ge=0)
+    profile_daily_tokens: int | None = Field(None, ge=0)
+    ask_above_tokens: int = Field(500_000, ge=0)
     ambient_proposer: Literal["endpoint", "embedded"] | None = None
     memory_reader: Literal["embedded", "endpoint", "off"] = "embedded"
     encoder_dir: UserPath | None = None
@@ -86,6 +91,10 @@ class Settings(BaseSettings):
     send_timeout: PositiveDuration = timedelta(seconds=30)
     keep_text: PositiveDuration = timedelta(days=30)
     keep_history: PositiveDuration = timedelta(days=90)
+
+    alert_url: SecretStr | None = None
+    alert_after: PositiveDuration = timedelta(minutes=15)
+    ping_url: SecretStr | None = None
 
     probe_file: UserPath | None = None
     log_level: Literal["debug", "info", "warning", "error"] = "info"
@@ -128,6 +137,11 @@ class Settings(BaseSettings):
     @classmethod
     def _known_broker(cls, url: SecretStr | None) -> SecretStr | None:
         return _with_scheme(url, "redis", "rediss")
+
+    @field_validator("ping_url")
+    @classmethod
+    def _is_on_the_web(cls, url: SecretStr | None) -> SecretStr | None:
+        return _with_scheme(url, "https", "http")
 
     @model_validator(mode="after")
     def _endpoint_has_an_address(self) -> Self:

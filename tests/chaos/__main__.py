@@ -24,12 +24,17 @@ def main(
         int, typer.Option(min=1, max=len(TARGETS), help="Faults a round.")
     ] = Plan.together,
     minutes: Annotated[float, typer.Option(min=0, help="No round starts later.")] = Plan.minutes,
+    one_machine: Annotated[
+        bool, typer.Option(help="`teddy up` on SQLite, with clock and disk faults.")
+    ] = False,
 ):
     """Run Teddy under faults, on servers of its own. Prints JSON, and exits 1 on any finding."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that nothing is left running.
     folder = Path(tempfile.mkdtemp(prefix="teddy-chaos-"))
     _say(f"The services' logs are in {folder}")
-    plan = Plan(seed, faults, runs, profiles, rate, together, minutes=minutes)
+    plan = Plan(
+        seed, faults, runs, profiles, rate, together, minutes=minutes, one_machine=one_machine
+    )
     try:
         report = trial.run(plan, folder, _say)
     except AssertionError as error:

@@ -74,6 +74,12 @@ def _moods(target, *moods):
     return [Fault(target, mood, partial(_in_mood, mood)) for mood in moods]
 
 
+OF_THE_WITNESSES = [
+    *_moods("model", "hangs", "trickles", "fails"),
+    Fault("model", "is down", partial(_down, None)),
+    *_moods("receiver", "drops connections", "hangs", "is busy"),
+    Fault("receiver", "is down", partial(_down, None)),
+]
 FAULTS = [
     *(Fault(service, "killed", partial(_ended, signal.SIGKILL)) for service in SERVICES),
     *(Fault(service, "frozen", _frozen) for service in SERVICES),
@@ -84,26 +90,23 @@ FAULTS = [
     Fault("redis", "killed", partial(_down, signal.SIGKILL)),
     Fault("postgres", "restarted", partial(_down, None)),
     Fault("postgres", "crashed", partial(_down, signal.SIGQUIT)),
-    *_moods("model", "hangs", "trickles", "fails"),
-    Fault("model", "is down", partial(_down, None)),
-    *_moods("receiver", "drops connections", "hangs", "is busy"),
-    Fault("receiver", "is down", partial(_down, None)),
+    *OF_THE_WITNESSES,
 ]
 TARGETS = list(dict.fromkeys(fault.target for fault in FAULTS))
 
 
-def rounds(chance, size):
+def rounds(chance, size, faults):
     """Endless. Each has a fault for so many targets, and a target gets all of its own in turn."""
-    decks = {target: [] for target in TARGETS}
+    decks = {target: [] for target in dict.fromkeys(fault.target for fault in faults)}
 
     def deal(target):
         if not decks[target]:
-            own = [fault for fault in FAULTS if fault.target == target]
+            own = [fault for fault in faults if fault.target == target]
             decks[target] = chance.sample(own, len(own))
         return decks[target].pop()
 
     while True:
-        yield [deal(target) for target in chance.sample(TARGETS, size)]
+        yield [deal(target) for target in chance.sample(list(decks), min(size, len(decks)))]
 
 
 def inflict(rig, faults, chance, longest):

@@ -4,7 +4,7 @@ import socket
 import sys
 import threading
 import time
-from contextlib import ExitStack, contextmanager
+from datetime import UTC, datetime
 
 import httpx2
 import kombu.exceptions
@@ -23,7 +23,7 @@ from tests.support.servers import Postgres, Redis, eventually
 SERVICES = [*(service.value for service in Service), "web"]
 _DOUBLED = ["proposal", "delivery"]
 """So that one of them can wake up late, to find that the other has gone on."""
-_SETTINGS = {"sweep_interval": 2, "model_timeout": 4, "send_timeout": 4, "claim_lifetime": 10}
+SETTINGS = {"sweep_interval": 2, "model_timeout": 4, "send_timeout": 4, "claim_lifetime": 10}
 _RECOVERY_SECONDS = 240
 _STALE_CONNECTION = (redis.ConnectionError, kombu.exceptions.OperationalError)
 
@@ -51,12 +51,12 @@ class Rig:
         self.postgres, self.redis = Postgres(fsync=True), Redis()
         self.model, self.receiver = MoodyModel(), MoodyReceiver()
         for server in (self.postgres, self.redis, self.model, self.receiver):
-            _reserve(stack, server.port)
+            reserve(stack, server.port)
             stack.enter_context(server)
         url = self.postgres.url(self.postgres.create())
         urls = {"database_url": url, "broker_url": self.redis.url, "model_url": self.model.url}
-        self.cluster = stack.enter_context(Cluster(folder, **urls, **_SETTINGS))
-        _reserve(stack, self.cluster.api.base_url.port)
+        self.cluster = stack.enter_context(Cluster(folder, **urls, **SETTINGS))
+        reserve(stack, self.cluster.api.base_url.port)
         self.db = Database(url)
         stack.callback(self.db.close)
 
@@ -66,6 +66,12 @@ class Rig:
         self.starting, self.starts_refused = threading.Lock(), 0
         self.replicas = [Replica(self.cluster, service) for service in SERVICES + _DOUBLED]
         self.await_recovery()
+
+    def now(self):
+        return datetime.now(UTC)
+
+    def calm_down(self):
+        pass
 
     def runs(self):
         with self.db.read() as tx:
@@ -123,13 +129,7 @@ class Rig:
             return False
 
 
-@contextmanager
-def rigged(folder):
-    with ExitStack() as stack:
-        yield Rig(stack, folder)
-
-
-def _reserve(stack, port):
+def reserve(stack, port):
     """Keeps other programs off the port while its server is down. Only Linux lets both bind."""
     if sys.platform == "linux":
         holder = stack.enter_context(socket.socket())

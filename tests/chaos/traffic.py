@@ -4,7 +4,6 @@ import random
 import threading
 from collections import Counter, defaultdict
 from contextlib import suppress
-from datetime import UTC, datetime
 from queue import Empty
 
 import httpx2
@@ -25,8 +24,9 @@ _DREAMING = {
 
 
 class Traffic:
-    def __init__(self, api, receiver, seed, profiles, rate):
-        self._api, self._receiver, self._seed, self._rate = api, receiver, seed, rate
+    def __init__(self, rig, seed, profiles, rate):
+        self._api, self._receiver, self._now = rig.cluster.api, rig.receiver, rig.now
+        self._seed, self._rate = seed, rate
         self.owners = [f"owner-{number}" for number in range(profiles)]
         self.acknowledging = set(self.owners[::4])
         """The profiles whose channel has no mirror."""
@@ -67,7 +67,7 @@ class Traffic:
 
     def say(self, name):
         text = f"This is turn {len(self.accepted[name])} of {name}."
-        if self._insist(name, exchanges(1, datetime.now(UTC), user=text)):
+        if self._insist(name, exchanges(1, self._now(), user=text)):
             self.accepted[name].append(text)
 
     def _talk(self, owners):
@@ -84,7 +84,7 @@ class Traffic:
                 letter = self._receiver.to_mirror.get(timeout=0.1)
                 if letter["profile"] not in self.acknowledging:
                     self.mirrored.add(letter["run_id"])
-                    mirror = message("delivery", letter["text"], datetime.now(UTC))
+                    mirror = message("delivery", letter["text"], self._now())
                     self._insist(letter["profile"], [mirror])
 
     def _insist(self, name, messages):
@@ -92,6 +92,10 @@ class Traffic:
         while not self._post(name, "messages", {"messages": messages}):
             if self._closed.wait(0.3):
                 return False
+            # The agent shares Teddy's clock, which may have been put back meanwhile.
+            messages = [
+                each | {"at": min(each["at"], self._now().isoformat())} for each in messages
+            ]
         return True
 
     def _post(self, name, path, body):
@@ -100,5 +104,5 @@ class Traffic:
         except httpx2.TransportError:
             self.replies["none"] += 1
             return False
-        self.replies[reply.status_code] += 1
+        self.replies["too early" if "in the future" in reply.text else reply.status_code] += 1
         return reply.is_success

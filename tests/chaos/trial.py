@@ -4,10 +4,11 @@ import random
 import statistics
 import time
 from collections import Counter
+from contextlib import ExitStack
 from dataclasses import dataclass
 
-from tests.chaos import faults, verdict
-from tests.chaos.rig import rigged
+from tests.chaos import faults, one_machine, verdict
+from tests.chaos.rig import Rig
 from tests.chaos.traffic import Traffic
 from tests.support.servers import eventually
 
@@ -25,17 +26,18 @@ class Plan:
     together: int = 10
     longest: float = 8
     minutes: float = 60
+    one_machine: bool = False
 
 
 def run(plan, folder, say=print):
     """The figures. `findings` is empty if all was well."""
     chance, began = random.Random(plan.seed), time.monotonic()
     inflicted, recoveries, findings = Counter(), [], []
-    with (
-        rigged(folder) as rig,
-        Traffic(rig.cluster.api, rig.receiver, plan.seed, plan.profiles, plan.rate) as traffic,
-    ):
-        for dealt in faults.rounds(chance, plan.together):
+    kinds = one_machine.FAULTS if plan.one_machine else faults.FAULTS
+    with ExitStack() as stack:
+        rig = (one_machine.OneMachine if plan.one_machine else Rig)(stack, folder)
+        traffic = stack.enter_context(Traffic(rig, plan.seed, plan.profiles, plan.rate))
+        for dealt in faults.rounds(chance, plan.together, kinds):
             faults.inflict(rig, dealt, chance, plan.longest)
             inflicted.update(map(str, dealt))
             recoveries.append(rig.await_recovery())
@@ -51,6 +53,7 @@ def run(plan, folder, say=print):
                 break
 
         say("No more faults. Waiting for all open work to end.")
+        rig.calm_down()
         _await_a_new_letter(rig)
         traffic.hush()
         findings += _await_calm(rig)

@@ -50,7 +50,7 @@ def findings(rig, traffic, runs):
     for id, run in runs.items():
         if run.category in (Category.UNRESOLVED, Category.UNKNOWN) or run.fault == "internal_error":
             yield f"no row was damaged, yet {id} is {run.reason} ({run.fault})"
-    for status in traffic.replies.keys() - {200, 202, 503, "none"}:
+    for status in traffic.replies.keys() - {200, 202, 503, "none", "too early"}:
         yield f"the API answered {status}, {traffic.replies[status]} times"
 
 

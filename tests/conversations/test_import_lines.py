@@ -131,3 +131,9 @@ def test_keys_outlast_a_change_of_unicode_form(tmp_path):
 def test_role_may_have_capitals_and_spaces(tmp_path, records):
     lines = json_lines(*records).replace('"user"', '"User "')
     assert read_content(tmp_path, lines).pairs == [("u1", "a1")]
+
+
+def test_a_record_of_countless_values_is_skipped_unparsed_but_commas_in_text_are_none(tmp_path):
+    countless, wordy = {"messages": [{}] * 800_000}, U2 | {"text": "a," * 800_000}
+    result = read_content(tmp_path, json_lines(U1, A1, countless, wordy, A2))
+    assert (len(result.messages), result.reasons) == (4, {"too_large": 1})

@@ -1,5 +1,6 @@
 """Separate processes on real Redis and PostgreSQL."""
 
+import pytest
 from sqlalchemy import select
 
 from teddy.ambient.tables import batches, scenes
@@ -9,6 +10,7 @@ from tests.support.servers import eventually
 PROFILES = [f"owner-{number}" for number in range(30)]
 
 
+@pytest.mark.parametrize("postgresql_url", ["direct", "pooled"], indirect=True)
 def test_doubled_messages_and_services_make_one_call_and_one_scene_a_batch(
     cluster, model, doubled, postgresql_url
 ):

@@ -134,3 +134,33 @@ class Redis(Server):
             [*command, "--save", ""], cwd=self.folder, stdout=subprocess.DEVNULL
         )
         eventually(self.client.ping, what="Redis", tolerating=redis.ConnectionError)
+
+
+class PgBouncer(Server):
+    """In transaction mode, with so few sessions that clients must share them."""
+
+    stop_signal = signal.SIGQUIT
+
+    def __init__(self, postgres):
+        super().__init__()
+        self._postgres = postgres
+        (self.folder / "users").write_text('"teddy" ""')
+        (self.folder / "ini").write_text(
+            f"[databases]\n* = host=127.0.0.1 port={postgres.port}\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {self.port}\nunix_socket_dir =\n"
+            "auth_type = trust\nauth_file = users\npool_mode = transaction\ndefault_pool_size = 5\n"
+        )
+        self.folder.chmod(0o755)
+
+    def start(self):
+        as_nobody = ["-u", "nobody"] if os.geteuid() == 0 else []
+        self.process = subprocess.Popen(
+            [program("pgbouncer"), "-q", *as_nobody, "ini"], cwd=self.folder
+        )
+        url = self.pooled(self._postgres.url("postgres"))
+        eventually(
+            lambda: not psycopg.connect(url).close(), what="PgBouncer", tolerating=psycopg.Error
+        )
+
+    def pooled(self, url):
+        return url.replace(f":{self._postgres.port}/", f":{self.port}/")

@@ -41,7 +41,8 @@ def tls_proxy(port, folder):
             proxy.shutdown()
 
 
-def _context(folder):
+def self_signed(folder):
+    """A key and a certificate, for the name `localhost` alone."""
     key, certificate = folder / "key.pem", folder / "certificate.pem"
     making = [
         "req",
@@ -58,6 +59,11 @@ def _context(folder):
     subprocess.run(
         [openssl, *making, "-keyout", key, "-out", certificate], check=True, capture_output=True
     )
+    return key, certificate
+
+
+def _context(folder):
+    key, certificate = self_signed(folder)
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     context.load_cert_chain(certificate, key)
     return context

@@ -12,6 +12,7 @@ from fastapi.testclient import TestClient
 from teddy.contracts.access import TokenRequest
 from teddy.operations import access
 from teddy_web.app import create_app
+from teddy_web.connections import Protocol
 
 _routes = []
 
@@ -45,7 +46,9 @@ def served(world):
     with socket.create_server(("127.0.0.1", 0)) as listener:
         world.restart(port=listener.getsockname()[1])
         app = _app(world)
-        server = uvicorn.Server(uvicorn.Config(_following(world, app), log_config=None))
+        server = uvicorn.Server(
+            uvicorn.Config(_following(world, app), http=Protocol, log_config=None)
+        )
         thread = threading.Thread(target=server.run, args=[[listener]])
         thread.start()
         try:

@@ -189,7 +189,9 @@ def test_a_silent_run_says_when_teddy_looks_again(world):
 
 def test_a_fallback_scene_is_named_until_a_real_one_follows(world):
     outcomes.fallback(world)
-    assert "Ambient, today 12:00: The model's answer was of no use" in words(browser(world).get("/fleet"))
+    assert "Ambient, today 12:00: The model's answer was of no use" in words(
+        browser(world).get("/fleet")
+    )
     world.clock.advance("10m")
     outcomes.published(world)
     assert "No profile needs attention." in words(browser(world).get("/fleet"))

@@ -1,4 +1,4 @@
-"""`status`, `history`, `explain`, `doctor` and `rebuild`."""
+"""`status`, `history`, `explain`, `spending`, `doctor` and `rebuild`."""
 
 from datetime import timedelta
 from typing import Annotated, Literal
@@ -79,6 +79,19 @@ def explain(run: str, profile: AnyProfile = None, as_json: AsJson = False) -> No
     explained = status.explain(runtime := connect(), profile, run)
     zone = profiles.zone(runtime, explained.profile)
     say_json(explained) if as_json else reports.say_explanation(explained, zone)
+
+
+@app.command()
+def spending(
+    profile: Profile = DEFAULT_PROFILE,
+    days: Annotated[int, typer.Option(min=1, max=90, help="How far back to look.")] = 14,
+    as_json: AsJson = False,
+) -> None:
+    """Show the chat model's tokens, by day and job."""
+    from teddy.operations.spending import show
+    from teddy_cli import reports
+
+    (say_json if as_json else reports.say_spending)(show(connect(), profile, days))
 
 
 @app.command()

@@ -8,9 +8,9 @@ from kombu.exceptions import OperationalError
 from sqlalchemy.exc import DBAPIError
 
 from teddy import home
-from teddy.contracts.runs import Fault, Waiting
+from teddy.contracts.runs import Waiting
 from teddy.contracts.status import Fleet, ServiceHealth
-from teddy.db import schema
+from teddy.db import schema, troubles
 from teddy.operations import status
 from teddy.queues.broker import Broker, folder
 from teddy.settings import Settings
@@ -39,8 +39,12 @@ def broker(settings: Settings) -> Check:
 def database_and_services() -> Iterator[Check]:
     try:
         runtime = connect()
+        trouble = troubles.examine(runtime.db)
         fleet = status.fleet(runtime)
     except (DBAPIError, OSError) as error:
+        if trouble := troubles.of_error(error):
+            yield failed("database", *trouble)
+            return
         cause = str(getattr(error, "orig", error)).splitlines()[0]
         fix = "Check TEDDY_DATABASE_URL and its server; for SQLite, the home's file."
         yield failed("database", cause, fix)
@@ -51,7 +55,7 @@ def database_and_services() -> Iterator[Check]:
         yield failed("schema", str(error), fix)
         return
     runtime.db.close()
-    yield passed("database", "it answers")
+    yield failed("database", *trouble) if trouble else passed("database", "it answers")
     yield passed("schema", "it suits this release")
     if any(each.healthy for each in fleet.services):
         yield from (_service(each, fleet) for each in fleet.services)
@@ -80,9 +84,9 @@ def _work(fleet: Fleet) -> Iterator[Check]:
     if (since := fleet.backlog.oldest_since) and fleet.now - since > _LONG_WAIT:
         fix = "If every service runs, add proposal workers or raise TEDDY_MODEL_CONCURRENCY."
         yield warning("backlog", f"the oldest waiting work was due {ago(since, fleet.now)}", fix)
-    if opened_at := fleet.breaker_opened_at:
-        detail = f"it opened {ago(opened_at, fleet.now)}, and no model call starts"
-        yield failed("breaker", detail, status_text.FAULTS[Fault.MODEL_UNAVAILABLE].advice)
+    for outage in (each for each in fleet.outages if each.part == "model"):
+        detail = f"it opened {ago(outage.since, fleet.now)}, and no model call starts"
+        yield failed("breaker", f"{detail}. {outage.meaning}", outage.advice)
     if fleet.paused_until:
         detail = f"all profiles are paused until {when(fleet.paused_until)}"
         yield warning("pause", detail, status_text.of(Waiting.ALL_PAUSED).advice)

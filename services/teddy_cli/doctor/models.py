@@ -17,7 +17,7 @@ from teddy.memory.rules.notes import read_notes
 from teddy.models.budget import Budget
 from teddy.models.chat import CallFailed, Chat
 from teddy.models.encoder_files import EncoderUnavailable, locate
-from teddy.models.endpoint import Endpoint
+from teddy.models.endpoint import Dialect, Endpoint
 from teddy.runs import ledger
 from teddy.settings import Settings
 from teddy.status.rules import status_text
@@ -27,7 +27,7 @@ _KEPT = "its answer keeps the contract"
 
 
 def probes(settings: Settings, within: timedelta) -> Iterator[Check]:
-    now, length = datetime.now(UTC), settings.model_prompt_length
+    now = datetime.now(UTC)
     hurried = settings.model_copy(update={"model_timeout": min(within, settings.model_timeout)})
     run_id = ledger.new(0, Job.AMBIENT, now).id
     source = Source(
@@ -39,13 +39,13 @@ def probes(settings: Settings, within: timedelta) -> Iterator[Check]:
 
     packet = Packet(execution_id=run_id, sources=(source,))
     if settings.ambient_uses_endpoint:
-        chat = ambient_prompt.chat(packet, length)
+        chat = ambient_prompt.fitted(packet, Budget.of(settings))
         yield _endpoint("ambient model", hurried, chat, lambda text: read_proposal(text, packet))
     else:
         yield _encoder("ambient model", settings, packet)
 
     if settings.memory_reader == "endpoint":
-        chat = memory_prompt.chat(packet, (), ZoneInfo("UTC"))
+        chat = Budget.of(settings).limited(memory_prompt.chat(packet, (), ZoneInfo("UTC")))
         yield _endpoint("memory model", hurried, chat, lambda text: read_notes(text, packet, ()))
 
     if settings.model_url is None:
@@ -67,15 +67,19 @@ def probes(settings: Settings, within: timedelta) -> Iterator[Check]:
 
 
 def _endpoint(name: str, settings: Settings, chat: Chat, read: Callable[[str], object]) -> Check:
+    dialect = Dialect()
+
     async def ask() -> str:
-        async with Endpoint(settings) as endpoint:
+        async with Endpoint(settings, dialect) as endpoint:
             return await endpoint.ask(chat)
 
     try:
         answer = asyncio.run(ask())
     except CallFailed as failure:
         detail, fix = status_text.FAULTS[failure.fault]
-        if failure.fault is Fault.MODEL_TIMEOUT:
+        if failure.downtime:
+            detail, fix = status_text.DOWNTIMES[failure.downtime]
+        elif failure.fault is Fault.MODEL_TIMEOUT:
             detail = f"no answer in {settings.model_timeout.total_seconds():g} s"
             fix = "For a slow model, give a longer `--wait` and raise TEDDY_MODEL_TIMEOUT."
         elif failure.fault is Fault.MODEL_ERROR:
@@ -83,9 +87,9 @@ def _endpoint(name: str, settings: Settings, chat: Chat, read: Callable[[str], o
         status = f" (HTTP {failure.http_status})" if failure.http_status else ""
         return failed(name, f"{detail.rstrip('.')}{status}", fix)
     if read(answer):
-        return passed(name, _KEPT)
+        return passed(name, f"{_KEPT}; it takes {dialect.format.value}")
     fix = "Use a model or server that follows a JSON schema, or raise TEDDY_MODEL_REPLY_TOKENS."
-    return failed(name, "its answer breaks the contract", fix)
+    return failed(name, f"its answer breaks the contract; it takes {dialect.format.value}", fix)
 
 
 def _encoder(name: str, settings: Settings, packet: Packet) -> Check:

@@ -12,6 +12,11 @@ from teddy.dreaming.rules.sending import Attempt
 from teddy_delivery.channels import agent, apprise, webhook
 
 
+def most_at_once(channel: Channel) -> int:
+    """Of its kind. Each send but a webhook's is a process."""
+    return 400 if isinstance(channel, WebhookChannel) else 4
+
+
 async def send(channel: Channel, letter: Letter, timeout: float) -> Attempt:
     match channel:
         case WebhookChannel():

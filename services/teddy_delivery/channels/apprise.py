@@ -8,7 +8,6 @@ import asyncio
 import json
 import subprocess
 import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
 
 from teddy.contracts.channels import AppriseChannel
@@ -22,13 +21,10 @@ _threads = ThreadPoolExecutor(max_workers=4)
 
 async def send(channel: AppriseChannel, letter: Letter, timeout: float) -> Attempt:
     request = json.dumps({"url": channel.url, "text": letter.text, "timeout": timeout})
-    last_call = time.monotonic() + timeout
-    return await asyncio.wrap_future(_threads.submit(_run, request, timeout, last_call))
+    return await asyncio.wrap_future(_threads.submit(_run, request, timeout))
 
 
-def _run(request: str, timeout: float, last_call: float) -> Attempt:
-    if time.monotonic() > last_call:  # The checks that allowed this send are stale by now.
-        return Attempt.NOT_SENT
+def _run(request: str, timeout: float) -> Attempt:
     try:
         said = subprocess.run(
             _COMMAND,

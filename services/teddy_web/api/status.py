@@ -4,8 +4,9 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
+from teddy.contracts.spending import Spending
 from teddy.contracts.status import Explanation, Fleet, HistoryPage, ProfileStatus, Week
-from teddy.operations import status
+from teddy.operations import spending, status
 from teddy_web.access import STATUS, Teddy
 from teddy_web.filters import CategoryFilter, JobFilter
 
@@ -34,6 +35,14 @@ def get_history(
 def get_week(teddy: Teddy, name: str) -> Week:
     """The runs of the last seven local days."""
     return status.week(teddy, name)
+
+
+@router.get("/profiles/{name}/spending")
+def get_spending(
+    teddy: Teddy, name: str, days: Annotated[int, Query(ge=1, le=90)] = spending.DAYS
+) -> Spending:
+    """The chat model's tokens, by day and job."""
+    return spending.show(teddy, name, days)
 
 
 @router.get("/profiles/{name}/runs/{run_id}/explanation")

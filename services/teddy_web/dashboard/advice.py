@@ -27,7 +27,7 @@ _CONTROLS = {
     "teddy resume": _Control("Resume", "resume", is_button=True),
     "teddy resume --all": _Control("Resume all", "/fleet/resume", is_button=True),
     "teddy run ambient": _Control("Make the scene now", "runs/ambient", is_button=True),
-    "teddy run memory": _Control("Read them again", "runs/memory", is_button=True),
+    "teddy run memory": _Control("Read now", "runs/memory", is_button=True),
     "teddy channel test": _Control("Send a test message", "channel/test", is_button=True),
     "teddy resolve": _Control("your decision", "#dreaming"),
     "teddy status": _Control("the overview", "", Scope.STATUS),

@@ -36,7 +36,8 @@ def _cron(typed: str) -> str:
 
 
 def _number(typed: str) -> int | str:
-    return int(typed) if re.fullmatch(r"[0-9]{1,9}", typed) else typed
+    is_whole = re.fullmatch(r"[0-9]{1,12}|[0-9]{1,3}([, ][0-9]{3}){1,3}", typed)
+    return int(re.sub("[, ]", "", typed)) if is_whole else typed
 
 
 @dataclass(frozen=True)
@@ -154,6 +155,13 @@ _KEEP = Field(
     may_be_none=True,
     expects="expected a length such as 365d, or forever",
 )
+_BUDGET = Field(
+    "daily_tokens",
+    "Tokens a day",
+    "When they are used up, work that needs the chat model waits for the next day.",
+    parse=_number,
+    may_be_none=True,
+)
 _SCENES = (
     Field("ambient.min_interval", "Time between scenes", "At least this long.", _length),
     Field("ambient.batch_size", "Exchanges in a scene", "The latest, up to 20.", parse=_number),
@@ -165,6 +173,7 @@ FORMS = {
     "voice": Form("Its voice", (_VOICE,)),
     "timing": Form("When it may write", _TIMING),
     "memory": Form("Memory", (_KEEP,)),
+    "budget": Form("The chat model's budget", (_BUDGET,)),
     "scenes": Form("Scenes", _SCENES),
 }
 FIELDS = {field.key: field for form in FORMS.values() for field in form.fields}

@@ -11,7 +11,7 @@ from teddy.contracts.receipts import Decision
 from teddy.contracts.runs import Job, Reason
 from teddy.contracts.values import PositiveDuration
 from teddy.errors import Conflict
-from teddy.operations import control, profiles, runs, scenes, status
+from teddy.operations import control, profiles, runs, scenes, spending, status
 from teddy_web.access import Teddy, require_profile
 from teddy_web.dashboard import strip
 from teddy_web.dashboard.clock import local_now
@@ -57,6 +57,7 @@ def overview(
         troubles=status.troubles(teddy, name),
         has_conversations=profiles.has_conversations(teddy, name),
         is_the_demo=name == DEMO_PROFILE,
+        spending=spending.show(teddy, name, days=7),
         warnings=settings.warnings,
         view=scenes.scene(teddy, name) if Scope.SCENE in visitor.scopes else None,
         dreams=status.history(teddy, name, job=Job.DREAMING, limit=_LATEST_DREAMS).items,

@@ -20,7 +20,7 @@ def cookie_name(request: Request) -> str:
     return COOKIE if port in _USUAL_PORTS else f"{COOKIE}_{port}"
 
 
-def _visitor(request: Request, teddy: Teddy, bearer: Bearer) -> Grant:
+def _grant(request: Request, teddy: Teddy, bearer: Bearer) -> Grant:
     grant = None
     if cookie := request.cookies.get(cookie_name(request)):
         grant = access.grant_of_cookie(teddy, cookie)
@@ -29,6 +29,14 @@ def _visitor(request: Request, teddy: Teddy, bearer: Bearer) -> Grant:
     if grant is None:
         raise HTTPException(401, "log in first", {"WWW-Authenticate": "Bearer"})
     request.state.visitor = grant
+    return grant
+
+
+async def _visitor(
+    request: Request, teddy: Teddy, grant: Annotated[Grant, Depends(_grant)]
+) -> Grant:
+    name = request.path_params.get("name")
+    request.app.state.rates.count(grant, name, teddy.settings.requests_per_minute)
     return grant
 
 

@@ -11,7 +11,7 @@ from teddy.ambient.tables import batches, scenes
 from teddy.contracts.findings import Finding, Problem
 from teddy.contracts.runs import Job, Reason
 from teddy.contracts.scene import Scene, SceneKind
-from teddy.contracts.values import digest_of_canonical
+from teddy.contracts.values import LONG_AGO, digest_of_canonical
 from teddy.conversations import sources as stored_sources
 from teddy.conversations.tables import sources
 from teddy.db.database import Transaction
@@ -93,9 +93,9 @@ def _sources(tx: Transaction) -> Iterator[Finding]:
 
 def _scenes(tx: Transaction) -> Iterator[Finding]:
     """`forget` alone may take a scene from a batch that earned one."""
-    remembered = exists().where(
-        profiles.c.id == batches.c.profile_id, profiles.c.forgotten_until < batches.c.closed_at
-    )
+    # It takes the packet too, which tells more than the times do if the clock has been put back.
+    untouched = batches.c.packet.is_not(None) | (profiles.c.forgotten_until == LONG_AGO)
+    remembered = exists().where(profiles.c.id == batches.c.profile_id, untouched)
     published = exists().where(scenes.c.run_id == batches.c.run_id)
     earned = batches.c.cause.in_(_EARNS)
     yield from wherever(tx, Problem.SCENE_MISSING, batches, earned, remembered, ~published)

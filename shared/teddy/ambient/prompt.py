@@ -1,7 +1,10 @@
 """What Ambient asks of a chat model."""
 
+from functools import cache, partial
+
 from teddy.contracts.ambient import LORE_ENTRIES, LORE_LENGTH, Packet
 from teddy.contracts.scene import Activity, Focus, Location, Mode, Momentum
+from teddy.models.budget import Budget, first_fitting
 from teddy.models.chat import Chat, list_of, one_of, record, within
 
 _INSTRUCTIONS = f"""\
@@ -22,7 +25,8 @@ metrics, whole numbers from 0 to 5: energy (how lively), depth (how detailed), v
 subjects)
 
 lore: up to {LORE_ENTRIES} lasting facts or plans that the person stated about their own life, \
-each one short sentence in their language, with the ids of the sources that say so. Never \
+each one sentence of at most {LORE_LENGTH} characters in their language, \
+with the ids of the sources that say so. Never \
 guess. Never note a password, key or other secret. An empty list is the usual answer.
 
 Reply with one JSON object and nothing else. Copy execution_id exactly, and list the id of every \
@@ -41,6 +45,13 @@ _SCENE = record(
     momentum=one_of(*Momentum),
     metrics=record(energy=_LEVEL, depth=_LEVEL, variety=_LEVEL),
 )
+
+
+def fitted(packet: Packet, budget: Budget) -> Chat:
+    """With the longest sides cut until the prompt fits the model's context."""
+    lengths = [budget.length * 4**step // 5**step for step in range(20)]
+    at = cache(partial(chat, packet))
+    return budget.limited(at(first_fitting(lengths, lambda length: budget.holds(at(length)))))
 
 
 def chat(packet: Packet, prompt_length: int) -> Chat:

@@ -12,9 +12,10 @@ from teddy.contracts.runs import Job, Reason, State
 from teddy.conversations import sources
 from teddy.db.database import Transaction
 from teddy.db.sets import Worked, in_one_set
+from teddy.models.budget import Budget
 from teddy.models.encoder_files import locate
 from teddy.profiles import profiles
-from teddy.runs import calls, ledger, receipts
+from teddy.runs import calls, ledger, receipts, spending
 from teddy.runs.calls import Call, Work
 from teddy.runs.rules.ledger import GRACE
 from teddy.runs.rules.receipts import without_handoff
@@ -38,9 +39,15 @@ def _claim(settings: Settings, tx: Transaction, run_ids: Sequence[str]) -> list[
     backlogs = sources.claimable(tx, owners.keys(), max(sizes.values(), default=0))
 
     idle = {run.id for run in runs if not backlogs[run.profile_id].total}
+    unaffordable = {
+        run.id: until
+        for run in runs
+        if settings.ambient_uses_endpoint and run.id not in idle
+        if (until := spending.reserve(tx, settings, owners[run.profile_id], run.id, run.job, now))
+    }
     deadline = now + settings.model_timeout + GRACE
-    started = ledger.start(tx, {run.id for run in runs} - idle, now, deadline)
-    idle = ledger.complete_unasked(tx, idle, now)
+    started = ledger.start(tx, {run.id for run in runs} - idle - unaffordable.keys(), now, deadline)
+    idle = ledger.complete_unasked(tx, idle | unaffordable.keys(), now)
 
     claims, silent, changed = [], [], []
     for run in runs:
@@ -51,6 +58,10 @@ def _claim(settings: Settings, tx: Transaction, run_ids: Sequence[str]) -> list[
             claims.append(batches.Claim(profile.id, packet, backlog.total - len(claimed)))
             cadence = replace(profile.cadence, ran_at=now, newest=sources.mark(claimed[-1]))
             changed.append(replace(profile, cadence=cadence))
+        elif run.id in idle and run.id in unaffordable:
+            silent.append(without_handoff(run, Reason.BUDGET_SPENT, now))
+            cadence = replace(profile.cadence, ran_at=now, retry_at=unaffordable[run.id])
+            changed.append(profile.with_cadence(cadence, now))
         elif run.id in idle:
             silent.append(without_handoff(run, Reason.NO_NEW_SOURCES, now))
             cadence = profile.cadence.after_import(profile.cadence.newest)
@@ -63,7 +74,7 @@ def _claim(settings: Settings, tx: Transaction, run_ids: Sequence[str]) -> list[
 
 def _call(packet: Packet, settings: Settings) -> Call:
     if settings.ambient_uses_endpoint:
-        return Call(packet.execution_id, prompt.chat(packet, settings.model_prompt_length))
+        return Call(packet.execution_id, prompt.fitted(packet, Budget.of(settings)))
     return Call(packet.execution_id, partial(_propose, settings.encoder_dir, packet))
 
 

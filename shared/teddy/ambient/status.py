@@ -32,6 +32,8 @@ def section(tx: Transaction, present: Present) -> AmbientStatus:
     profile = present.profile
     waiting, passed_over = sources.tally(tx, profile.id)
     between_runs = of_ambient(profile.cadence, profile.settings.ambient.min_interval, present.now)
+    if waiting and present.spent_until:
+        between_runs = wait(Reason.BUDGET_SPENT, present.spent_until)
     return AmbientStatus(
         waiting=present.on_run or between_runs,
         last_run=present.last_run,

@@ -80,6 +80,7 @@ class MemorySettings(Contract):
 
 class ProfileSettings(Contract):
     timezone: str | None = None
+    daily_tokens: Annotated[int, Field(strict=True, ge=0, le=10**12)] | None = None
     ambient: AmbientSettings = AmbientSettings()
     dreaming: DreamingSettings = DreamingSettings()
     memory: MemorySettings = MemorySettings()

@@ -69,6 +69,8 @@ class Fault(Word):
     MODEL_ERROR = auto()
     MODEL_REFUSED_REQUEST = auto()
     MODEL_REPLY_TOO_LONG = auto()
+    MODEL_REPLY_CUT_OFF = auto()
+    MODEL_PROMPT_CUT = auto()
     MODEL_TIMEOUT = auto()
     MODEL_UNAVAILABLE = auto()
     ENCODER_UNAVAILABLE = auto()
@@ -106,6 +108,18 @@ class Fault(Word):
     def blameless(self) -> bool:
         """It says nothing about the run, so it costs the profile no retry and no slot."""
         return self in (Fault.MODEL_UNAVAILABLE, Fault.WORKER_STOPPED)
+
+
+class Downtime(Word):
+    """Why the chat model serves nobody. A run that meets it has the fault `model_unavailable`."""
+
+    UNREACHABLE = auto()
+    KEY_REFUSED = auto()
+    NO_CREDIT = auto()
+    NO_SUCH_MODEL = auto()
+    RATE_LIMITED = auto()
+    FAILING = auto()
+    UNKNOWN = auto()
 
 
 class Reason(Word):
@@ -148,6 +162,7 @@ class Reason(Word):
     NO_NEW_SOURCES = auto()
     NO_ORIGIN = auto()
     MODEL_BACKOFF = auto()
+    BUDGET_SPENT = auto()
 
     # Dreaming: what came of the slot and the model.
     SLOT_MISSED = auto()
@@ -174,6 +189,7 @@ class Reason(Word):
     # Memory.
     SOURCES_READ = auto()
     NOTES_REFUSED = auto()
+    AWAITING_CONSENT = auto()
 
     RESOLVED_BY_OPERATOR = auto()
     NO_VALID_RECEIPT = auto()

@@ -141,6 +141,8 @@ class DreamingStatus(JobStatus):
 class MemoryStatus(JobStatus):
     unread: int
     """The sources that are not yet read and indexed."""
+    unread_tokens: int = 0
+    """About how many a chat model needs to read them, if that is the reader."""
     set_aside: int
     """Those that could not be read. Running Memory by hand tries them again."""
     reader: str

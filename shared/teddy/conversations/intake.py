@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from teddy.contracts.messages import Message, Role
-from teddy.conversations import early_replies, sessions, sources
+from teddy.conversations import early_replies, pruning, quota, sessions, sources
 from teddy.conversations.rules import pairing
 from teddy.conversations.rules.digests import text_digest
 from teddy.conversations.tables import messages as seen_messages
@@ -36,7 +36,10 @@ def take(
     tx: Transaction, profile: Profile, messages: Sequence[Message], now: datetime
 ) -> tuple[Profile, Taken]:
     """The caller has locked the profile, and saves the one that comes back."""
-    remembered = [message for message in messages if message.at > profile.forgotten_until]
+    pruned = pruning.horizons(tx, profile.id, {message.session for message in messages})
+    remembered = [
+        each for each in messages if each.at > max(profile.forgotten_until, pruned[each.session])
+    ]
     known = sessions.open_all(tx, profile.id, remembered)
     arrival = _register_new(tx, {key: stored.id for key, stored in known.items()}, remembered)
 
@@ -58,6 +61,7 @@ def take(
             elif each.message.role is Role.DELIVERY:
                 mirror_rows.append(_mirror(profile, each.position, each.message, now))
 
+    quota.add(tx, profile.id, [message.text for message in arrival])
     early_replies.hold(tx, profile.id, early, now)
     sessions.save(tx, changed, now)
     tx.insert_all(mirrors, mirror_rows)

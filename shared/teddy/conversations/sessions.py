@@ -36,13 +36,12 @@ def open_all(
 def open_keys(
     tx: Transaction, profile_id: int, opened_at: Mapping[str, datetime]
 ) -> dict[str, StoredSession]:
-    known = _load(tx, profile_id, opened_at.keys())
+    known = load(tx, profile_id, opened_at.keys())
     new = [key for key in opened_at if key not in known]
-    rows = [
-        {"profile_id": profile_id, "key": key, **asdict(Session(opened_at[key]))} for key in new
-    ]
+    fixed = {"profile_id": profile_id, "looked_at": tx.now() if new else None}
+    rows = [{**fixed, "key": key, **asdict(Session(opened_at[key]))} for key in new]
     tx.insert_all(sessions, rows)
-    return known | _load(tx, profile_id, new)
+    return known | load(tx, profile_id, new)
 
 
 def save(tx: Transaction, changed: Mapping[StoredSession, Session], now: datetime) -> None:
@@ -89,7 +88,7 @@ def origins(tx: Transaction, profile_ids: Collection[int]) -> defaultdict[int, l
     return found
 
 
-def _load(tx: Transaction, profile_id: int, keys: Collection[str]) -> dict[str, StoredSession]:
+def load(tx: Transaction, profile_id: int, keys: Collection[str]) -> dict[str, StoredSession]:
     if not keys:
         return {}
     query = select(sessions).where(sessions.c.profile_id == profile_id, sessions.c.key.in_(keys))

@@ -27,11 +27,13 @@ sessions = Table(
     Column("unanswered", Text),
     Column("unanswered_since", Instant),
     Column("asked_position", BigInteger),
+    # When it was opened, or when retention last found it still in use.
+    Column("looked_at", Instant, index=True),
     UniqueConstraint("profile_id", "key"),
     index_where("sessions_on_route", "route IS NOT NULL", "profile_id", "route", "active_at"),
     index_where("sessions_unanswered", "unanswered_since IS NOT NULL", "unanswered_since"),
     sqlite_autoincrement=True,
-    info={"holds": Holds.SETTINGS},
+    info={"holds": Holds.KNOWLEDGE},
 )
 
 
@@ -43,7 +45,27 @@ messages = Table(
         "session_id", BigInteger, ForeignKey("sessions.id", ondelete="CASCADE"), primary_key=True
     ),
     Column("key", Text, primary_key=True),
-    info={"holds": Holds.SETTINGS},
+    info={"holds": Holds.KNOWLEDGE},
+)
+
+# All that stays of an old session: nothing of it that is dated up to `until` is taken again.
+pruned_sessions = Table(
+    "pruned_sessions",
+    metadata,
+    owner(primary_key=True),
+    Column("key_digest", Text, primary_key=True),
+    required("until", Instant),
+    info={"holds": Holds.KNOWLEDGE},
+)
+
+# About how many bytes a profile holds: its last count, and what has come since.
+stored_sizes = Table(
+    "stored_sizes",
+    metadata,
+    owner(primary_key=True),
+    required("size", BigInteger),
+    required("counted_at", Instant),
+    info={"holds": Holds.KNOWLEDGE},
 )
 
 

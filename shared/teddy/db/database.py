@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cache, lru_cache
+from pathlib import Path
 from typing import Any
 
 from sqlalchemy import (
@@ -38,6 +39,10 @@ Amendment = Callable[[Insert], Any]
 _PRESENT = select(func.clock_timestamp())
 _PATIENCE_SECONDS = 20
 """How long a statement waits for a lock, and how long a frozen worker may sit on one."""
+_BOUND_EVERY_WAIT = (
+    f"SET {{0}} lock_timeout = '{_PATIENCE_SECONDS}s'; "
+    f"SET {{0}} idle_in_transaction_session_timeout = '{_PATIENCE_SECONDS}s'"
+)
 
 
 @dataclass(frozen=True)
@@ -133,6 +138,12 @@ class Database:
         self.engine = _sqlite(url) if url.startswith("sqlite") else _postgresql(url)
         self.clock = clock
 
+    @property
+    def file(self) -> Path | None:
+        """SQLite's."""
+        is_sqlite = self.engine.dialect.name == "sqlite"
+        return Path(self.engine.url.database) if is_sqlite and self.engine.url.database else None
+
     @contextmanager
     def write(self) -> Iterator[Transaction]:
         with self.engine.begin() as connection:
@@ -176,10 +187,21 @@ def _postgresql(url: str) -> Engine:
     )
 
     @event.listens_for(engine, "connect")
-    def bound_every_wait(connection: Any, _: object) -> None:
-        connection.execute(f"SET lock_timeout = '{_PATIENCE_SECONDS}s'")
-        connection.execute(f"SET idle_in_transaction_session_timeout = '{_PATIENCE_SECONDS}s'")
+    def configure(connection: Any, record: Any) -> None:
+        # A pooler such as PgBouncer makes up the process id that it tells a client. Behind one,
+        # each transaction may get another session, so nothing may be kept in a session.
+        (true_id,) = connection.execute("SELECT pg_backend_pid()").fetchone()
+        record.info["pooled"] = true_id != connection.info.backend_pid
+        if record.info["pooled"]:
+            connection.prepare_threshold = None
+        else:
+            connection.execute(_BOUND_EVERY_WAIT.format("SESSION"))
         connection.commit()
+
+    @event.listens_for(engine, "begin")
+    def begin(connection: Connection) -> None:
+        if connection.info.get("pooled"):
+            connection.exec_driver_sql(_BOUND_EVERY_WAIT.format("LOCAL"))
 
     return engine
 

@@ -1,6 +1,7 @@
 """Every table. A change to one needs a migration, and a test checks that the two agree."""
 
 from teddy.access import tables as access
+from teddy.alerts import tables as alerts
 from teddy.ambient import tables as ambient
 from teddy.conversations import tables as conversations
 from teddy.db.columns import metadata
@@ -14,6 +15,7 @@ from teddy.status import tables as status
 
 __all__ = [
     "access",
+    "alerts",
     "ambient",
     "conversations",
     "dreaming",

@@ -14,7 +14,7 @@ from teddy.dreaming.reconciliation import reconcile
 from teddy.dreaming.rules.gates import first_gate
 from teddy.profiles import profiles
 from teddy.profiles.tables import profiles as profile_rows
-from teddy.runs import endings, ledger, switches
+from teddy.runs import endings, ledger, spending, switches
 from teddy.runs.calls import Call, Work
 from teddy.runs.rules.ledger import GRACE
 from teddy.runs.rules.receipts import without_handoff
@@ -58,6 +58,10 @@ def _start(settings: Settings, tx: Transaction, run_ids: Sequence[str]) -> list[
     for id, brief in composed.items():
         if not (brief.new_source_ids or brief.occasions):  # They are gone, or held back.
             gated[id] = Reason.NO_NEW_SOURCES
+        elif not (profile := passed[id].profile).embedded_writer and spending.reserve(
+            tx, settings, profile, id, Job.DREAMING, now
+        ):
+            gated[id] = Reason.BUDGET_SPENT
     ended = ledger.complete_unasked(tx, gated, now)
     receipts.append(tx, [without_handoff(runs[id], gated[id], now) for id in ended], now)
     backing_off = (id for id in ended if gated[id] is Reason.MODEL_BACKOFF)

@@ -17,6 +17,8 @@ from teddy.dreaming.tables import follow_ups, handoffs, mirrors, pointers
 from teddy.profiles import profiles
 from teddy.profiles.profiles import Profile
 from teddy.runs.expiry import Expiry, Where, closed, due, oldest
+from teddy.runs.rules.receipts import believable
+from teddy.runs.tables import receipts as receipt_rows
 
 _CITED = exists().where(handoffs.c.mirror_id == mirrors.c.id)
 
@@ -60,11 +62,32 @@ def remove_runs(tx: Transaction, run_ids: Collection[str]) -> None:
 def forget(tx: Transaction, profile: Profile, now: datetime) -> Collection[str]:
     withdrawn = _withdraw_message(tx, profile.id, now)
     theirs = update(handoffs).where(handoffs.c.profile_id == profile.id)
-    tx.execute(theirs.values(text=None, gist=""))
+    tx.execute(theirs.values(text=None, text_digest="", gist=""))
     tx.execute(delete(mirrors).where(mirrors.c.profile_id == profile.id, ~_CITED))
+    tx.execute(update(mirrors).filter_by(profile_id=profile.id).values(session="", text_digest=""))
+    _blank_receipts(tx, profile.id)
     outreach = profile.outreach.after_decision(profile.cadence.newest)
     profiles.save(tx, [replace(profile, outreach=outreach)])
     return withdrawn
+
+
+def _blank_receipts(tx: Transaction, profile_id: int) -> None:
+    """The one time that a revision is rewritten: it loses its route, session and text's digest."""
+    run_ids = tx.scalars(select(handoffs.c.run_id).where(handoffs.c.profile_id == profile_id))
+    for rows in receipts.stored(tx, run_ids).values():
+        for old in believable(rows):
+            if old.handoff is None or old.profile_id != profile_id:
+                continue
+            origin = old.handoff.origin
+            nowhere = origin and origin.model_copy(update={"route": "", "session": ""})
+            handoff = old.handoff.model_copy(update={"origin": nowhere, "text_digest": ""})
+            new = old.model_copy(update={"handoff": handoff})
+            stored = update(receipt_rows).filter_by(run_id=old.run_id, revision=old.revision)
+            tx.execute(stored.values(body=new.canonical(), digest=receipts.digest(new)))
+            naming = update(pointers).filter_by(
+                profile_id=profile_id, receipt_digest=receipts.digest(old)
+            )
+            tx.execute(naming.values(receipt_digest=receipts.digest(new)))
 
 
 def _withdraw_message(tx: Transaction, profile_id: int, now: datetime) -> set[str]:

@@ -1,6 +1,6 @@
 """The two transactions around a send: that it is being sent, and what came of it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 
@@ -24,6 +24,7 @@ from teddy.profiles import profiles
 from teddy.profiles.tables import profiles as profile_rows
 from teddy.runs import switches
 
+WAIT_FOR_ROOM = timedelta(seconds=1)
 _LOOK_AGAIN = timedelta(minutes=1)
 """A message that waits for a bot is withdrawn as any other is, such as when quiet hours begin."""
 
@@ -48,9 +49,16 @@ def is_waiting(tx: Transaction, profile_id: int) -> bool:
 
 
 def commit_to_sending(
-    tx: Transaction, profile_ids: Sequence[int], *, polled: bool = False
+    tx: Transaction,
+    profile_ids: Sequence[int],
+    *,
+    polled: bool = False,
+    has_room: Callable[[Channel], bool] = lambda _: True,
 ) -> list[Sending]:
-    """A message on the `poll` channel goes only when its bot asks, and then at once."""
+    """A message on the `poll` channel goes only when its bot asks, and then at once.
+
+    One whose channel has no room goes on waiting, which costs it no try.
+    """
     owners, now = profiles.lock(tx, profile_ids), tx.now()
     reconcile(tx, profile_ids, now)
     due_at = handoffs.c.next_attempt_at
@@ -81,6 +89,9 @@ def commit_to_sending(
         if named and channel and not objection:
             if isinstance(channel, PollChannel) and not polled:
                 tx.update_all(handoffs, {row.run_id: {"next_attempt_at": now + _LOOK_AGAIN}})
+                continue
+            if not has_room(channel):
+                tx.update_all(handoffs, {row.run_id: {"next_attempt_at": now + WAIT_FOR_ROOM}})
                 continue
             receipt = sending.before_attempt(receipt, profile.settings.dreaming.confirm_within, now)
             letter = Letter(row.run_id, profile.name, handoff.origin, row.text)

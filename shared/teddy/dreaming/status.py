@@ -36,6 +36,8 @@ def section(tx: Transaction, present: Present) -> DreamingStatus:
         gates = waits.gates(situation, handoff, switches.paused_until(tx), now)
     if gates and present.probe_at and not profile.embedded_writer:
         gates.append(wait(Reason.MODEL_UNAVAILABLE, present.probe_at))
+    if present.spent_until and profile.settings.dreams and not profile.embedded_writer:
+        gates.append(wait(Reason.BUDGET_SPENT, present.spent_until))
     paused = now < situation.paused_until
     return DreamingStatus(
         waiting=handoff or present.on_run or waits.of_dreaming(gates, profile.dreaming_due_at, now),

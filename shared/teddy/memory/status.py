@@ -27,6 +27,7 @@ def section(tx: Transaction, present: Present) -> MemoryStatus:
         waiting=present.on_run or _between_runs(tx, present, count, set_aside),
         last_run=present.last_run,
         unread=count,
+        unread_tokens=queue.tokens_to_read(tx, id) if settings.memory_reader == "endpoint" else 0,
         set_aside=set_aside,
         reader=settings.memory_reader,
         encoder=settings.memory_encoder if has_encoder else None,
@@ -56,6 +57,12 @@ def records(tx: Transaction, run_ids: Collection[str]) -> dict[str, Records]:
 def _between_runs(tx: Transaction, present: Present, left: int, set_aside: int) -> Wait:
     if present.settings.memory_reader == "off":
         return wait(Waiting.MEMORY_OFF)
+    settings, id = present.settings, present.profile.id
+    if settings.memory_reader == "endpoint" and tx.scalars(queue.waiting(id).limit(1)):
+        if queue.needs_consent(tx, id, settings.ask_above_tokens):
+            return wait(Reason.AWAITING_CONSENT)
+        if present.spent_until:
+            return wait(Reason.BUDGET_SPENT, present.spent_until)
     own = reading_turns.c.profile_id == present.profile.id
     if due_at := tx.execute(select(reading_turns.c.due_at).where(own)).scalar():
         return wait(Waiting.READING_BACKOFF, due_at) if due_at > present.now else wait(Waiting.DUE)

@@ -7,7 +7,8 @@ from pydantic import ValidationError
 
 from teddy.contracts.values import Contract
 
-_LEADING_THOUGHTS = re.compile(r"<(think|thinking)>.*?</\1>", re.DOTALL)
+_LEADING_THOUGHTS = re.compile(r"<(think|thinking)>.*?</\1>|(?![{`]).*?</think>", re.DOTALL)
+"""Some chat templates write the opening tag themselves."""
 _OUTER_FENCE = re.compile(r"```(?:json)?(.*)```", re.DOTALL | re.IGNORECASE)
 
 AnyContract = TypeVar("AnyContract", bound=Contract)

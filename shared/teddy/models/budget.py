@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Self, TypeVar
 
 from teddy.models import tokens
@@ -11,6 +12,8 @@ from teddy.settings import SMALLEST_CONTEXT, Settings
 
 _TEMPLATE_TOKENS = 10  # What a server's chat template puts around a message.
 _MOST_TOKENS_A_CHARACTER = 4
+
+_count_fixed = lru_cache(maxsize=64)(tokens.count)
 
 Size = TypeVar("Size")
 
@@ -42,6 +45,12 @@ class Budget:
             return self.context - self.reply
         return self.context - min(self.reply, self.context // 4)
 
+    @property
+    def most_a_call(self) -> int:
+        """Tokens, for the prompt and the reply."""
+        whole = self.prompt + self.reply if self.reply_is_chosen else self.context
+        return min(whole, SMALLEST_CONTEXT + self.length * _MOST_TOKENS_A_CHARACTER + self.reply)
+
     def holds(self, chat: Chat) -> bool:
         return prompt_tokens(chat) <= self.prompt
 
@@ -53,7 +62,9 @@ class Budget:
 
 
 def prompt_tokens(chat: Chat) -> int:
-    return sum(tokens.count(each["content"]) + _TEMPLATE_TOKENS for each in chat.messages)
+    examples = sum(_count_fixed(text) for pair in chat.examples for text in pair)
+    framing = _TEMPLATE_TOKENS * (2 + 2 * len(chat.examples))
+    return _count_fixed(chat.instructions) + examples + tokens.count(chat.data) + framing
 
 
 def first_fitting(sizes: Sequence[Size], fits: Callable[[Size], bool]) -> Size:

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from datetime import timedelta
+from typing import Any, NamedTuple
 
 from teddy.contracts.ambient import Source
-from teddy.contracts.runs import Fault
+from teddy.contracts.runs import Downtime, Fault
 
 JsonSchema = dict[str, Any]
 
@@ -30,6 +31,17 @@ class Chat:
         return [{"role": role, "content": text} for role, text in (*turns, ("user", self.data))]
 
 
+class Usage(NamedTuple):
+    prompt_tokens: int = 0
+    reply_tokens: int = 0
+
+
+class Answer(str):
+    """A model's text, which brings what it cost into the transaction that stores it."""
+
+    usage = Usage()
+
+
 @dataclass(frozen=True, slots=True)
 class Reply:
     """The counts are the server's own, if it gives any."""
@@ -42,10 +54,22 @@ class Reply:
 class CallFailed(Exception):
     """It never holds the server's own words, which may quote the prompt or the key."""
 
-    def __init__(self, fault: Fault, http_status: int | None = None) -> None:
+    def __init__(
+        self,
+        fault: Fault,
+        http_status: int | None = None,
+        *,
+        downtime: Downtime | None = None,
+        retry_after: timedelta | None = None,
+        usage: Usage | None = None,
+    ) -> None:
         super().__init__(fault if http_status is None else f"{fault} (HTTP {http_status})")
         self.fault = fault
         self.http_status = http_status
+        self.downtime = downtime
+        self.retry_after = retry_after
+        self.usage = usage
+        """What it cost all the same."""
 
 
 def within(length: int, sources: Sequence[Source]) -> tuple[Source, ...]:
@@ -64,7 +88,7 @@ def within(length: int, sources: Sequence[Source]) -> tuple[Source, ...]:
     return tuple(sources)
 
 
-# These schemas keep to the subset of JSON Schema that OpenAI's strict mode takes.
+# A server that refuses the lengths in these schemas gets them without: see `dialect`.
 
 
 def record(**properties: JsonSchema) -> JsonSchema:

@@ -1,8 +1,8 @@
-"""Any OpenAI-compatible server: one request a call, with a total deadline and a bounded reply."""
+"""Any OpenAI-compatible server: one answer a call, with a total deadline and a bounded reply."""
 
 import asyncio
-import json
 from collections.abc import AsyncIterator
+from datetime import timedelta
 from functools import cache
 from typing import Any, Self
 
@@ -10,42 +10,25 @@ import httpx2
 import openai
 from pydantic_core import to_json
 
-from teddy.contracts.runs import Fault
+from teddy.contracts.runs import Downtime, Fault
 from teddy.logs import log
-from teddy.models.chat import CallFailed, Chat, Reply
+from teddy.models import budget, replies, tokens
+from teddy.models.chat import Answer, CallFailed, Chat, Reply, Usage
+from teddy.models.dialect import Dialect, response_format
+from teddy.models.replies import Completion, Refusal
 from teddy.settings import Settings
+
+__all__ = ["REPLY_BYTES", "Dialect", "Endpoint"]
 
 REPLY_BYTES = 1 << 20
 _PROBE_SECONDS = 60
+_PROBE_TOKENS = 16
 _CONNECT_SECONDS = 10
-
-_DOWN = {401, 402, 404}
-_DOWN_OR_PROVOKED = {403, 429, 502, 503, 504, None}
-"""One odd request can cause these too, and one profile must not open the breaker for all."""
-_REFUSED = {400, 413, 422}
+_SHORT_WAIT, _MOST_WAITS = timedelta(seconds=20), 2
+"""A longer wait is left to the breaker, so that it holds neither a slot nor a claim."""
+_PADDING = "Ignore this line, which only makes the prompt longer by a few tokens.\n" * 2
 
 _trusted_authorities = cache(httpx2.create_ssl_context)
-
-
-class Dialect:
-    """What this server has turned out not to take. It outlives any one connection."""
-
-    def __init__(self) -> None:
-        self.takes_schema = True
-        self.limit_parameter = "max_tokens"
-
-    def adapt(self, request: dict[str, Any], refusal: str) -> bool:
-        """Says whether the request was refused for a parameter that can be put another way."""
-        if "max_tokens" in request and "max_completion_tokens" in refusal:
-            self.limit_parameter = "max_completion_tokens"
-            return True
-        if "response_format" in request and any(
-            word in refusal.lower() for word in ("response_format", "schema", "structured output")
-        ):
-            self.takes_schema = False
-            log.info("the endpoint takes no JSON schema; asking without one from now on")
-            return True
-        return False
 
 
 class Endpoint:
@@ -64,100 +47,162 @@ class Endpoint:
         while self._idle_clients:
             await self._idle_clients.pop().close()
 
-    async def ask(self, chat: Chat) -> str:
+    async def ask(self, chat: Chat) -> Answer:
         """The model's answer, unparsed. Raises `CallFailed`."""
-        return (await self.reply_to(chat)).answer
+        reply = await self.reply_to(chat)
+        answer = Answer(reply.answer)
+        answer.usage = _usage(chat, reply)
+        return answer
 
     async def reply_to(self, chat: Chat) -> Reply:
         try:
             async with asyncio.timeout(self._settings.model_timeout.total_seconds()):
                 return await self._ask(chat)
         except TimeoutError:
-            raise CallFailed(Fault.MODEL_TIMEOUT) from None
+            usage = Usage(budget.prompt_tokens(chat), self._limit(chat))
+            raise CallFailed(Fault.MODEL_TIMEOUT, usage=usage) from None
 
     async def probe(self) -> bool:
         """Whether the endpoint is up and takes the key. It sends no one's text."""
+        return await self.downtime() is None
+
+    async def downtime(self, known: Downtime | None = None) -> CallFailed | None:
+        """A provider that prices a call by its limit may afford a short one and no real one."""
+        is_of_credit = known is Downtime.NO_CREDIT
+        limit = self._settings.model_reply_tokens if is_of_credit else _PROBE_TOKENS
         try:
             async with asyncio.timeout(_PROBE_SECONDS):
-                await self._complete([{"role": "user", "content": "Say OK."}], 16, None)
-        except openai.APIStatusError as error:
-            return error.status_code in _REFUSED
-        except (openai.APIConnectionError, TimeoutError, CallFailed):
-            return False
-        return True
+                await self._complete([{"role": "user", "content": "Say OK."}], limit, None)
+        except Refusal as refusal:
+            cause = refusal.certain_downtime or refusal.possible_downtime
+            return _down(cause, refusal) if cause else None
+        except TimeoutError:
+            return _down(Downtime.UNREACHABLE)
+        except CallFailed as failure:
+            return failure if failure.downtime else _down(Downtime.FAILING)
+        return None
 
     async def _ask(self, chat: Chat) -> Reply:
-        limit = chat.reply_tokens or self._settings.model_reply_tokens
         try:
-            return _reply_in(await self._complete(chat.messages, limit, chat))
-        except openai.APIStatusError as error:
-            status: int | None = error.status_code
-        except openai.APIConnectionError as error:
-            if isinstance(error.__cause__, CallFailed):
-                raise error.__cause__ from None
-            if isinstance(error.__cause__, httpx2.ConnectError | httpx2.ConnectTimeout):
-                raise CallFailed(Fault.MODEL_UNAVAILABLE) from None
-            status = None
-        if status in _DOWN or (status in _DOWN_OR_PROVOKED and not await self.probe()):
-            raise CallFailed(Fault.MODEL_UNAVAILABLE, status)
-        refused = status in _REFUSED
-        raise CallFailed(Fault.MODEL_REFUSED_REQUEST if refused else Fault.MODEL_ERROR, status)
+            reply, is_cut_off = await self._after_short_waits(chat)
+        except Refusal as refusal:
+            raise await self._failure(refusal) from None
+        if await self._lost_part_of(chat, reply.prompt_tokens):
+            raise CallFailed(Fault.MODEL_PROMPT_CUT, usage=_usage(chat, reply))
+        if is_cut_off:
+            raise CallFailed(Fault.MODEL_REPLY_CUT_OFF, usage=_usage(chat, reply))
+        return reply
 
-    async def _complete(self, messages: list[Any], tokens: int, chat: Chat | None) -> bytes:
+    async def _after_short_waits(self, chat: Chat) -> Completion:
+        longest = min(_SHORT_WAIT, self._settings.model_timeout / 4)
+        for _ in range(_MOST_WAITS):
+            try:
+                return await self._complete(chat.messages, self._limit(chat), chat)
+            except Refusal as refusal:
+                wait = refusal.retry_after or timedelta()
+                if refusal.certain_downtime is not Downtime.RATE_LIMITED or wait > longest:
+                    raise
+                await asyncio.sleep(wait.total_seconds())
+        return await self._complete(chat.messages, self._limit(chat), chat)
+
+    async def _failure(self, refusal: Refusal) -> CallFailed:
+        if cause := refusal.certain_downtime:
+            return _down(cause, refusal)
+        if refusal.possible_downtime and (down := await self.downtime()):
+            return down
+        is_bad = refusal.status in replies.BAD_REQUEST
+        return CallFailed(
+            Fault.MODEL_REFUSED_REQUEST if is_bad else Fault.MODEL_ERROR, refusal.status
+        )
+
+    async def _lost_part_of(self, chat: Chat, counted: int | None) -> bool:
+        """Ollama silently drops the front of a prompt, down to its context or to half of that.
+
+        A count so near to such a size may be chance. It is none if a longer prompt counts the same.
+        """
+        if counted is None or counted < 1_000 or (counted + 1) % 512 > 5:
+            return False
+        if counted != self._dialect.cuts_prompts_to:
+            *earlier, last = chat.messages
+            longer = [*earlier, last | {"content": _PADDING + last["content"]}]
+            try:
+                again = (await self._complete(longer, _PROBE_TOKENS, None)).reply.prompt_tokens
+            except Refusal:
+                return False
+            if again != counted:
+                return False
+            self._dialect.cuts_prompts_to = counted
+        return True
+
+    def _limit(self, chat: Chat) -> int:
+        return chat.reply_tokens or self._settings.model_reply_tokens
+
+    async def _complete(self, messages: list[Any], limit: int, chat: Chat | None) -> Completion:
         """Asks again only when a parameter was refused, which is before any model has run."""
         while True:
+            format = self._dialect.format
             request = {
                 "model": self._settings.model,
                 "messages": messages,
-                self._dialect.limit_parameter: tokens,
+                self._dialect.limit_parameter: limit,
+                **(response_format(chat, format) if chat else {}),
             }
-            if chat and self._dialect.takes_schema:
-                schema = {"name": chat.name, "strict": True, "schema": chat.schema}
-                request["response_format"] = {"type": "json_schema", "json_schema": schema}
             try:
-                return await self._post(request)
-            except openai.APIStatusError as error:
-                if error.status_code not in _REFUSED or not self._dialect.adapt(
-                    request, error.message
-                ):
+                return replies.read(await self._post(request))
+            except Refusal as refusal:
+                is_bad = refusal.status in replies.BAD_REQUEST
+                if not (is_bad and self._dialect.adapt(request, refusal.words, format)):
                     raise
+                log.info(
+                    "the endpoint refused a parameter", extra={"format": self._dialect.format.name}
+                )
 
     async def _post(self, request: dict[str, Any]) -> bytes:
         # A call has a client to itself: a shared one looks at all its connections for each request.
         client = self._idle_clients.pop() if self._idle_clients else _client(self._settings)
         try:
             return await client.post("/chat/completions", cast_to=bytes, content=to_json(request))
+        except openai.APIStatusError as error:
+            raise Refusal(error.status_code, error.message, error.response.headers) from None
+        except openai.APIConnectionError as error:
+            if isinstance(error.__cause__, CallFailed):
+                raise error.__cause__ from None
+            if isinstance(error.__cause__, httpx2.ConnectError | httpx2.ConnectTimeout):
+                raise _down(Downtime.UNREACHABLE) from None
+            raise Refusal(None) from None
         finally:
             self._idle_clients.append(client)
 
 
+def _down(cause: Downtime, refusal: Refusal | None = None) -> CallFailed:
+    status, wait = (refusal.status, refusal.retry_after) if refusal else (None, None)
+    return CallFailed(Fault.MODEL_UNAVAILABLE, status, downtime=cause, retry_after=wait)
+
+
+def _usage(chat: Chat, reply: Reply) -> Usage:
+    """Teddy's own count, which errs high, if the server gives none."""
+    if reply.prompt_tokens is None or reply.reply_tokens is None:
+        return Usage(budget.prompt_tokens(chat), tokens.count(reply.answer))
+    return Usage(reply.prompt_tokens, reply.reply_tokens)
+
+
 def _client(settings: Settings) -> openai.AsyncOpenAI:
+    url = httpx2.URL(str(settings.model_url))
+    key = settings.model_api_key.get_secret_value() if settings.model_api_key else "none"
+    for_azure = {"api-key": key} if "api-version" in url.params else {}
     return openai.AsyncOpenAI(
-        base_url=str(settings.model_url),
-        api_key=settings.model_api_key.get_secret_value() if settings.model_api_key else "none",
+        base_url=url.copy_with(query=None),
+        default_query=dict(url.params),
+        api_key=key,
         max_retries=0,
         timeout=httpx2.Timeout(None, connect=_CONNECT_SECONDS),
-        default_headers={"Accept-Encoding": "identity"},
+        default_headers={"Accept-Encoding": "identity", **for_azure},
         http_client=openai.DefaultAsyncHttpxClient(
             verify=_trusted_authorities(),
             follow_redirects=False,
             event_hooks={"response": [_bound]},
         ),
     )
-
-
-def _reply_in(body: bytes) -> Reply:
-    try:
-        completion = json.loads(body)
-        message = completion["choices"][0]["message"]
-        texts = [message.get(key) for key in ("content", "reasoning_content")]
-        answer = next((text for text in texts if text and text.strip()), "")
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        raise CallFailed(Fault.MODEL_ERROR) from None
-    match completion.get("usage"):
-        case {"prompt_tokens": int(prompt_tokens), "completion_tokens": int(reply_tokens)}:
-            return Reply(answer, prompt_tokens, reply_tokens)
-    return Reply(answer)
 
 
 class _BoundedStream(httpx2.AsyncByteStream):

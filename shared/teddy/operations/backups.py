@@ -11,11 +11,10 @@ from sqlalchemy.exc import DatabaseError, DataError, IntegrityError
 
 from teddy import home
 from teddy.contracts.values import Contract
-from teddy.db import schema
+from teddy.db import schema, scrub
 from teddy.db.backup import layout, load
 from teddy.db.backup.dump import dump
 from teddy.db.backup.layout import UnusableBackup
-from teddy.db.scrub import scrub
 from teddy.errors import Conflict, TeddyError
 from teddy.queues import Service
 from teddy.runs import restoration
@@ -49,6 +48,7 @@ def back_up(runtime: Runtime, path: Path, *, replace: bool = False) -> Backup:
 def stream(runtime: Runtime, file: IO[bytes]) -> Backup:
     with runtime.db.read() as tx:
         header, rows = dump(tx, file)
+    scrub.finish(runtime.db)
     return Backup(made_at=header.made_at, revision=header.revision, rows=rows)
 
 
@@ -71,7 +71,7 @@ def restore(runtime: Runtime, file: IO[bytes], *, replace: bool = False) -> Rest
             raise Conflict("the database holds data; give --replace to lose that data")
         rows = load.load(tx, file)
         marked = restoration.mark(tx)
-    scrub(runtime.db)
+    scrub.scrub(runtime.db)
     runtime.nudge(Service.STATUS)
     return Restored(made_at=header.made_at, revision=header.revision, rows=rows, marked=marked)
 

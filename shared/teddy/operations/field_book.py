@@ -10,6 +10,7 @@ from sqlalchemy import or_, select
 from teddy.contracts.memory import By, Entry, EntryChanges, FieldBook, Listed, NewEntry, State
 from teddy.contracts.recall import LONGEST_QUERY
 from teddy.contracts.values import storable
+from teddy.conversations import quota
 from teddy.db.database import Transaction
 from teddy.db.scrub import scrub
 from teddy.dreaming import follow_ups, journal
@@ -80,7 +81,12 @@ def entry(runtime: Runtime, name: str, entry_id: int) -> Entry:
 def add(runtime: Runtime, name: str, new: NewEntry) -> Entry:
     with runtime.db.write() as tx:
         profile = profiles.get(tx, name, lock=True)
-        return _entry(tx, profile, editing.add(tx, profile, new, tx.now()))
+        if not (
+            refusal := quota.refusal(tx, profile.id, runtime.settings.profile_quota_mb, tx.now())
+        ):
+            quota.add(tx, profile.id, [new.text])
+            return _entry(tx, profile, editing.add(tx, profile, new, tx.now()))
+    raise refusal
 
 
 def take_notes(runtime: Runtime, name: str, notes: Sequence[str], noted_at: datetime) -> None:

@@ -9,14 +9,12 @@ from datetime import datetime
 from sqlalchemy import ColumnElement, Table, delete, select
 
 from teddy.contracts.values import Contract
-from teddy.conversations import erasure
-from teddy.conversations.tables import sessions
 from teddy.db import schema
 from teddy.db.columns import holds
 from teddy.db.database import Transaction
 from teddy.db.scrub import scrub
 from teddy.db.tables import metadata
-from teddy.profiles import profiles
+from teddy.profiles import clock, profiles
 from teddy.queues import Service
 from teddy.runs import endings, expiry, jobs, ledger
 from teddy.runs.tables import outputs
@@ -41,8 +39,9 @@ def forget(runtime: Runtime, name: str) -> Forgotten:
         cancelled = set(endings.end(tx, live, now))
         for job in jobs.every():
             cancelled.update(job.forget(tx, profiles.get(tx, name), now))
-        profiles.save(tx, [replace(profiles.get(tx, name), forgotten_until=now)])
-        erasure.unanswered(tx, sessions.c.profile_id == id)
+        profile = clock.put_back(tx, profiles.get(tx, name), now)
+        until = max(now, profile.cadence.newest.at)  # An agent's clock may be a little ahead.
+        profiles.save(tx, [replace(profile, forgotten_until=until)])
         expiry.answers(tx, now, _belongs(outputs, id))
         deleted = _delete_rows(tx, id)
     scrub(runtime.db)
@@ -52,7 +51,7 @@ def forget(runtime: Runtime, name: str) -> Forgotten:
         scenes=deleted["scenes"],
         lore=deleted["lore"],
         runs_cancelled=len(cancelled),
-        forgotten_until=now,
+        forgotten_until=until,
     )
 
 

@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from teddy.contracts.messages import Message
-from teddy.conversations import intake
+from teddy.contracts.messages import Message, Role
+from teddy.conversations import intake, quota
 from teddy.conversations.intake import Taken
 from teddy.conversations.rules.pairing import future_dated
 from teddy.db.database import Transaction
 from teddy.errors import TeddyError
-from teddy.profiles import profiles
+from teddy.profiles import clock, profiles
 from teddy.profiles.profiles import Profile
 from teddy.queues import Service
 from teddy.runtime import Runtime
@@ -24,7 +24,9 @@ Taking = Callable[[Transaction, Profile, datetime], tuple[Profile, Taken]]
 
 def post(runtime: Runtime, name: str, messages: Sequence[Message]) -> Taken:
     """All or nothing."""
-    return take(runtime, name, of(messages))
+    return take(
+        runtime, name, of(messages), within_quota=any(m.role is not Role.DELIVERY for m in messages)
+    )
 
 
 def of(messages: Sequence[Message]) -> Taking:
@@ -44,17 +46,29 @@ def take_backlog(runtime: Runtime, name: str, parts: Iterable[Taking]) -> Taken:
         for part in parts:
             total += take(runtime, name, part, _IMPORT_HOLD)
     finally:
-        take(runtime, name, of([]), timedelta())
+        take(runtime, name, of([]), timedelta(), within_quota=False)
     return total
 
 
-def take(runtime: Runtime, name: str, taking: Taking, hold: timedelta | None = None) -> Taken:
+def take(
+    runtime: Runtime,
+    name: str,
+    taking: Taking,
+    hold: timedelta | None = None,
+    *,
+    within_quota: bool = True,
+) -> Taken:
     with runtime.db.write() as tx:
         profile, now = profiles.get(tx, name, lock=True), tx.now()
-        if hold is not None:
-            profile = replace(profile, cadence=replace(profile.cadence, hold_until=now + hold))
-        profile, taken = taking(tx, profile, now)
-        profiles.save(tx, [profile])
+        most_mb = runtime.settings.profile_quota_mb
+        if not (refusal := within_quota and quota.refusal(tx, profile.id, most_mb, now)):
+            profile = clock.put_back(tx, profile, now)
+            if hold is not None:
+                profile = replace(profile, cadence=replace(profile.cadence, hold_until=now + hold))
+            profile, taken = taking(tx, profile, now)
+            profiles.save(tx, [profile])
+    if refusal:
+        raise refusal
     if taken.sources_added or (profile.ambient_due_at and profile.ambient_due_at <= now):
         runtime.nudge(Service.SCHEDULER)
     if taken.mirrors_added:

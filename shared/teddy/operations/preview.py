@@ -1,23 +1,32 @@
 """What Dreaming would say now, and what would stop it. Nothing is sent, and nothing changes."""
 
 import asyncio
+import secrets
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime, time, timedelta
+from functools import cache
 
 from teddy.contracts.dreaming import Draft
-from teddy.contracts.runs import Fault, Reason
+from teddy.contracts.runs import Fault, Job, Reason
 from teddy.contracts.values import Contract
 from teddy.dreaming import briefs, composing, writers
 from teddy.dreaming.reconciliation import reconcile
 from teddy.dreaming.rules import drafts
 from teddy.dreaming.rules.answers import Refusal, Shown, judge_answer
 from teddy.dreaming.rules.gates import closed_gates
-from teddy.models.chat import CallFailed, Chat
+from teddy.errors import Busy
+from teddy.models.chat import Answer, CallFailed, Chat, Usage
 from teddy.operations import agenda
 from teddy.profiles import profiles
+from teddy.runs import spending
 from teddy.runtime import Runtime
 from teddy.settings import Settings
 
 _RUN_ID = "preview"
+_MOST_AT_ONCE = 8
+_first_use = threading.Lock()
 _NOON = time(12)
 _EMBEDDED_TRIES, _MODEL_TRIES = 10, 2
 
@@ -64,9 +73,11 @@ def preview(runtime: Runtime, name: str, at: datetime | None = None) -> Preview:
 
     request, shown = writers.request(brief, chosen, settings)
     try:
-        answer = request() if callable(request) else asyncio.run(_ask(settings, request))
+        answer = request() if callable(request) else _call(runtime, name, request)
     except CallFailed as failure:
         return Preview(gates=gates, failure=drafts.reason_for(failure.fault), fault=failure.fault)
+    if answer is None:
+        return Preview(gates=[*gates, Reason.BUDGET_SPENT], failure=Reason.BUDGET_SPENT)
     judged = judge_answer(answer, Shown.of(shown, chosen.instructions), now)
     if isinstance(judged, Refusal):
         invalid = Reason.INVALID_MODEL_OUTPUT
@@ -74,7 +85,46 @@ def preview(runtime: Runtime, name: str, at: datetime | None = None) -> Preview:
     return Preview(gates=gates, draft=judged)
 
 
-async def _ask(settings: Settings, chat: Chat) -> str:
+def _call(runtime: Runtime, name: str, chat: Chat) -> str | None:
+    """It is paid for as a run's call is. None if the budget does not allow it."""
+    id, usage = f"{_RUN_ID}-{secrets.token_hex()}", Usage()
+    with _one_slot(runtime):
+        with runtime.db.write() as tx:
+            profile, now = profiles.get(tx, name, lock=True), tx.now()
+            if spending.reserve(tx, runtime.settings, profile, id, Job.DREAMING, now):
+                return None
+        try:
+            answer = asyncio.run(_ask(runtime.settings, chat))
+            usage = answer.usage
+            return answer
+        except CallFailed as failure:
+            usage = failure.usage or usage
+            raise
+        finally:
+            with runtime.db.write() as tx:
+                if profiles.lock(tx, [profile.id]):
+                    spending.charge(tx, profile.id, id, Job.DREAMING, usage, now)
+
+
+@contextmanager
+def _one_slot(runtime: Runtime) -> Iterator[None]:
+    """Nobody waits for one, since a waiting request would hold one of the web's threads."""
+    with _first_use:
+        slots = _slots(runtime)
+    if not slots.acquire(blocking=False):
+        raise Busy("the chat model is busy with other previews; try again soon", retry_after=10)
+    try:
+        yield
+    finally:
+        slots.release()
+
+
+@cache
+def _slots(runtime: Runtime) -> threading.Semaphore:
+    return threading.Semaphore(min(runtime.settings.model_concurrency or 1, _MOST_AT_ONCE))
+
+
+async def _ask(settings: Settings, chat: Chat) -> Answer:
     from teddy.models.endpoint import Endpoint  # The SDK is large, and few processes ever need it.
 
     async with Endpoint(settings) as endpoint:

@@ -28,6 +28,7 @@ from teddy.runtime import Runtime
 class ProfileView(Contract):
     name: str
     timezone: str | None
+    daily_tokens: int | None = None
     ambient: dict[str, Any]
     dreaming: dict[str, Any]
     """Its channel shows no secret and no full address."""

@@ -31,7 +31,7 @@ from teddy.operations import runs
 from teddy.profiles import profiles
 from teddy.profiles.profiles import Profile
 from teddy.queues import Service
-from teddy.runs import changes, jobs, ledger, pulses, switches
+from teddy.runs import changes, jobs, ledger, pulses, spending, switches
 from teddy.runs.definition import JobDefinition, Present
 from teddy.runtime import Runtime
 from teddy.settings import Settings
@@ -180,6 +180,7 @@ def _sections(
     tx: Transaction, settings: Settings, profile: Profile, now: datetime
 ) -> dict[str, Any]:
     breaker = switches.breaker(tx) if settings.model_url else None
+    spent_until = spending.spent_until(tx, settings, profile, now) if settings.model_url else None
     claims = {job.name: job.open_claims(tx, profile.id) for job in jobs.every()}
     open_runs = evidence.items(tx, [*chain(*claims.values()), *ledger.live_ids(tx, profile.id)])
 
@@ -189,7 +190,8 @@ def _sections(
         own = (run for run in open_runs if run.job is job.name or run.run_id in claims[job.name])
         on_run = next((waits.on_run(run, probe_at) for run in own), None)
         last_run = next(iter(projected.page(tx, profile.id, 1, job=job.name).values()), None)
-        return job.status(tx, Present(settings, profile, now, on_run, last_run, probe_at))
+        spent = spent_until if work and work.needs_endpoint else None
+        return job.status(tx, Present(settings, profile, now, on_run, last_run, probe_at, spent))
 
     return {job.name.value: section(job) for job in jobs.every()}
 
@@ -207,7 +209,7 @@ def _projection(tx: Transaction, settings: Settings, now: datetime) -> Projectio
 def _health(
     service: Service, swept_at: datetime | None, settings: Settings, now: datetime
 ) -> ServiceHealth:
-    healthy = swept_at is not None and now - swept_at <= _patience(settings)
+    healthy = swept_at is not None and abs(now - swept_at) <= _patience(settings)
     return ServiceHealth(service=service, swept_at=swept_at, healthy=healthy)
 
 
@@ -225,7 +227,7 @@ def _outages(tx: Transaction, settings: Settings, now: datetime) -> list[Outage]
     breaker = switches.breaker(tx) if settings.model_url else None
     untaken_since = None if breaker else backlog.untaken_since(tx, now)
     found = [*outages.of_services(_services(tx, settings, now), untaken_since, now)]
-    return [*found, outages.of_model(breaker.opened_at)] if breaker else found
+    return [*found, outages.of_model(breaker.opened_at, breaker.cause)] if breaker else found
 
 
 def _cursor(place: Place) -> str:

@@ -34,7 +34,7 @@ def configuration(settings: Settings) -> dict[str, Any]:
     }
     if settings.broker_url:
         return common | {
-            "broker_url": settings.broker_url.get_secret_value(),
+            "broker_url": _verified(settings.broker_url.get_secret_value()),
             "broker_transport_options": {
                 "ack_emulation": False,  # A nudge may be lost, so Redis need keep no copy.
                 "socket_connect_timeout": 2,
@@ -53,6 +53,13 @@ def configuration(settings: Settings) -> dict[str, Any]:
             "polling_interval": 0.1,
         },
     }
+
+
+def _verified(url: str) -> str:
+    """Left to itself, Kombu takes any certificate."""
+    if not url.startswith("rediss://") or "ssl_cert_reqs=" in url:
+        return url
+    return f"{url}{'&' if '?' in url else '?'}ssl_cert_reqs=required"
 
 
 class Broker:

@@ -6,12 +6,15 @@ temporary folder.
 
 import time
 import uuid
+from contextlib import suppress
 from pathlib import Path
 from queue import Empty
 from typing import Any
 
 from kombu.transport import filesystem
 from kombu.utils.json import dumps, loads
+
+from teddy.logs import log
 
 
 class Channel(filesystem.Channel):
@@ -25,12 +28,22 @@ class Channel(filesystem.Channel):
         for file in sorted(Path(self.data_folder_in).iterdir()):
             if file.name.partition(".")[2] == f"{queue}.msg":
                 try:
-                    body = file.read_text()
+                    body = file.read_bytes()
                     file.unlink()  # Of several readers, the one who removes it has it.
                 except FileNotFoundError:
                     continue
-                return loads(body)
+                if message := _message(body):
+                    return message
+                log.warning("a damaged nudge was discarded")
         raise Empty
+
+
+def _message(body: bytes) -> Any:
+    with suppress(ValueError, RecursionError):
+        match message := loads(body):
+            case {"body": str(), "properties": {"delivery_tag": _}}:
+                return message
+    return None
 
 
 class Transport(filesystem.Transport):

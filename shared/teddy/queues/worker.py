@@ -13,7 +13,6 @@ from kombu import Queue
 from kombu.transport.virtual import Channel
 
 from teddy import logs
-from teddy.contracts.values import LONG_AGO
 from teddy.db import schema
 from teddy.errors import TeddyError
 from teddy.logs import log
@@ -94,7 +93,6 @@ def _configuration(duties: Sequence[Duty]) -> dict[str, Any]:
         service.value: {
             "task": f"{service.queue}.sweep",
             "schedule": interval,
-            "last_run_at": LONG_AGO,
             "options": {"queue": service.queue, "expires": max(interval, 10)},
         }
         for service in Service
@@ -108,7 +106,7 @@ def _configuration(duties: Sequence[Duty]) -> dict[str, Any]:
         # With a limit, the thread pool's late acknowledgements stall the consumer for a second.
         "worker_prefetch_multiplier": 0,
         "worker_disable_rate_limits": True,
-        "beat_scheduler": "celery.beat:Scheduler",
+        "beat_scheduler": "teddy.queues.beat:Scheduler",
         "beat_schedule": sweeps,
         "beat_max_loop_interval": 1,
     }

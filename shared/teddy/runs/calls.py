@@ -7,9 +7,9 @@ from datetime import datetime
 from teddy.contracts.runs import Fault, Job
 from teddy.db.database import Transaction
 from teddy.db.sets import Worked, in_sets
-from teddy.models.chat import Chat
+from teddy.models.chat import Answer, Chat
 from teddy.queues import Service
-from teddy.runs import ledger, switches
+from teddy.runs import ledger, spending, switches
 from teddy.runtime import Runtime
 
 Request = Chat | Callable[[], str]
@@ -49,6 +49,9 @@ def record(tx: Transaction, outcomes: Outcomes, now: datetime) -> set[str]:
     answers = {id: each for id, each in outcomes.items() if id not in faults}
     if Fault.MODEL_UNAVAILABLE in faults.values():
         switches.open_breaker(tx, now)
+    spending.settle(
+        tx, {id: each.usage for id, each in answers.items() if isinstance(each, Answer)}
+    )
     return ledger.complete(tx, answers, now) | ledger.fail(tx, faults, now)
 
 

@@ -47,6 +47,8 @@ class Present:
     last_run: RunItem | None
     probe_at: datetime | None
     """When the endpoint is tried again, if the job needs it and it is down."""
+    spent_until: datetime | None = None
+    """When there are tokens again, if the job needs the endpoint and a budget is spent."""
 
 
 class JobDefinition(ABC):

@@ -4,6 +4,7 @@ from sqlalchemy import (
     BigInteger,
     Boolean,
     Column,
+    Index,
     Integer,
     Table,
     Text,
@@ -30,6 +31,7 @@ switches = Table(
     Column("paused_until", Instant),
     Column("breaker_opened_at", Instant),
     Column("breaker_probe_at", Instant),
+    Column("breaker_cause", Text),
     info={"holds": Holds.NO_PROFILE},
 )
 
@@ -96,5 +98,20 @@ receipts = Table(
     owner(index=True),
     required("body", Text),
     required("digest", Text),
+    info={"holds": Holds.HISTORY},
+)
+
+# What each call of the chat model cost; while it is under way, the most that it may. A preview
+# has no execution, so there is no foreign key.
+model_calls = Table(
+    "model_calls",
+    metadata,
+    Column("run_id", Text, primary_key=True),
+    owner(),
+    required("job", Text),
+    required("at", Instant, index=True),
+    required("prompt_tokens", Integer),
+    required("reply_tokens", Integer),
+    Index("model_calls_in_order", "profile_id", "at"),
     info={"holds": Holds.HISTORY},
 )

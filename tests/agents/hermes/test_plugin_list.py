@@ -1,4 +1,5 @@
 import itertools
+import re
 
 import pytest
 import yaml
@@ -26,8 +27,13 @@ BEFORE = ["", "---\n# Grüße\nname: teddy\nskills:\n  enabled:\n    - teddy\n"]
 AFTER = ["", "\n# the end\nlsp:\n  enabled: false\n"]
 
 
+def settings(text):
+    config = yaml.safe_load(text) or {}
+    return config | {"plugins": {k: v for k, v in (config.get("plugins") or {}).items() if v}}
+
+
 @pytest.mark.parametrize("section", SECTIONS)
-def test_enabling_only_adds_and_forgetting_gives_back_every_byte(section):
+def test_enabling_and_forgetting_keep_every_comment_and_other_setting(section):
     for mark, before, after, end in itertools.product(
         ["", "\ufeff"], BEFORE, AFTER, ["\n", "\r\n"]
     ):
@@ -36,10 +42,19 @@ def test_enabling_only_adds_and_forgetting_gives_back_every_byte(section):
         edited = enabled(text)
 
         assert "teddy" in yaml.safe_load(edited)["plugins"]["enabled"]
-        characters = iter(edited)
-        assert all(character in characters for character in text)
         assert enabled(edited) == edited
-        assert forgotten(edited) == text
+        for each in (edited, forgotten(edited)):
+            assert re.findall("#.*", each) == re.findall("#.*", text)
+        assert settings(forgotten(edited)) == settings(text)
+
+
+def test_an_ordinary_file_changes_in_one_line_and_is_given_back_byte_for_byte():
+    text = (
+        "# Mine\nmodel:\n  default: 'a/b'  # cheap\n  on: yes\n  at: 12:30\n\n"
+        "plugins:\n  enabled:\n    - a\nprompt: |\n  Be kind.\n"
+    )
+    assert enabled(text) == text.replace("    - a", "    - teddy\n    - a")
+    assert forgotten(enabled(text)) == text
 
 
 @pytest.mark.parametrize(

@@ -1,81 +1,71 @@
-"""Editing the lists of plugins in Hermes's `config.yaml` in place.
+"""Editing the lists of plugins in Hermes's `config.yaml`, with the owner's comments kept."""
 
-Loading and dumping would lose the owner's comments and layout. So the text is spliced, and a
-splice is accepted only if the result loads as exactly the change that was meant.
-"""
-
-import re
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+import io
+from collections.abc import Callable
 from typing import Any
 
 import yaml
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
+from ruamel.yaml.util import load_yaml_guess_indent
 
 from teddy.errors import TeddyError
 
 NAME = "teddy"
-_MARK = "  # added by teddy connect"
+_LISTS = ("enabled", "disabled")
 
 
 def enabled(text: str) -> str:
-    return _listed(_unlisted(text, "disabled"), "enabled")
+    return _edited(text, on=True)
 
 
 def forgotten(text: str) -> str:
-    return _unlisted(_unlisted(text, "disabled"), "enabled")
+    return _edited(text, on=False)
 
 
-def _listed(text: str, key: str) -> str:
+def _edited(text: str, *, on: bool) -> str:
+    """Hermes reads the file with PyYAML, so that is what must find the change, and no other."""
     rest, lists = _meaning(text)
-    if NAME in lists.get(key, []):
+    meant = {key: value for key, value in lists.items() if key not in _LISTS}
+    for key in _LISTS:
+        names = [name for name in lists.get(key, []) if name != NAME]
+        if on and key == "enabled":
+            names = lists[key] if NAME in lists.get(key, []) else [NAME, *names]
+        meant |= {key: names} if names else {}
+    if meant == lists:
         return text
-    meant = rest, lists | {key: [NAME, *lists.get(key, [])]}
-    return _first_meaning(meant, _insertions(text, key), f"add {NAME} to plugins.{key}")
+    try:
+        edited = _round_trip(text, lambda config: _change(config, on=on))
+    except YAMLError:
+        edited = text
+    if _meaning(edited) != (rest, meant):
+        by_hand = f"add {NAME} to plugins.enabled" if on else f"take {NAME} out of plugins"
+        raise TeddyError(f"cannot edit Hermes's config.yaml safely; {by_hand} by hand")
+    return edited
 
 
-def _unlisted(text: str, key: str) -> str:
-    rest, lists = _meaning(text)
-    if NAME not in lists.get(key, []):
-        return text
-    others = [name for name in lists.pop(key) if name != NAME]
-    meant = rest, lists | ({key: others} if others else {})
-    return _first_meaning(meant, _removals(text, key), f"take {NAME} out of plugins.{key}")
+def _change(config: Any, *, on: bool) -> None:
+    plugins = config["plugins"] = config.get("plugins") or {}
+    for key in _LISTS:
+        if NAME in (plugins.get(key) or []) and not (on and key == "enabled"):
+            plugins[key].remove(NAME)
+    if on and NAME not in (names := plugins.get("enabled") or []):
+        names.insert(0, NAME)
+        plugins["enabled"] = names
 
 
-def _insertions(text: str, key: str) -> Iterator[str]:
-    newline = "\r\n" if "\r\n" in text else "\n"
-    ended = text if text.endswith("\n") or text in ("", "\ufeff") else text + newline
-    if not (section := re.search(r"^\ufeff?plugins *:", ended, re.MULTILINE)):
-        yield f"{ended}plugins:{_MARK}{newline}  {key}: [{NAME}]{_MARK}{newline}"
-        return
-    entries = re.compile(rf"\b{key} *:").finditer(ended, section.end())
-    places = [(entry, f"- {NAME}", NAME, f"[{NAME}]") for entry in entries]
-    places += [(section, pair := f"{key}: [{NAME}]", pair, f"{{{pair}}}")]
-    for found, line, item, whole in places:
-        head, tail = ended[: found.end()], ended[found.end() :]
-        if bracket := re.match(r"\s*[\[{]", tail):
-            for comma in ("", ", "):
-                yield head + bracket[0] + item + comma + tail[bracket.end() :]
-        comment, _, below = tail.partition("\n")
-        indents = re.findall(r"^( +)[^\s#]", below, re.MULTILINE)[:1]
-        for indent in [*indents, "  "]:
-            yield f"{head}{comment}\n{indent}{line}{_MARK}{newline}{below}"
-        yield f"{head} {whole}{re.sub(r'^ *(null|~)', '', tail)}"
-
-
-def _removals(text: str, key: str) -> Iterator[str]:
-    """The widest first, so that what `_insertions` wrote goes whole."""
-    name = rf"""["']?{NAME}["']?"""
-    for pattern in (
-        rf"plugins:{_MARK}\r?\n.*{_MARK}\r?\n",
-        rf"(?m)^.*{_MARK}\r?\n",
-        rf"(?<={{){key}: \[{NAME}\](, )?",
-        rf"(?m)^ *- +{name} *\r?(\n|\Z)",
-        rf"- +{name}|{name} *, *|, *{name}",
-        name,
-    ):
-        for found in re.finditer(pattern, text):
-            yield text[: found.start()] + text[found.end() :]
+def _round_trip(text: str, change: Callable[[Any], None]) -> str:
+    plain = text.removeprefix("\ufeff").replace("\r\n", "\n")
+    _, indent, offset = load_yaml_guess_indent(plain)
+    editor, written = YAML(), io.StringIO()
+    editor.preserve_quotes, editor.width = True, 2**16
+    editor.indent(sequence=indent or 2, offset=offset or 0)
+    if (config := editor.load(plain)) is None:  # Nothing but comments, which no node would hold.
+        config = {}
+        written.write(plain + "\n" * (plain[-1:] not in ("", "\n")))
+    change(config)
+    editor.dump(config, written)
+    return written.getvalue().replace("\n", "\r\n" if "\r\n" in text else "\n")
 
 
 def _meaning(text: str) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -83,15 +73,7 @@ def _meaning(text: str) -> tuple[dict[str, Any], dict[str, Any]]:
     rest = yaml.safe_load(text) or {}
     plugins = rest.pop("plugins", None) or {}
     if not isinstance(plugins, dict) or not all(
-        isinstance(plugins.get(key) or [], list) for key in ("enabled", "disabled")
+        isinstance(plugins.get(key) or [], list) for key in _LISTS
     ):
         raise TeddyError("in Hermes's config.yaml, plugins.enabled and .disabled must be lists")
     return rest, {key: value for key, value in plugins.items() if value not in (None, [])}
-
-
-def _first_meaning(meant: object, candidates: Iterable[str], by_hand: str) -> str:
-    for candidate in candidates:
-        with suppress(yaml.YAMLError, TeddyError):
-            if _meaning(candidate) == meant:
-                return candidate
-    raise TeddyError(f"cannot edit Hermes's config.yaml without rewriting it; {by_hand} by hand")

@@ -8,7 +8,7 @@ from teddy.agents.hermes.owner import OwnSession
 from teddy.agents.hermes.parts import Part
 from teddy.agents.hermes.turns import Said, Turn
 from teddy.contracts.messages import Message, Role
-from teddy.conversations import intake, sessions
+from teddy.conversations import intake, pruning, sessions
 from teddy.conversations.intake import Taken
 from teddy.conversations.rules import pairing
 from teddy.conversations.sessions import StoredSession
@@ -20,7 +20,12 @@ def take(
     part: Part, since: datetime, tx: Transaction, profile: Profile, now: datetime
 ) -> tuple[Profile, Taken]:
     horizon = max(since, profile.forgotten_until)
-    turns = [turn for turn in part.turns if _began_after(turn, horizon)]
+    pruned = pruning.horizons(tx, profile.id, {turn.session.lineage for turn in part.turns})
+    turns = [
+        turn
+        for turn in part.turns
+        if _began_after(turn, max(horizon, pruned[turn.session.lineage]))
+    ]
     new = _new(tx, profile, turns)
     messages = [message for turn in new for message in _messages(turn, horizon)]
     messages += [
@@ -82,7 +87,14 @@ def _note_sessions(tx: Transaction, profile: Profile, part: Part, now: datetime)
     wrote_at = {
         session: at for session, at in part.owner_wrote_at.items() if at > profile.forgotten_until
     }
-    routed = [each for each in (*part.high_water, *part.current) if each.route]
+    noted = [each for each in (*part.high_water, *part.current) if each.route]
+    # A session that was forgotten comes back only when the owner writes in it again.
+    stored_keys = sessions.load(tx, profile.id, {each.id for each in noted}).keys()
+    routed = [
+        each
+        for each in noted
+        if each.started_at > profile.forgotten_until or each in wrote_at or each.id in stored_keys
+    ]
     known = sessions.open_keys(tx, profile.id, {each.id: each.started_at for each in routed})
     changed: dict[StoredSession, pairing.Session] = {}
     for each in routed:
@@ -94,5 +106,6 @@ def _note_sessions(tx: Transaction, profile: Profile, part: Part, now: datetime)
         )
     sessions.save(tx, {old: new for old, new in changed.items() if new != old.session}, now)
     for each in part.current:
-        sessions.make_current(tx, known[each.id].id)
+        if each.id in known:
+            sessions.make_current(tx, known[each.id].id)
     return replace(profile, owner_wrote_at=max([profile.owner_wrote_at, *wrote_at.values()]))

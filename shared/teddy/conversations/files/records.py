@@ -17,8 +17,10 @@ from teddy.conversations.reading import Skip, Skipped
 
 MAX_RECORD_BYTES = 16 * 2**20
 MAX_DEPTH = 100
+MAX_VALUES = 750_000
 
 _CHUNK = 2**16
+_STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
 _TOO_LARGE = f"it is larger than the limit of {MAX_RECORD_BYTES >> 20} MiB"
 _TOO_DEEP = f"it is nested deeper than the limit of {MAX_DEPTH} levels"
 _SPANS_LINES = re.compile(
@@ -147,6 +149,10 @@ def _skim(data: bytes, depth: int) -> tuple[int, bytes] | None:
 def _parse(raw: bytes | bytearray, where: str) -> Record | Skipped:
     if len(raw) > MAX_RECORD_BYTES:
         return Skipped(Skip.TOO_LARGE, where, _TOO_LARGE)
+    if raw.count(b",") > MAX_VALUES and _STRING.sub(b"", raw).count(b",") > MAX_VALUES:
+        return Skipped(
+            Skip.TOO_LARGE, where, f"it has more than the limit of {MAX_VALUES:,} values"
+        )
     try:
         value = json.loads(raw.decode("utf-8-sig"), strict=False)
     except UnicodeDecodeError:

@@ -17,6 +17,8 @@ from teddy.conversations.reading import Skip, Skipped
 from teddy.conversations.rules.pairing import future_dated
 from teddy.errors import describe
 
+_MOST_PROBLEMS = 1_000
+
 
 @dataclass(frozen=True)
 class Lost:
@@ -129,6 +131,8 @@ def with_plain_role(value: Any) -> Any:
 
 def invalid(reason: Skip, where: str, error: ValidationError) -> Skipped:
     """Pydantic's findings without the keys of unknown fields, unless they are plain names."""
+    if error.error_count() > _MOST_PROBLEMS:  # Listing them would cost more than the import.
+        return Skipped(reason, where, f"{error.error_count():,} of its values are wrong")
     problems = [
         {
             "loc": [step if is_plain(step) else "?" for step in problem["loc"]],

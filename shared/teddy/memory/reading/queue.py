@@ -8,7 +8,9 @@ from sqlalchemy import Select, exists, func, select, update
 
 from teddy.contracts.runs import Fault, Job
 from teddy.conversations.rules.marks import Mark
+from teddy.conversations.tables import sources
 from teddy.db.database import Insert, Transaction
+from teddy.memory.reading import prompt
 from teddy.memory.reading.tables import reading_turns as turns
 from teddy.memory.reading.tables import readings, unread
 from teddy.memory.rules import retries
@@ -44,7 +46,8 @@ def give_runs(tx: Transaction, profile_ids: Sequence[int]) -> list[Execution]:
 def run_now(tx: Transaction, profile: Profile, now: datetime) -> str:
     """Skips any wait, and tries again what was set aside. If a run is open, that is the run."""
     tx.execute(update(unread).where(unread.c.profile_id == profile.id, ~WAITING).values(failures=0))
-    tx.upsert_all(turns, [{"profile_id": profile.id, "due_at": now + START_WITHIN, "failures": 0}])
+    turn = {"due_at": now + START_WITHIN, "failures": 0, "agreed": True}
+    tx.upsert_all(turns, [{"profile_id": profile.id, **turn}])
     if run_id := _open_runs(tx, [profile.id]).get(profile.id):
         return run_id
     return ledger.enqueue(tx, [ledger.new(profile.id, Job.MEMORY, now, manual=True)], now)[0].id
@@ -73,6 +76,21 @@ def back_off(tx: Transaction, profile_id: int, fault: Fault | None, now: datetim
     return _set_turn(tx, profile_id, now + retries.wait(failures, fault), failures)
 
 
+def put_off(tx: Transaction, profile_id: int, until: datetime | None) -> None:
+    tx.update_all(turns, {profile_id: {"due_at": until}})
+
+
+def tokens_to_read(tx: Transaction, profile_id: int) -> int:
+    """About how many a chat model needs for all that waits."""
+    sizes = select(func.count(), func.coalesce(func.sum(func.length(sources.c.user_text)), 0))
+    return prompt.tokens_for(*tx.execute(sizes.where(sources.c.id.in_(waiting(profile_id)))).one())
+
+
+def needs_consent(tx: Transaction, profile_id: int, most_tokens: int) -> bool:
+    agreed = tx.scalars(select(turns.c.agreed).where(turns.c.profile_id == profile_id))
+    return not any(agreed) and tokens_to_read(tx, profile_id) > most_tokens
+
+
 def waiting(profile_id: Any) -> Select[int]:
     return select(unread.c.source_id).where(unread.c.profile_id == profile_id, WAITING)
 
@@ -82,7 +100,8 @@ _ANY = exists(waiting(turns.c.profile_id))
 
 def _set_turn(tx: Transaction, profile_id: int, due_at: datetime, failures: int) -> bool:
     more = bool(tx.scalars(waiting(profile_id).limit(1)))
-    tx.update_all(turns, {profile_id: {"due_at": due_at if more else None, "failures": failures}})
+    turn = {"due_at": due_at} if more else {"due_at": None, "agreed": False}
+    tx.update_all(turns, {profile_id: {**turn, "failures": failures}})
     return more
 
 

@@ -17,17 +17,18 @@ from teddy.memory.index import indexing, search
 from teddy.memory.reading import claims, embedded, prompt, queue
 from teddy.memory.tables import lore as lore_rows
 from teddy.models import encoders
+from teddy.models.budget import Budget
 from teddy.models.encoder_files import BY_NAME
 from teddy.profiles import profiles
 from teddy.profiles.profiles import Profile
-from teddy.runs import calls, endings, ledger, receipts
+from teddy.runs import calls, endings, ledger, receipts, spending
 from teddy.runs.calls import Call, Request
-from teddy.runs.rules.ledger import GRACE
+from teddy.runs.rules.ledger import GRACE, Execution
 from teddy.runs.rules.receipts import without_handoff
 from teddy.runtime import Runtime
 from teddy.settings import Settings
 
-_QUOTED_AT_ONCE, _SHOWN_AT_ONCE = 100, 8
+_QUOTED_AT_ONCE = 100
 _MOST_ENTRIES = 12
 _QUOTING_TIME = timedelta(seconds=30)
 """Far more than a batch takes. It is how long a killed worker holds up a backlog."""
@@ -59,13 +60,24 @@ def _start(settings: Settings, tx: Transaction, run_ids: Sequence[str]) -> list[
     deadline = now + (settings.model_timeout if by_model else _QUOTING_TIME) + GRACE
     started = []
     for run in runs:
-        if (packet := _packet(tx, run.id, run.profile_id, by_model)) is None:
-            ledger.complete_unasked(tx, [run.id], now)
-            receipts.write(tx, [without_handoff(run, Reason.NO_NEW_SOURCES, now)], now)
-            queue.go_on(tx, run.profile_id, now)
+        profile = owners[run.profile_id]
+        if (packet := _packet(tx, run.id, profile.id, by_model)) is None:
+            _keep_silent(tx, run, Reason.NO_NEW_SOURCES, now)
+            queue.go_on(tx, profile.id, now)
+        elif by_model and queue.needs_consent(tx, profile.id, settings.ask_above_tokens):
+            _keep_silent(tx, run, Reason.AWAITING_CONSENT, now)
+            queue.put_off(tx, profile.id, None)
+        elif by_model and (until := spending.reserve(tx, settings, profile, run.id, run.job, now)):
+            _keep_silent(tx, run, Reason.BUDGET_SPENT, now)
+            queue.put_off(tx, profile.id, until)
         elif ledger.start(tx, [run.id], now, deadline):
-            started.append(Call(run.id, _claim(tx, settings, owners[run.profile_id], packet, now)))
+            started.append(Call(run.id, _claim(tx, settings, profile, packet, now)))
     return started
+
+
+def _keep_silent(tx: Transaction, run: Execution, reason: Reason, now: datetime) -> None:
+    ledger.complete_unasked(tx, [run.id], now)
+    receipts.write(tx, [without_handoff(run, reason, now)], now)
 
 
 def _packet(tx: Transaction, run_id: str, profile_id: int, by_model: bool) -> Packet | None:
@@ -73,7 +85,7 @@ def _packet(tx: Transaction, run_id: str, profile_id: int, by_model: bool) -> Pa
 
     A model must have seen the old entry to replace it, so it reads from the beginning.
     """
-    usual = _SHOWN_AT_ONCE if by_model else _QUOTED_AT_ONCE
+    usual = prompt.SOURCES_A_CALL if by_model else _QUOTED_AT_ONCE
     ids = queue.next_sources(tx, profile_id, usual, newest_first=not by_model)
     packet = claims.packet_of(tx, run_id, ids)
     if packet and by_model:
@@ -87,7 +99,7 @@ def _claim(
     if settings.memory_reader == "endpoint":
         entries = _related(tx, profile, packet)
         claims.make(tx, settings, profile.id, packet, [entry.id for entry in entries], now)
-        return prompt.chat(packet, entries, profile.settings.zone)
+        return Budget.of(settings).limited(prompt.chat(packet, entries, profile.settings.zone))
     claims.make(tx, settings, profile.id, packet, (), now)
     return partial(embedded.answer, settings, packet, earlier.of(tx, packet.source_ids))
 

@@ -1,6 +1,17 @@
 """What is still to be read, and the claims on it."""
 
-from sqlalchemy import BigInteger, Column, Double, ForeignKey, Index, Integer, Table, Text
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    Table,
+    Text,
+    false,
+)
 
 from teddy.db.columns import Holds, Instant, index_where, metadata, of_execution, owner, required
 
@@ -47,6 +58,8 @@ reading_turns = Table(
     Column("due_at", Instant),
     # Readings that have failed in a row.
     required("failures", Integer),
+    # The owner has agreed to what a chat model's reading of the present backlog costs.
+    required("agreed", Boolean, server_default=false()),
     index_where("reading_turns_due", "due_at IS NOT NULL", "due_at"),
     info={"holds": Holds.KNOWLEDGE},
 )

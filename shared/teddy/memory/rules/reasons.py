@@ -7,6 +7,12 @@ REASONS: Reasons = {
     Category.PUBLISHED: {
         Reason.SOURCES_READ: Meaning("Conversations were read for the field book.")
     },
+    Category.SUPPRESSED: {
+        Reason.AWAITING_CONSENT: Meaning(
+            "The chat model needs many tokens to read so much, so Memory waits for your word.",
+            "`teddy run memory` starts it.",
+        ),
+    },
     Category.FAILED: {
         Reason.NOTES_REFUSED: Meaning(
             "The model's notes were of no use, so the field book is unchanged.", BETTER_MODEL

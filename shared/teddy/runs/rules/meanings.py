@@ -34,6 +34,10 @@ OF_ANY_RUN: Reasons = {
     },
     Category.SUPPRESSED: {
         Reason.NO_NEW_SOURCES: Meaning("There is no new conversation to work from."),
+        Reason.BUDGET_SPENT: Meaning(
+            "The day's tokens for the chat model are used up. Nothing is lost meanwhile.",
+            "For more, raise `daily_tokens`, TEDDY_PROFILE_DAILY_TOKENS or TEDDY_DAILY_TOKENS.",
+        ),
     },
     Category.TIMED_OUT: {
         Reason.EXECUTION_TIMED_OUT: Meaning("The run had no answer by its deadline.", DOCTOR),
@@ -79,7 +83,7 @@ OF_ANY_RUN: Reasons = {
         ),
         Reason.MODEL_ERROR: Meaning("The model call failed.", DOCTOR),
         Reason.MODEL_UNAVAILABLE: Meaning(
-            "The chat model cannot be reached, or refuses the key. Teddy keeps trying.",
+            "The chat model is not available. Teddy keeps trying.",
             DOCTOR,
         ),
         Reason.WORKER_STOPPED: Meaning("The worker was stopped during the model call."),

@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 
+from teddy.contracts.runs import Downtime
 from teddy.contracts.status import Outage, ServiceHealth
+from teddy.status.rules.status_text import DOWNTIMES
 
 _TAKEN_UP_WITHIN = timedelta(seconds=15)
 _RESTART = "Start Teddy again. If this lasts, run `teddy doctor`."
@@ -35,10 +37,8 @@ def of_services(
         yield Outage(part=service, since=since, meaning=meaning, advice=advice)
 
 
-def of_model(since: datetime) -> Outage:
+def of_model(since: datetime, cause: Downtime) -> Outage:
+    meaning, advice = DOWNTIMES[cause]
     return Outage(
-        part="model",
-        since=since,
-        meaning="The chat model cannot be reached, or refuses the key. Teddy keeps trying.",
-        advice="Check its server, address, name and key; `teddy doctor` says which is wrong.",
+        part="model", since=since, meaning=meaning, advice=f"{advice} Teddy keeps trying."
     )

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from importlib import import_module
 
-from teddy.contracts.runs import Category, Fault, Reason, RunItem, Waiting
+from teddy.contracts.runs import Category, Downtime, Fault, Reason, RunItem, Waiting
 from teddy.contracts.status import Step
 from teddy.dreaming.rules.refusals import REFUSALS
 from teddy.runs.rules.meanings import (
@@ -36,6 +36,15 @@ FAULTS: dict[Fault, Meaning] = {
         "and TEDDY_MODEL_CONTEXT_TOKENS.",
     ),
     Fault.MODEL_REPLY_TOO_LONG: Meaning("The reply was too long to read.", BETTER_MODEL),
+    Fault.MODEL_REPLY_CUT_OFF: Meaning(
+        "The reply reached its limit before it was finished.",
+        "Raise TEDDY_MODEL_REPLY_TOKENS; a reasoning model spends them on its thoughts too.",
+    ),
+    Fault.MODEL_PROMPT_CUT: Meaning(
+        "The model's server dropped the start of the prompt, so its answer was not used.",
+        "Give the server a longer context (for Ollama, OLLAMA_CONTEXT_LENGTH), or lower "
+        "TEDDY_MODEL_CONTEXT_TOKENS to what it has.",
+    ),
     Fault.MODEL_TIMEOUT: Meaning("The call outlasted the model time-out.", MORE_TIME),
     Fault.MODEL_UNAVAILABLE: Meaning(
         "The model's server could not be reached, or refused the key or the model's name.",
@@ -57,6 +66,30 @@ FAULTS: dict[Fault, Meaning] = {
         "See whether it arrived; `teddy resolve` then ends the wait.",
     ),
     **REFUSALS,
+}
+
+DOWNTIMES: dict[Downtime, Meaning] = {
+    Downtime.UNREACHABLE: Meaning(
+        "The chat model's server cannot be reached.", "Start it, or correct TEDDY_MODEL_URL."
+    ),
+    Downtime.KEY_REFUSED: Meaning(
+        "The chat model refuses the key.", "Correct TEDDY_MODEL_API_KEY."
+    ),
+    Downtime.NO_CREDIT: Meaning(
+        "The chat model's account is out of credit.", "Add credit, or raise the key's limit."
+    ),
+    Downtime.NO_SUCH_MODEL: Meaning(
+        "The chat model's server knows no such model or address.",
+        "Correct TEDDY_MODEL, or TEDDY_MODEL_URL, which usually ends in /v1.",
+    ),
+    Downtime.RATE_LIMITED: Meaning(
+        "The chat model's server has asked Teddy to slow down.",
+        "If this recurs, lower TEDDY_MODEL_CONCURRENCY or raise the account's rate limit.",
+    ),
+    Downtime.FAILING: Meaning(
+        "The chat model's server is failing or overloaded.", "See its log or its status page."
+    ),
+    Downtime.UNKNOWN: FAULTS[Fault.MODEL_UNAVAILABLE],
 }
 
 STEPS: dict[Step, str] = {

@@ -1,0 +1,83 @@
+"""What stays of sessions after `forget` and after retention, and a clock that is put back."""
+
+from datetime import timedelta
+
+import pytest
+
+from teddy.conversations.rules.digests import text_digest
+from teddy.conversations.tables import messages, sessions
+from teddy.db.tables import metadata
+from teddy.operations import forgetting, status, validation
+from tests.support.outreach import deliver, more_news, send, with_news
+from tests.support.world import exchanges
+
+
+def everything(world):
+    return str([world.rows(table) for table in metadata.sorted_tables])
+
+
+def findings(world):
+    return validation.validate(world.runtime).findings
+
+
+def test_forget_leaves_no_route_session_or_digest_and_nothing_is_read_in_again(world):
+    where = {"session": "about-the-divorce", "route": "telegram:5550123"}
+    world.enable_dreaming(schedule="0 0 29 2 *", cooldown=0)
+    world.post(*(posted := exchanges(1, world.now, **where)))
+    world.clock.advance("1h")
+    confirmed = deliver(world)
+    more_news(world, **where)
+    pending = send(world)
+
+    forgetting.forget(world.runtime, "default")
+    world.sweep()
+
+    assert world.post(*posted).sources_added == 0
+    traces = [*where.values(), text_digest(confirmed["text"]), text_digest(pending["text"])]
+    assert not [each for each in traces if each in everything(world)]
+    assert (world.rows(messages), findings(world)) == ([], [])
+    assert world.item(confirmed["run_id"]).category == "delivered"
+
+
+def test_an_old_session_is_pruned_and_still_not_read_in_again(world):
+    old = exchanges(2, world.now, session="old")
+    world.post(*old)
+    world.clock.advance("1h")
+    world.talk(session="current")
+    world.clock.advance("91d")
+    world.sweep()
+
+    assert [row.key for row in world.rows(sessions)] == ["current"]
+    assert len(world.rows(messages)) == 2
+    assert world.post(*old).sources_added == 0
+    assert world.post(*old, *exchanges(1, world.now, session="old")).sources_added == 1
+
+
+@pytest.mark.parametrize("error", [timedelta(hours=1), timedelta(days=400)])
+def test_scenes_and_messages_go_on_when_the_clock_is_put_back(world, error):
+    world.clock.now += error
+    world.enable_dreaming()
+    world.talk()
+    world.sweep()
+    world.clock.now -= error
+    assert not any(each.healthy for each in status.fleet(world.runtime).services)
+
+    world.talk(user="The dial sticks too.")
+    world.sweep()
+    assert [each["user"] for each in world.model.packets[-1]["sources"]] == ["The dial sticks too."]
+    assert (world.scene().revision, findings(world)) == (2, [])
+    world.clock.advance_to("14:00")
+    world.sweep()
+    assert len(world.receiver.letters) == 1
+
+    forgetting.forget(world.runtime, "default")
+    world.sweep()
+    assert findings(world) == []
+
+
+def test_forgetting_under_a_fast_clock_does_not_swallow_what_follows(world):
+    with_news(world)
+    world.sweep()
+    forgetting.forget(world.runtime, "default")
+    world.clock.now -= timedelta(hours=3)
+    assert (world.talk().sources_added, findings(world)) == (1, [])
