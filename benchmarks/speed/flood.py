@@ -67,7 +67,8 @@ def _flood(port: int, profile: str, token: str, size: int) -> None:
     end, sessions = time.monotonic() + _SECONDS, itertools.count()
     body = json.dumps({"messages": exchanges(size, datetime.now(UTC), session="SESSION#")}).encode()
     head = (
-        f"POST /v1/profiles/{profile}/messages HTTP/1.1\r\nHost: teddy\r\nAuthorization: Bearer {token}\r\n"
+        f"POST /v1/profiles/{profile}/messages HTTP/1.1\r\nHost: teddy\r\n"
+        f"Authorization: Bearer {token}\r\n"
         f"Content-Type: application/json\r\nContent-Length: {len(body)}\r\n\r\n"
     ).encode()
 

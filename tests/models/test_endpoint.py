@@ -55,13 +55,13 @@ def test_the_request_carries_the_packet_the_schema_the_key_and_a_limit(model):
 
 
 @pytest.mark.parametrize(
-    ("parameter", "complaint"),
+    ("parameter", "complaint", "forms"),
     [
-        ("response_format", "This response_format type is unavailable"),
-        ("max_tokens", "Unsupported parameter. Use 'max_completion_tokens' instead."),
+        ("response_format", "This response_format type is unavailable", 3),
+        ("max_tokens", "Unsupported parameter. Use 'max_completion_tokens' instead.", 1),
     ],
 )
-def test_a_refused_parameter_is_left_out_from_then_on(model, parameter, complaint):
+def test_a_refused_parameter_is_left_out_from_then_on(model, parameter, complaint, forms):
     refusal, usual = (
         Reply(400, json.dumps({"error": {"message": complaint}}).encode()),
         model.respond,
@@ -69,7 +69,7 @@ def test_a_refused_parameter_is_left_out_from_then_on(model, parameter, complain
     model.respond = lambda request: refusal if parameter in request.json else usual(request)
 
     assert read_proposal(ask(model.url, times=2), PACKET)
-    assert [parameter in request.json for request in model.requests] == [True, False, False]
+    assert [parameter in request.json for request in model.requests] == [True] * forms + [False] * 2
 
 
 @pytest.mark.parametrize(

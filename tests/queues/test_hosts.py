@@ -65,7 +65,7 @@ def test_a_damaged_nudge_in_the_folder_is_discarded(tmp_path, damage):
     (folder(settings) / f"0_damaged.{queue}.msg").write_bytes(damage)
 
     with broker.app.connection() as connection:
-        assert connection.default_channel.basic_get(queue).payload[0] == [["1"]]
+        assert connection.default_channel.basic_get(queue, no_ack=True).payload[0] == [["1"]]
     assert not [*folder(settings).glob("*.msg")]
 
 
@@ -82,7 +82,8 @@ def test_run_picks_a_python_that_works_or_says_what_is_needed(tmp_path, has_a_wh
         (programs / name).write_text(f"""#!/bin/sh
             case "$2" in
               venv) mkdir -p "$4/bin"; cp "$0" "$4/bin/python"
-                    printf '#!/bin/sh\\necho teddy from {name}' >"$4/bin/teddy"; chmod +x "$4/bin/teddy" ;;
+                    printf '#!/bin/sh\\necho teddy from {name}' >"$4/bin/teddy"
+                    chmod +x "$4/bin/teddy" ;;
               pip) [ {name} = {has_a_wheel} ] ;;
             esac""")
         (programs / name).chmod(0o755)

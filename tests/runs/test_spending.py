@@ -103,8 +103,8 @@ def test_a_large_history_waits_for_the_owners_word_with_its_price(world):
     assert (memory.waiting.reason, world.model.readings) == ("awaiting_consent", [])
     said = words(browser(world).get("/profiles/default"))
     assert (
-        f"Read now starts it. Exchanges still to be read: 40. That takes about {memory.unread_tokens:,} tokens."
-        in said
+        "Read now starts it. Exchanges still to be read: 40. "
+        f"That takes about {memory.unread_tokens:,} tokens." in said
     )
 
     runs.run(world.runtime, "default", Job.MEMORY)

@@ -8,6 +8,7 @@ from teddy.contracts.feeds import Feed
 from teddy.contracts.memory import NewEntry
 from teddy.db.tables import metadata
 from teddy.operations import access, feeds, field_book
+from teddy.operations.forgetting import forget
 from teddy.queues import Service
 from tests.support.stand_ins import draft
 from tests.support.world import message
@@ -59,6 +60,11 @@ def tables_that_hold(world, words):
 
 def live_fully(world, profile="default"):
     """Something in every table that a profile can have rows in."""
+    world.post(
+        message("user", "An aside.", world.now, session="forgotten", route=None), profile=profile
+    )
+    forget(world.runtime, profile)
+    world.clock.advance("1s")
     world.restart(memory_reader="embedded")
     live_a_little(world, profile)
     world.restart(memory_reader="off")  # So that the next source stays unread.

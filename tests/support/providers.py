@@ -123,7 +123,7 @@ class Claude(Provider):
 class Gemini(Provider):
     """The address: google-gemini/cookbook, `Get_started_OpenAI_Compatibility.ipynb`. From users'
     reports: a bad key is a 400 (continuedev/continue, issue 10290), errors come in a list
-    (FuzzAnything/PromptFuzz, issue 42), and `const` is unknown (zed-industries/zed, issue 44875)."""
+    (FuzzAnything/PromptFuzz, issue 42), and `const` is unknown (zed-industries/zed, 44875)."""
 
     path = "/v1beta/openai/"
     format = "a JSON schema without lengths"
@@ -192,8 +192,8 @@ class Mistral(Provider):
 
 
 class Ollama(Provider):
-    """ollama/ollama: the default context in `docs/context-length.mdx`. `ollamarunner/runner.go` cuts
-    the front, and counts what is left. Newer releases keep half: issue 17427."""
+    """ollama/ollama: the default context in `docs/context-length.mdx`. `ollamarunner/runner.go`
+    cuts the front, and counts what is left. Newer releases keep half: issue 17427."""
 
     context, kept = 4_096, 4_096
 

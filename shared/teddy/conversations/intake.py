@@ -36,10 +36,7 @@ def take(
     tx: Transaction, profile: Profile, messages: Sequence[Message], now: datetime
 ) -> tuple[Profile, Taken]:
     """The caller has locked the profile, and saves the one that comes back."""
-    pruned = pruning.horizons(tx, profile.id, {message.session for message in messages})
-    remembered = [
-        each for each in messages if each.at > max(profile.forgotten_until, pruned[each.session])
-    ]
+    remembered = pruning.remembered(tx, profile, messages)
     known = sessions.open_all(tx, profile.id, remembered)
     arrival = _register_new(tx, {key: stored.id for key, stored in known.items()}, remembered)
 

@@ -1,15 +1,19 @@
-"""Removing sessions that are long over, so that their messages are still not taken again."""
+"""Removing sessions that are long over or forgotten, so that their messages are still not taken again."""
 
-from collections.abc import Collection
+import re
+from collections.abc import Collection, Sequence
 from datetime import datetime
 
 from sqlalchemy import delete, exists, select, update
 
-from teddy.contracts.values import LONG_AGO, digest
-from teddy.conversations.tables import pruned_sessions, sessions, sources
+from teddy.contracts.messages import Message
+from teddy.contracts.values import FOREVER, LONG_AGO, digest_of_canonical
+from teddy.conversations.tables import messages, pruned_sessions, sessions, sources
 from teddy.db.database import Transaction
+from teddy.profiles.profiles import Profile
 from teddy.runs.expiry import Expiry, due
 
+_A_DIGEST = re.compile("[0-9a-f]{16}")
 _WITHOUT_DATES = "openai:"
 """That format is dated at its import, so only its ids can tell what has come before."""
 
@@ -20,6 +24,36 @@ def horizons(tx: Transaction, profile_id: int, keys: Collection[str]) -> dict[st
     query = select(pruned_sessions).where(own, pruned_sessions.c.key_digest.in_(by_digest))
     found = {by_digest[row.key_digest]: row.until for row in tx.execute(query)} if keys else {}
     return dict.fromkeys(keys, LONG_AGO) | found
+
+
+def remembered(tx: Transaction, profile: Profile, came: Sequence[Message]) -> list[Message]:
+    """Those that have been neither pruned nor forgotten."""
+    later = {each: [each.session] for each in came if each.at > profile.forgotten_until}
+    if profile.forgotten_until > LONG_AGO:
+        later = {each: [each.session, _of_message(each.session, each.id)] for each in later}
+    until = horizons(tx, profile.id, {key for keys in later.values() for key in keys})
+    return [
+        each
+        for each in came
+        if each in later and each.at > max(map(until.__getitem__, later[each]))
+    ]
+
+
+def before_forgetting(tx: Transaction, profile_id: int) -> None:
+    """A bot may post a forgotten message again, with its id and the present time.
+
+    An id that may be a digest of the text is not kept in any form: it would confirm a guess.
+    """
+    own = (
+        select(sessions.c.key, messages.c.key)
+        .join(messages)
+        .where(sessions.c.profile_id == profile_id)
+    )
+    keys = (_of_message(session, id) for session, id in tx.execute(own) if not _A_DIGEST.search(id))
+    rows = [
+        {"profile_id": profile_id, "key_digest": _digest(key), "until": FOREVER} for key in keys
+    ]
+    tx.upsert_all(pruned_sessions, rows)
 
 
 def old_sessions(tx: Transaction, expiry: Expiry) -> int:
@@ -47,5 +81,9 @@ def old_sessions(tx: Transaction, expiry: Expiry) -> int:
     return len(ids)
 
 
+def _of_message(session: str, id: str) -> str:
+    return f"{session}\0{id}"
+
+
 def _digest(key: str) -> str:
-    return digest(key)[:16]
+    return digest_of_canonical(key)[:16]

@@ -48,14 +48,15 @@ messages = Table(
     info={"holds": Holds.KNOWLEDGE},
 )
 
-# All that stays of an old session: nothing of it that is dated up to `until` is taken again.
+# All that stays of an old session, or of a forgotten message's id: nothing of it that is dated
+# up to `until` is taken again.
 pruned_sessions = Table(
     "pruned_sessions",
     metadata,
     owner(primary_key=True),
     Column("key_digest", Text, primary_key=True),
     required("until", Instant),
-    info={"holds": Holds.KNOWLEDGE},
+    info={"holds": Holds.SETTINGS},
 )
 
 # About how many bytes a profile holds: its last count, and what has come since.

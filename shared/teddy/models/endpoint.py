@@ -163,7 +163,7 @@ class Endpoint:
         try:
             return await client.post("/chat/completions", cast_to=bytes, content=to_json(request))
         except openai.APIStatusError as error:
-            raise Refusal(error.status_code, error.message, error.response.headers) from None
+            raise Refusal(error.status_code, error.response.text, error.response.headers) from None
         except openai.APIConnectionError as error:
             if isinstance(error.__cause__, CallFailed):
                 raise error.__cause__ from None

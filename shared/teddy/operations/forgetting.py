@@ -9,6 +9,7 @@ from datetime import datetime
 from sqlalchemy import ColumnElement, Table, delete, select
 
 from teddy.contracts.values import Contract
+from teddy.conversations import pruning
 from teddy.db import schema
 from teddy.db.columns import holds
 from teddy.db.database import Transaction
@@ -43,6 +44,7 @@ def forget(runtime: Runtime, name: str) -> Forgotten:
         until = max(now, profile.cadence.newest.at)  # An agent's clock may be a little ahead.
         profiles.save(tx, [replace(profile, forgotten_until=until)])
         expiry.answers(tx, now, _belongs(outputs, id))
+        pruning.before_forgetting(tx, id)
         deleted = _delete_rows(tx, id)
     scrub(runtime.db)
     runtime.nudge(Service.STATUS)

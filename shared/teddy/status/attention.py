@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, and_, exists, func, or_, select
 
-from teddy.contracts.runs import Category, Job, Reason, RunItem, Waiting
+from teddy.contracts.runs import Category, Fault, Job, Reason, RunItem, Waiting
 from teddy.contracts.status import Attention, Wait
 from teddy.db.database import Transaction
 from teddy.profiles import profiles
@@ -41,6 +41,7 @@ _NOT_THE_PROFILES = (
     Reason.MODEL_UNAVAILABLE,
 )
 """A person's own doing, or an outage, which is named once for everyone."""
+_BLAMED = and_(*(~history.c.item.contains(f'"fault":"{each}"') for each in Fault if each.blameless))
 
 _LATER = history.alias("later")
 
@@ -118,7 +119,7 @@ def _unmended(
         (damaged, None),
         (recent & reason.in_(_OF_THE_CHANNEL), later.reason.in_(_ARRIVED + _OF_THE_CHANNEL)),
         (
-            recent & reason.not_in(_OF_THE_CHANNEL + _NOT_THE_PROFILES),
+            recent & reason.not_in(_OF_THE_CHANNEL + _NOT_THE_PROFILES) & _BLAMED,
             went_well & (later.job == history.c.job),
         ),
     ):

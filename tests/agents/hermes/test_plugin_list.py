@@ -17,7 +17,7 @@ SECTIONS = [
     "plugins:\n  enabled: []\n",
     "plugins:\n  enabled:\n",
     "plugins:\n  enabled: [a, 'teddy-bear']  # mine\n",
-    "plugins:\n  enabled: [\n    a,  # first\n    b,\n  ]\n",
+    "plugins:\n  enabled: [\n    a,\n    b,\n  ]\n",
     "plugins:\n  enabled:\n  - a\n  disabled: []\n",
     "plugins:  # mine\n    # these are on\n    enabled:  # yes\n        # first\n        - a\n",
     "plugins:\n  entries:\n    a:\n      enabled: true\n  enabled:\n    - a\n",
@@ -63,7 +63,7 @@ def test_an_ordinary_file_changes_in_one_line_and_is_given_back_byte_for_byte():
         "a: 1  # no final line end",
         "a: 1\nplugins: null  # later\n",
         "a: 1\nplugins:\n  enabled: ~  # later\n",
-        "a: 1\nplugins:\n  disabled:\n  - teddy  # too chatty\n",
+        "a: 1\nplugins:\n  disabled:\n  # too chatty\n  - teddy\n  - b\n",
         "a: 1\nplugins:\n  enabled: [b]  # mine\n  disabled: [c, 'teddy']\n",
     ],
 )
@@ -83,7 +83,13 @@ def test_it_is_forgotten_after_hermes_has_rewritten_the_file():
 
 
 @pytest.mark.parametrize(
-    "text", ["plugins: [a]", "plugins: {enabled: a}", "mine: &x [a]\nplugins: {enabled: *x}"]
+    "text",
+    [
+        "plugins: [a]",
+        "plugins: {enabled: a}",
+        "plugins:\n  enabled: [\n    a,  # would be lost\n    b,\n  ]\n",
+        "mine: &x [a]\nplugins: {enabled: *x}",
+    ],
 )
 def test_what_cannot_be_edited_in_place_is_refused(text):
     with pytest.raises(TeddyError, match=r"config\.yaml"):

@@ -1,11 +1,13 @@
 """Editing the lists of plugins in Hermes's `config.yaml`, with the owner's comments kept."""
 
 import io
+import re
 from collections.abc import Callable
 from typing import Any
 
 import yaml
 from ruamel.yaml import YAML
+from ruamel.yaml.comments import CommentedMap, CommentedSeq
 from ruamel.yaml.error import YAMLError
 from ruamel.yaml.util import load_yaml_guess_indent
 
@@ -13,6 +15,8 @@ from teddy.errors import TeddyError
 
 NAME = "teddy"
 _LISTS = ("enabled", "disabled")
+_COMMENT = re.compile(r"#.*\S")
+_OWN_LINE = re.compile(rf"^ *- +{NAME} +#.*|# added by teddy connect", re.MULTILINE)
 
 
 def enabled(text: str) -> str:
@@ -38,20 +42,32 @@ def _edited(text: str, *, on: bool) -> str:
         edited = _round_trip(text, lambda config: _change(config, on=on))
     except YAMLError:
         edited = text
-    if _meaning(edited) != (rest, meant):
+    comments = _COMMENT.findall(_OWN_LINE.sub("", text))
+    if _meaning(edited) != (rest, meant) or not all(each in edited for each in comments):
         by_hand = f"add {NAME} to plugins.enabled" if on else f"take {NAME} out of plugins"
         raise TeddyError(f"cannot edit Hermes's config.yaml safely; {by_hand} by hand")
     return edited
 
 
 def _change(config: Any, *, on: bool) -> None:
-    plugins = config["plugins"] = config.get("plugins") or {}
+    if "plugins" not in config:
+        config["plugins"] = CommentedMap()
+    plugins = _filled(config, "plugins", CommentedMap())
     for key in _LISTS:
         if NAME in (plugins.get(key) or []) and not (on and key == "enabled"):
             plugins[key].remove(NAME)
-    if on and NAME not in (names := plugins.get("enabled") or []):
+            if not plugins[key]:
+                plugins[key].fa.set_flow_style()
+    if on and NAME not in (names := _filled(plugins, "enabled", CommentedSeq())):
         names.insert(0, NAME)
-        plugins["enabled"] = names
+
+
+def _filled(parent: Any, key: str, empty: Any) -> Any:
+    """A new value stands on its key's line, where the comments that follow the key stay put."""
+    if parent.get(key) is None:
+        empty.fa.set_flow_style()
+        parent[key] = empty
+    return parent[key]
 
 
 def _round_trip(text: str, change: Callable[[Any], None]) -> str:
