@@ -7,6 +7,7 @@ import json
 import os
 import subprocess
 
+import pytest
 from apprise import Apprise
 
 from teddy.contracts.profile import ProfileSettings
@@ -22,6 +23,7 @@ EXAMPLES = os.environ.get("PROOF_EXAMPLES", "10")
 ERASING = "delete_profile|forget"
 
 
+@pytest.mark.slow
 def test_no_generated_request_gets_a_server_error(world, tmp_path, monkeypatch):
     live_fully(world)
     hand_off_unsent(world)

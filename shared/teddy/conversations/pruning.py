@@ -1,4 +1,4 @@
-"""Removing sessions that are long over or forgotten, so that their messages are still not taken again."""
+"""What stays of old or forgotten sessions, so that their messages are not taken again."""
 
 import re
 from collections.abc import Collection, Sequence

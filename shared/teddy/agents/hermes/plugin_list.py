@@ -55,11 +55,25 @@ def _change(config: Any, *, on: bool) -> None:
     plugins = _filled(config, "plugins", CommentedMap())
     for key in _LISTS:
         if NAME in (plugins.get(key) or []) and not (on and key == "enabled"):
-            plugins[key].remove(NAME)
-            if not plugins[key]:
-                plugins[key].fa.set_flow_style()
+            _remove(plugins, key)
     if on and NAME not in (names := _filled(plugins, "enabled", CommentedSeq())):
         names.insert(0, NAME)
+
+
+def _remove(plugins: Any, key: str) -> None:
+    """The comments below an item belong to it in the library's eyes, and would go with it."""
+    names = plugins[key]
+    place = names.index(NAME)
+    below = names.ca.items.get(place, [None])[0]
+    del names[place]
+    if not names:
+        names.fa.set_flow_style()
+    if below and (text := below.value.partition("\n")[2]):
+        below.value = f"\n{text}"
+        if names:
+            names.ca.items.setdefault(max(place - 1, 0), [below, None, None, None])
+        else:
+            plugins.ca.items.setdefault(key, [None] * 4)[2] = below
 
 
 def _filled(parent: Any, key: str, empty: Any) -> Any:

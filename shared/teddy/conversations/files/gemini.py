@@ -17,7 +17,7 @@ from teddy.conversations.reading import Skip, Skipped
 NAME = "gemini"
 
 _PRODUCT = re.compile(r"\b(?:Gemini|Bard)", re.IGNORECASE)
-_IN_ENGLISH = re.compile(r"(?:Prompted|Asked|Said)(?:\s+|$)")
+_IN_ENGLISH = re.compile(r"\s*(?:Prompted|Asked|Said)(?:\s+|$)")
 _IN_ANOTHER_LANGUAGE = re.compile(r"[^:：\n]{1,30}[:：]\s*")
 """What Google puts before the prompt, in the account's language."""
 _OWN_LINE = frozenset({"p", "br", "li", "tr", "pre", "div", "h1", "h2", "h3", "h4", "h5", "h6"})

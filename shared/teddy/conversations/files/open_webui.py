@@ -11,7 +11,14 @@ from teddy.contracts.messages import Key, Message, Role
 from teddy.contracts.values import UNDATED, Instant, Text, digest
 from teddy.conversations.files.branches import branch
 from teddy.conversations.files.records import Record
-from teddy.conversations.files.turns import Lost, Read, Wordless, each_conversation, invalid
+from teddy.conversations.files.turns import (
+    Lost,
+    Read,
+    Wordless,
+    each_conversation,
+    invalid,
+    with_plain_role,
+)
 from teddy.conversations.reading import Skip, Skipped
 
 NAME = "open_webui"
@@ -109,6 +116,7 @@ def _showing(chat: _Chat) -> tuple[list[Any], int]:
 
 
 def _message(value: Any, number: int, session: str, where: str, at: datetime) -> Read:
+    value = with_plain_role(value)
     try:
         entry = _Entry.model_validate(value)
     except ValidationError as error:

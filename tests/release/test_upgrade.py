@@ -1,0 +1,115 @@
+"""Release 93bba07 itself is used and stopped in the middle of its work, and today's goes on."""
+
+import io
+import json
+import shutil
+import subprocess
+import sys
+import tarfile
+from pathlib import Path
+
+import psutil
+import pytest
+
+from tests.support.cluster import Cluster
+from tests.support.servers import eventually
+from tests.support.stand_ins import Reply, proposal
+from tests.support.web import bearer
+
+RELEASE = "93bba07"
+NO_LIMITS = {"schedule": "0 0 29 2 *", "quiet_hours": None, "idle_for": 0}
+PLUGIN = """
+import asyncio, sys
+sys.path.insert(0, sys.argv[1])
+import teddy as plugin
+print(plugin.scene_context(platform="cli")["context"])
+for typed in ("scene", "why", "pause 1d", "resume"):
+    print(asyncio.run(plugin.command(typed)))
+"""
+
+
+@pytest.fixture(scope="module")
+def release(tmp_path_factory):
+    folder, asking = (
+        tmp_path_factory.mktemp(RELEASE),
+        ["git", "archive", RELEASE, "shared", "services"],
+    )
+    archive = subprocess.run(asking, cwd=Path(__file__).parents[2], capture_output=True)
+    if archive.returncode:
+        pytest.skip(f"left out: this checkout's history lacks {RELEASE}")
+    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
+        files.extractall(folder, filter="data")
+    return folder
+
+
+def test_nothing_is_lost_doubled_or_widened_by_an_upgrade(
+    release, tmp_path, database_url, model, receiver, request
+):
+    if database_url.startswith("postgresql"):  # The release must make its own schema.
+        postgres = request.getfixturevalue("postgres")
+        database_url = postgres.url(postgres.create())
+    else:
+        database_url = f"sqlite:///{tmp_path}/released.db"
+    settings = {"model_url": model.url, "model_timeout": 8, "sweep_interval": 1}
+    with Cluster(tmp_path, database_url=database_url, **settings) as teddy:
+        teddy.environment["PYTHONPATH"] = f"{release}/shared:{release}/services"
+        old = teddy.up()
+        assert teddy.api.post("/v1/profiles/default/recall").status_code == 404
+        channel = receiver.channel | {"confirm": "ack"}
+        teddy.put(
+            timezone="UTC", ambient={"min_interval": 0}, dreaming=NO_LIMITS | {"channel": channel}
+        )
+        token = teddy.post("/tokens", {"scopes": ["scene", "status", "control"]})["token"]
+        teddy.talk(user="I am allergic to walnuts.")
+        teddy.await_scene()
+
+        receiver.respond = lambda _: Reply(429)
+        run_id = teddy.post("/runs", {"job": "dreaming"})["run_id"]
+        eventually(
+            lambda: receiver.letters and teddy.get(f"/runs/{run_id}")["reason"] == "awaiting_send"
+        )
+        model.propose = lambda packet: model.closing.wait() and proposal(packet)
+        teddy.talk(user="The dial sticks too.")
+        eventually(lambda: len(model.packets) == 2, what="an open claim")
+        for process in [*psutil.Process(old.pid).children(), old]:
+            process.kill()
+        old.wait()
+
+        del model.propose, receiver.respond, teddy.environment["PYTHONPATH"]
+        refused = len(receiver.letters)
+        teddy.up()
+
+        assert teddy.await_scene(revision=2)["kind"] == "proposal"
+        assert model.packets[-1]["sources"][-1]["user"] == "The dial sticks too."
+        eventually(lambda: teddy.get(f"/runs/{run_id}")["category"] == "sent")
+        assert [each["run_id"] for each in receiver.letters[refused:]] == [run_id]
+        eventually(
+            lambda: "allergic to walnuts" in str(teddy.get("/lore")), what="the old text's entry"
+        )
+        assert (model.readings, len(model.briefs)) == ([], 1)
+        assert json.loads(teddy.teddy("validate", "--json").stdout)["findings"] == []
+
+        for path, body in [
+            ("recall", {"query": "walnuts"}),
+            ("context", {}),
+            ("chat/command", {"text": "lore"}),
+        ]:
+            assert (
+                teddy.api.post(
+                    f"/v1/profiles/default/{path}", json=body, headers=bearer(token)
+                ).status_code
+                == 403
+            )
+        said = _with_its_plugin(release, tmp_path, teddy.url, token)
+        assert "[Teddy scene: location=workshop" in said
+        assert said.endswith("Resumed.\n")
+        assert "walnuts" not in said
+
+
+def _with_its_plugin(release, folder, address, token):
+    plugins = folder / "hermes" / "plugins"
+    own = shutil.copytree(release / "services/teddy_cli/hermes_plugin", plugins / "teddy")
+    saved = {"address": address, "profile": "default", "token": token, "chats": []}
+    (own / "connection.json").write_text(json.dumps(saved))
+    command = [sys.executable, "-S", "-c", PLUGIN, plugins]
+    return subprocess.check_output(command, env={"TEDDY_PLUGIN_WAIT": "60"}, text=True)
