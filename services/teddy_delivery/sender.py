@@ -119,10 +119,12 @@ class Sender:
             self._unrecorded.clear()
 
     def _write(self, attempts: Mapping[Receipt, Attempt]) -> None:
-        def record(tx: Transaction, receipts: Sequence[Receipt]) -> list[None]:
-            outbox.record(tx, {each: attempts[each] for each in receipts})
+        def record(tx: Transaction, run_ids: Sequence[str]) -> list[None]:
+            outbox.record(tx, {each: attempts[each] for each in attempts if each.run_id in run_ids})
             return []
 
         # One that can never be written stays `sending`, and so is not sent again.
-        in_sets(self._runtime.db, list(attempts), record, lambda *_: None)
+        in_sets(
+            self._runtime.db, sorted({each.run_id for each in attempts}), record, lambda *_: None
+        )
         self._runtime.nudge(Service.STATUS)

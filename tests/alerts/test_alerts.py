@@ -108,3 +108,9 @@ def test_an_address_that_apprise_cannot_use_is_refused_at_the_start(world):
     world.restart(alert_url="nowhere://secret")
     with pytest.raises(TeddyError, match="TEDDY_ALERT_URL: Apprise cannot use it"):
         watch.start(world.runtime)
+
+
+def test_an_alert_that_is_reported_as_failed_but_arrives_makes_no_storm(world, phone):
+    phone.respond = lambda _: Reply(503)
+    live(world, watches(world)[:1], 300, Service.STATUS)
+    assert len(phone.alerts) == 3

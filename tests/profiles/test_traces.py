@@ -81,3 +81,39 @@ def test_forgetting_under_a_fast_clock_does_not_swallow_what_follows(world):
     forgetting.forget(world.runtime, "default")
     world.clock.now -= timedelta(hours=3)
     assert (world.talk().sources_added, findings(world)) == (1, [])
+
+
+@pytest.mark.parametrize("id", ["1187654321098765432", "9f1c2a7be05d4c3e8a6b1d2f3e4c5a69"])
+def test_a_forgotten_id_that_only_looks_like_a_digest_is_not_taken_again(world, id):
+    def post():
+        pair = zip(exchanges(1, world.now), (id, id[::-1]), strict=True)
+        return world.post(*(each | {"id": id} for each, id in pair))
+
+    assert post().sources_added == 1
+    forgetting.forget(world.runtime, "default")
+    world.clock.advance("1h")
+    assert post().sources_added == 0
+
+
+def test_the_latest_chat_stays_the_latest_when_the_clock_is_put_back(world):
+    world.enable_dreaming()
+    for chat in ("telegram:1", "telegram:group", "telegram:1"):
+        world.clock.advance("5m")
+        world.talk(session=chat, route=chat)
+    world.clock.now -= timedelta(hours=1)
+    world.post()
+    world.clock.advance("1h")
+    assert send(world)["route"] == "telegram:1"
+
+
+def test_slots_and_the_cooldown_go_on_after_a_message_under_a_fast_clock(world):
+    with_news(world)
+    world.clock.now += timedelta(days=400)
+    world.talk()
+    world.clock.advance("1h")
+    deliver(world)
+    world.sweep()
+    world.clock.now -= timedelta(days=400)
+    world.talk(user="The dial sticks too.")
+    world.clock.advance("1h")
+    assert send(world)["text"]

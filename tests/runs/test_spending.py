@@ -132,3 +132,35 @@ def test_previews_keep_to_the_concurrency_setting_and_are_counted(world):
     replies = [each.result() for each in asked]
     assert sorted(each.status_code for each in replies) == [200] * 2 + [429] * 4
     assert [use.calls for use in spending.show(world.runtime, "default").items] == [2]
+
+
+def test_raising_a_spent_budget_frees_the_jobs_at_once(world):
+    world.restart(memory_reader="endpoint")
+    world.configure(daily_tokens=0)
+    world.talk()
+    world.sweep()
+    world.configure(daily_tokens=10**7)
+    world.clock.advance("20m")
+    world.sweep()
+    assert (len(world.model.packets), len(world.model.readings)) == (1, 1)
+
+
+def test_an_answer_that_cannot_be_read_is_still_counted(world):
+    world.model.respond = lambda _: Reply(body=b'{"choices": [{"message": null}]}')
+    world.talk()
+    world.sweep()
+    (use,) = spending.show(world.runtime, "default").items
+    assert use.prompt_tokens > 100
+
+
+def test_an_error_that_quotes_the_owners_words_about_credit_stops_nobody_else(world):
+    def respond(request):
+        said = str(request.json["messages"])
+        if "insufficient_quota" in said:
+            return Reply(400, said.encode())
+        return Reply(body=b'{"choices": [{"message": {"content": "OK"}}]}')
+
+    world.model.respond = respond
+    world.talk(user="I got insufficient_quota from my provider.")
+    world.sweep()
+    assert present(world).ambient.last_run.fault == "model_refused_request"

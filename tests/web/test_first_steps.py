@@ -58,8 +58,9 @@ def test_a_new_owner_is_led_from_an_export_to_a_first_message(
     owner.sees("Done", owner.part("zone"))
 
     said = ("I live in Bristol.", "My driving test is in 9 days.")
-    with owner.page.expect_navigation():
+    with owner.page.expect_response("**/upload"):
         upload(owner, HOSTILE_NAME, export_of(world, *said))
+    expect(owner.page.get_by_label("Uploaded")).to_be_hidden()
     owner.go("Agenda")
     eventually(lambda: profiles.has_conversations(world.runtime, "default"))
     owner.page.goto("/profiles/default/start")
@@ -99,8 +100,7 @@ def test_a_wrong_or_oversized_file_gets_its_reason_beside_the_field(world, visit
     owner.sees("The file is over the limit of 1 MB", owner.part("upload"))
     expect(owner.page.get_by_label("An export of")).to_be_focused()
 
-    with owner.page.expect_navigation():
-        upload(owner, "chats.pdf", b"%PDF-1.7")
+    upload(owner, "chats.pdf", b"%PDF-1.7")
     owner.sees("chats.pdf was not imported: it seems to be a PDF", owner.part("upload"))
     assert not profiles.has_conversations(world.runtime, "default")
 
@@ -134,6 +134,9 @@ def test_the_admin_creates_finds_and_deletes_a_profile(world, visit):
     admin.fill("New profile", "tina weber")
     admin.go("Create")
     admin.sees("A profile's name is up to 64 letters")
+    admin.fill("New profile", "anna")
+    admin.go("Create")
+    admin.sees("That name is taken")
     admin.fill("New profile", "tina.weber")
     admin.go("Create")
     admin.sees("First steps")

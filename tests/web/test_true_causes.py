@@ -195,3 +195,36 @@ def test_a_fallback_scene_is_named_until_a_real_one_follows(world):
     world.clock.advance("10m")
     outcomes.published(world)
     assert "No profile needs attention." in words(browser(world).get("/fleet"))
+
+
+def test_try_again_now_does_not_wait_for_the_backoff(world):
+    with_news(world)
+    world.model.respond = lambda _: Reply(body=b"<html>")
+    assert [world.dream().category for _ in range(2)] == ["failed"] * 2
+    del world.model.respond
+    web = browser(world)
+    (action,) = re.findall(r'formaction="([^"]+dreaming[^"]+)">Try again now', web.get(HERE).text)
+    web.post(action)
+    world.settle()
+    assert len(world.receiver.letters) == 1
+
+
+def test_a_rehearsal_names_what_is_wrong_with_the_model(world):
+    with_news(world)
+    world.model.respond = lambda _: Reply(402)
+    said = words(browser(world).post(f"{HERE}/start", data={"form": "rehearsal"}))
+    assert "The chat model's account is out of credit. Add credit" in said
+
+
+def test_a_channels_trouble_leaves_with_the_channel(world):
+    outcomes.failed(world, "default")
+    web = browser(world)
+    assert "Send a test message" in words(web.get("/fleet"))
+    world.configure(dreaming={"channel": None})
+    assert "Send a test message" not in words(web.get("/fleet"))
+
+
+@pytest.mark.parametrize("page", ["start", "lore"])
+def test_with_memory_off_no_page_promises_that_it_will_read(world, page):
+    world.talk()
+    assert "to read. Memory is off" in words(browser(world).get(f"{HERE}/{page}"))

@@ -10,7 +10,7 @@ from teddy.agents.agent import Connectable
 from teddy.contracts.access import Grant, Scope
 from teddy.contracts.memory import Listed
 from teddy.errors import TeddyError
-from teddy.operations import field_book, preview, profiles, status
+from teddy.operations import agenda, field_book, preview, profiles, status
 from teddy.runtime import Runtime
 from teddy_web import limits
 from teddy_web.access import Teddy, require
@@ -100,5 +100,6 @@ def _page(
         and field_book.page(teddy, name, Listed.CURRENT, "", _SHOWN_ENTRIES, 0),
         keep_days=teddy.settings.keep_text.days,
         rehearsed=rehearsed,
+        has_agenda=rehearsed and agenda.items(teddy, name).items,
         first=rehearsed and preview.next_message(teddy, name),
     )

@@ -83,12 +83,12 @@ def find_profile(teddy: Teddy, name: Annotated[str, Query(max_length=200)] = "")
 @router.post("/fleet", dependencies=[Depends(only_admin)])
 def create_profile(request: Request, teddy: Teddy, name: Annotated[str, Form()] = "") -> Response:
     try:
-        made = profiles.put(teddy, name.strip(), {})
+        profiles.create(teddy, name.strip())
     except TeddyError as error:
         return _page(
             request, teddy, _Place(), Refused("profile", {"name": name}, {"name": str(error)})
         )
-    return see(f"/profiles/{made.name}/start")
+    return see(f"/profiles/{name.strip()}/start")
 
 
 @router.post("/fleet/pause", dependencies=[needs(Scope.CONTROL)])

@@ -86,7 +86,9 @@ def run_now(teddy: Teddy, name: str, job: Annotated[_JobName, Form()]) -> Respon
 
 
 @router.post("/runs/{job}", dependencies=[_CONTROL])
-def run_named(teddy: Teddy, name: str, job: _JobName) -> Response:
+def run_named(teddy: Teddy, name: str, job: _JobName, again: bool = False) -> Response:
+    if again and Job(job) is Job.DREAMING:
+        control.end_backoff(teddy, name)
     runs.run(teddy, name, Job(job))
     return see(f"/profiles/{name}", job, done="started")
 

@@ -30,6 +30,7 @@ class Import:
     report: Report | None = None
     problem: str | None = None
     dropped: bool = False
+    ended: threading.Event = field(default_factory=threading.Event)
     began: float = field(default_factory=time.monotonic)
 
     @property
@@ -61,8 +62,10 @@ class Uploads:
         threading.Thread(target=_run, args=[teddy, profile, stream, new], daemon=True).start()
 
     def drop(self, profile: str) -> None:
+        """Waits for the part that is being written, so that nothing is added afterwards."""
         if gone := self._latest.pop(profile, None):
             gone.dropped = True
+            gone.ended.wait()
 
     def _note(self, profile: str, new: Import) -> Import:
         oldest = new.began - _SHOWN_FOR_SECONDS
@@ -82,6 +85,8 @@ def _run(teddy: Runtime, profile: str, stream: IO[bytes], state: Import) -> None
     except Exception:
         log.exception("an upload could not be imported")
         state.problem = "the import broke off; what was read is kept, so upload the file again"
+    finally:
+        state.ended.set()
 
 
 @contextmanager

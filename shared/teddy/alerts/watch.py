@@ -27,6 +27,8 @@ from teddy.runtime import Runtime
 from teddy.settings import Settings
 
 _PING_SECONDS = 10
+_FIRST_TRIES, _THEN_EVERY = (1, 2, 8, 32), 240
+"""In looks. A send that is reported as failed may still have arrived, so tries grow rare."""
 
 _Alerts = dict[str, tuple[str, str]]
 """By incident, a title and a text."""
@@ -59,6 +61,7 @@ class Watch:
         self._of_the_database: Incident | None = None
         """It cannot be kept in the database."""
         self._unsent = _Alerts()
+        self._looks_unsent = 0
 
     def run(self) -> None:
         while not self._runtime.stopping.wait(
@@ -83,13 +86,20 @@ class Watch:
         self._of_the_database = self._advance(old, trouble, now)
         self._unsent |= _news("database", old, self._of_the_database, trouble)
 
-        for key, alert in list(self._unsent.items()):
-            if self._send and not self._send(*alert):
-                log.warning("an alert could not be sent, and is tried again")
-                break
-            del self._unsent[key]
+        self._send_unsent()
         if not (trouble or "scheduler" in found):
             self._ping()
+
+    def _send_unsent(self) -> None:
+        self._looks_unsent += 1
+        if self._looks_unsent in _FIRST_TRIES or self._looks_unsent % _THEN_EVERY == 0:
+            for key, alert in list(self._unsent.items()):
+                if self._send and not self._send(*alert):
+                    log.warning("an alert could not be sent, and is tried again")
+                    break
+                del self._unsent[key]
+        if not self._unsent:
+            self._looks_unsent = 0
 
     def _advance_stored(self, tx: Transaction, found: Mapping[str, Meaning]) -> _Alerts:
         tx.execute(select(switches.c.id).with_for_update())

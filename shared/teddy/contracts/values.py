@@ -18,6 +18,8 @@ from pydantic import (
 
 CLOCK_TOLERANCE = timedelta(seconds=120)
 """How far another machine's clock may be from the database's."""
+WRONGLY_AHEAD = timedelta(days=2)
+"""A time that is further ahead than this was written under a clock that has since been put back."""
 
 LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)
 UNDATED = LONG_AGO + timedelta(days=1)

@@ -13,7 +13,8 @@ from teddy.db.database import Transaction
 from teddy.profiles.profiles import Profile
 from teddy.runs.expiry import Expiry, due
 
-_A_DIGEST = re.compile("[0-9a-f]{16}")
+_A_DIGEST = re.compile(r":[0-9a-f]{32}\b|^[0-9a-f]{32}:")
+"""As in the ids that Teddy makes itself for messages that have none."""
 _WITHOUT_DATES = "openai:"
 """That format is dated at its import, so only its ids can tell what has come before."""
 

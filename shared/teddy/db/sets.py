@@ -10,7 +10,8 @@ from teddy.logs import log
 
 SET_SIZE = 50
 
-Key = TypeVar("Key")
+Key = TypeVar("Key", bound=str | int)
+"""A run's id or a profile's. It is logged."""
 Done = TypeVar("Done")
 
 

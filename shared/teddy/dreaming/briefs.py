@@ -10,6 +10,7 @@ from sqlalchemy import select
 
 from teddy.contracts.dreaming import Brief
 from teddy.contracts.runs import Job, State
+from teddy.contracts.values import WRONGLY_AHEAD
 from teddy.conversations import sessions
 from teddy.conversations.rules.marks import Mark
 from teddy.db.database import Transaction
@@ -89,7 +90,7 @@ def standings(
             another_run_live=profile.id in busy,
             pointer=pointer_of.get(profile.id),
             has_model=has_model,
-            maybe_sent=[message.at for message in past[profile.id]],
+            maybe_sent=[each.at for each in past[profile.id] if each.at < now + WRONGLY_AHEAD],
             has_occasion=bool(due[profile.id].unjudged),
             origin=next(reachable, None),
         )

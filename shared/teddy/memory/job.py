@@ -50,6 +50,8 @@ class Memory(JobDefinition):
             keep := new.settings.memory.keep_conversations
         ) != old.settings.memory.keep_conversations:
             sources.keep_for(tx, new.id, keep)
+        if new.settings.daily_tokens != old.settings.daily_tokens:
+            queue.go_on(tx, new.id, now)
         book.date_again(tx, old, new)
 
     def work(self, settings: Settings) -> Work | None:

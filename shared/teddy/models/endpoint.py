@@ -59,8 +59,7 @@ class Endpoint:
             async with asyncio.timeout(self._settings.model_timeout.total_seconds()):
                 return await self._ask(chat)
         except TimeoutError:
-            usage = Usage(budget.prompt_tokens(chat), self._limit(chat))
-            raise CallFailed(Fault.MODEL_TIMEOUT, usage=usage) from None
+            raise CallFailed(Fault.MODEL_TIMEOUT, usage=self._most_usage(chat)) from None
 
     async def probe(self) -> bool:
         """Whether the endpoint is up and takes the key. It sends no one's text."""
@@ -87,6 +86,10 @@ class Endpoint:
             reply, is_cut_off = await self._after_short_waits(chat)
         except Refusal as refusal:
             raise await self._failure(refusal) from None
+        except CallFailed as failure:
+            if not failure.downtime:  # An answer came, and is billed although it cannot be read.
+                failure.usage = self._most_usage(chat)
+            raise
         if await self._lost_part_of(chat, reply.prompt_tokens):
             raise CallFailed(Fault.MODEL_PROMPT_CUT, usage=_usage(chat, reply))
         if is_cut_off:
@@ -108,7 +111,7 @@ class Endpoint:
     async def _failure(self, refusal: Refusal) -> CallFailed:
         if cause := refusal.certain_downtime:
             return _down(cause, refusal)
-        if refusal.possible_downtime and (down := await self.downtime()):
+        if (possible := refusal.possible_downtime) and (down := await self.downtime(possible)):
             return down
         is_bad = refusal.status in replies.BAD_REQUEST
         return CallFailed(
@@ -133,6 +136,9 @@ class Endpoint:
                 return False
             self._dialect.cuts_prompts_to = counted
         return True
+
+    def _most_usage(self, chat: Chat) -> Usage:
+        return Usage(budget.prompt_tokens(chat), self._limit(chat))
 
     def _limit(self, chat: Chat) -> int:
         return chat.reply_tokens or self._settings.model_reply_tokens

@@ -35,11 +35,7 @@ class Refusal(Exception):
     @property
     def certain_downtime(self) -> Downtime | None:
         """No request's content could have caused it."""
-        if self.status in (400, 429):
-            for downtime, words in _BY_WORDS.items():
-                if re.search(words, self.words):
-                    return downtime
-        if self.status == 429 and self.retry_after is not None:
+        if self.status == 429 and self.retry_after is not None and not self._by_words:
             return Downtime.RATE_LIMITED
         return _FOR_EVERYONE.get(self.status or 0)
 
@@ -48,7 +44,14 @@ class Refusal(Exception):
         """One odd request can cause these too, and one profile must not stop all others."""
         if self.status is None or self.status == 408 or self.status >= 500:
             return Downtime.FAILING
-        return {403: Downtime.KEY_REFUSED, 429: Downtime.RATE_LIMITED}.get(self.status)
+        by_status = {403: Downtime.KEY_REFUSED, 429: Downtime.RATE_LIMITED}
+        return self._by_words or by_status.get(self.status)
+
+    @property
+    def _by_words(self) -> Downtime | None:
+        """Never certain, since the words may be quoted from the prompt."""
+        found = (each for each, words in _BY_WORDS.items() if re.search(words, self.words))
+        return next(found, None) if self.status in (400, 429) else None
 
 
 class Completion(NamedTuple):

@@ -65,6 +65,14 @@ def resolve(
     return resolution
 
 
+def end_backoff(runtime: Runtime, name: str) -> None:
+    """For a person who has mended what made Dreaming's runs fail."""
+    with runtime.db.write() as tx:
+        profile = profiles.get(tx, name, lock=True)
+        outreach = replace(profile.outreach, backoff_until=LONG_AGO)
+        profiles.save(tx, [replace(profile, outreach=outreach)])
+
+
 def _set_pause(tx: Transaction, name: str | None, until: datetime) -> None:
     if name is None:
         switches.pause(tx, until)

@@ -9,7 +9,7 @@ from datetime import datetime, time, timedelta
 from functools import cache
 
 from teddy.contracts.dreaming import Draft
-from teddy.contracts.runs import Fault, Job, Reason
+from teddy.contracts.runs import Downtime, Fault, Job, Reason
 from teddy.contracts.values import Contract
 from teddy.dreaming import briefs, composing, writers
 from teddy.dreaming.reconciliation import reconcile
@@ -37,6 +37,7 @@ class Preview(Contract):
     draft: Draft | None = None
     failure: Reason | None = None
     fault: Fault | None = None
+    downtime: Downtime | None = None
     refused: Draft | None = None
     """The draft that broke the rule which `fault` names."""
 
@@ -75,7 +76,8 @@ def preview(runtime: Runtime, name: str, at: datetime | None = None) -> Preview:
     try:
         answer = request() if callable(request) else _call(runtime, name, request)
     except CallFailed as failure:
-        return Preview(gates=gates, failure=drafts.reason_for(failure.fault), fault=failure.fault)
+        reason = drafts.reason_for(failure.fault)
+        return Preview(gates=gates, failure=reason, fault=failure.fault, downtime=failure.downtime)
     if answer is None:
         return Preview(gates=[*gates, Reason.BUDGET_SPENT], failure=Reason.BUDGET_SPENT)
     judged = judge_answer(answer, Shown.of(shown, chosen.instructions), now)

@@ -17,7 +17,7 @@ from teddy.conversations.tables import sessions
 from teddy.db.database import Transaction
 from teddy.db.scrub import scrub
 from teddy.dreaming.rules import schedule
-from teddy.errors import Invalid, NotFound, TeddyError
+from teddy.errors import Conflict, Invalid, NotFound, TeddyError
 from teddy.profiles import profiles
 from teddy.profiles.profiles import Profile
 from teddy.queues import Service
@@ -42,6 +42,13 @@ class ProfileView(Contract):
 def check_name(name: str) -> None:
     if not re.fullmatch(PROFILE_NAME, name):
         raise TeddyError("a profile's name is up to 64 letters, digits and _ . @ -")
+
+
+def create(runtime: Runtime, name: str) -> None:
+    check_name(name)
+    with runtime.db.write() as tx:
+        if not profiles.create(tx, name):
+            raise Conflict("that name is taken")
 
 
 def put(runtime: Runtime, name: str, changes: Mapping[str, Any]) -> ProfileView:

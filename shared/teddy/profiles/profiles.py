@@ -59,6 +59,8 @@ class Profile:
         if changed.schedule != self.schedule:
             slot = next(changed.schedule.slots_after(now)) if changed.schedule else None
             changed = replace(changed, dreaming_due_at=slot)
+        if settings.daily_tokens != self.settings.daily_tokens:  # It may be waiting for midnight.
+            return changed.with_cadence(replace(self.cadence, retry_at=LONG_AGO), now)
         return changed.with_cadence(self.cadence, now)
 
 

@@ -115,9 +115,11 @@ def _unmended(
     went_well = or_(
         later.category == Category.PUBLISHED, later.reason.in_(_WELL_ANSWERED), on_its_way
     )
+    dreaming = select(profile_rows.c.id).where(profile_rows.c.dreaming_due_at.is_not(None))
+    of_a_channel = reason.in_(_OF_THE_CHANNEL) & history.c.profile_id.in_(dreaming)
     for trouble, mending in (
         (damaged, None),
-        (recent & reason.in_(_OF_THE_CHANNEL), later.reason.in_(_ARRIVED + _OF_THE_CHANNEL)),
+        (recent & of_a_channel, later.reason.in_(_ARRIVED + _OF_THE_CHANNEL)),
         (
             recent & reason.not_in(_OF_THE_CHANNEL + _NOT_THE_PROFILES) & _BLAMED,
             went_well & (later.job == history.c.job),

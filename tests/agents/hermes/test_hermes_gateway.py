@@ -215,5 +215,5 @@ def test_the_dashboard_tab_shows_the_scene_and_history_behind_hermess_login(hous
         page.goto(f"{url}/teddy")
         page.wait_for_function("document.querySelector('.teddy img')?.naturalWidth > 0")
         page.locator(".teddy summary", has_text="delivered").first.click()
-        page.locator(".teddy details[open]", has_text="mirror").wait_for()
+        page.locator(".teddy details[open]", has_text="confirmed in the chat").wait_for()
         assert house.teddy.get("/scene")["scene"]["location"] in page.inner_text(".teddy-scene")

@@ -11,6 +11,13 @@ export function sendWithProgress(form) {
     input.focus();
   }
 
+  // The page follows the import by itself, and a reload would lose what is typed in other steps.
+  function accept() {
+    form.reset();
+    form.querySelector(".error").textContent = "";
+    input.removeAttribute("aria-invalid");
+  }
+
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     if (!bar.hidden) return;
@@ -21,7 +28,7 @@ export function sendWithProgress(form) {
     request.onloadend = () => {
       removeEventListener("beforeunload", warn);
       bar.hidden = true;
-      if (request.status === 200) return location.reload();
+      if (request.status === 200) return accept();
       const why = request.response?.querySelector("#why-file, .door [role=alert]")?.textContent;
       refuse(why || "The upload broke off. Try again.");
     };

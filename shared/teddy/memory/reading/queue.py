@@ -2,11 +2,13 @@
 
 from collections.abc import Collection, Sequence
 from datetime import datetime
+from functools import partial
 from typing import Any
 
-from sqlalchemy import Select, exists, func, select, update
+from sqlalchemy import Select, case, exists, func, select, update
 
 from teddy.contracts.runs import Fault, Job
+from teddy.contracts.values import WRONGLY_AHEAD
 from teddy.conversations.rules.marks import Mark
 from teddy.conversations.tables import sources
 from teddy.db.database import Insert, Transaction
@@ -28,7 +30,8 @@ def add(tx: Transaction, profile_id: int, added: Sequence[Mark], now: datetime) 
         for at, id in added
     ]
     tx.insert_all(unread, rows)
-    tx.insert_all(turns, [{"profile_id": profile_id, "due_at": now, "failures": 0}], _unless_due)
+    turn = {"profile_id": profile_id, "due_at": now, "failures": 0}
+    tx.insert_all(turns, [turn], partial(_unless_due, now))
 
 
 def give_runs(tx: Transaction, profile_ids: Sequence[int]) -> list[Execution]:
@@ -113,6 +116,7 @@ def _open_runs(tx: Transaction, profile_ids: Collection[int]) -> dict[int, str]:
     return live | {row.profile_id: row.run_id for row in tx.execute(claims)}
 
 
-def _unless_due(insert: Insert) -> Insert:
-    place = {"due_at": func.coalesce(turns.c.due_at, insert.excluded.due_at)}
+def _unless_due(now: datetime, insert: Insert) -> Insert:
+    is_due = turns.c.due_at < now + WRONGLY_AHEAD
+    place = {"due_at": case((is_due, turns.c.due_at), else_=insert.excluded.due_at)}
     return insert.on_conflict_do_update(index_elements=[turns.c.profile_id], set_=place)

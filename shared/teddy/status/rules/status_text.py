@@ -117,6 +117,7 @@ STEPS: dict[Step, str] = {
 
 # As a gate, these speak of an earlier run's message, which may have been settled since.
 _AS_GATES = {
+    Reason.PAUSED: Meaning("Dreaming was paused.", "`teddy status` says whether it still is."),
     Reason.DELIVERY_CONFIRMATION_PENDING: Meaning(
         "An earlier message had not been confirmed in the chat yet.",
         "`teddy status` says whether it has been since.",
