@@ -24,4 +24,4 @@ def test_the_tutorial_leads_from_an_export_to_a_rehearsed_message(embedded, tmp_
 
     assert all("I live in Bremen." in printed[command] for command in ("import", "lore", "recall"))
     assert "driving test" in printed["agenda"]
-    assert "your driving test" in printed["run"]
+    assert "your driving test" in printed["rehearse"]

@@ -57,7 +57,7 @@ def test_status_history_and_explain_lead_to_why_it_was_silent(world, teddy):
     (line,) = teddy("history --job dreaming --category suppressed").out.splitlines()
     assert line.split()[-4:] == [run_id, "dreaming", "suppressed", "model_silent"]
     explained = teddy(f"explain {run_id}").out
-    assert "A receipt recorded that nothing was sent." in explained
+    assert "It ended, and nothing was sent." in explained
     assert explained.endswith("had nothing worth saying.\nThere is nothing to do.\n")
     assert json.loads(teddy(f"explain {run_id} --json").out)["run"]["reason"] == "model_silent"
 
@@ -68,7 +68,7 @@ def test_status_of_all_groups_profiles_by_reason(world, teddy):
 
     heading, *named = teddy("status --all").out.split("\n\n")[-1].splitlines()
 
-    assert re.fullmatch("receipt_integrity_failure: .*`teddy resolve`.", heading)
+    assert re.fullmatch("receipt_integrity_failure: .*`teddy resolve` then ends the wait.", heading)
     assert [line.split() for line in named] == [["ada", first], ["bob", second]]
     assert json.loads(teddy("status --all --json").out)["integrity_failures"] == 2
 

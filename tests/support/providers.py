@@ -11,7 +11,7 @@ KEY = "the-right-key"
 _LENGTHS = {"minItems", "maxItems", "minLength", "maxLength"}
 
 
-def error(status, message, headers=None, **fields):
+def error(status, message, /, headers=None, **fields):
     return Reply(
         status, json.dumps({"error": {"message": message, **fields}}).encode(), headers or {}
     )

@@ -61,6 +61,8 @@ def test_an_owner_sees_the_scene_learns_why_it_was_silent_and_resolves(
     assert page.goto("/profiles/default/scene.svg").status == 403
     press(page, "Use another token", "link")
     log_in(page, own)
+    expect(page.get_by_role("heading", level=1)).to_have_text("First steps")
+    press(page, "Overview", "link")
 
     # The scene follows new messages, with no reload.
     picture = page.locator("#scene img")

@@ -111,6 +111,18 @@ def await_end(runtime: "Runtime", run_id: str, seconds: float) -> "RunItem":
     return item
 
 
+@app.command()
+def rehearse(profile: Profile = DEFAULT_PROFILE) -> None:
+    """Show the first message that Dreaming would write, now or on the eve of an event."""
+    from teddy.operations.preview import next_message
+
+    if found := next_message(connect(), profile):
+        say(f"At {when(found[0])}:")
+        _say_preview(found[1])
+    else:
+        say("Teddy would keep silent. `teddy agenda` shows what it knows to be coming up.")
+
+
 def say_run(item: "RunItem") -> None:
     say(f"{item.job} run {item.run_id}: {item.category} ({item.reason})")
 
