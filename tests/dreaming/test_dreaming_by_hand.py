@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 import pytest
 
 from teddy.db.tables import metadata
+from teddy.runs.tables import model_calls
 from tests.support.outreach import outcome, revisions, send, with_news
 from tests.support.stand_ins import SECRET
 from tests.support.web import client
@@ -24,12 +25,14 @@ def test_a_preview_shows_the_draft_and_every_gate_and_changes_nothing(world, api
     world.configure(dreaming={"quiet_hours": "14:00-16:00"})
     world.talk()
     api.post(f"{PROFILE}/pause")
-    before = [world.rows(table) for table in metadata.sorted_tables]
+    tables = [each for each in metadata.sorted_tables if each is not model_calls]
+    before, calls = [world.rows(table) for table in tables], len(world.rows(model_calls))
 
     preview = api.post(f"{PROFILE}/preview").json()
     assert preview["gates"] == ["paused", "quiet_hours", "cooldown", "user_active"]
     assert preview["draft"]["message"].startswith("Did the radio")
-    assert [world.rows(table) for table in metadata.sorted_tables] == before
+    assert [world.rows(table) for table in tables] == before
+    assert len(world.rows(model_calls)) == calls + 1  # Its tokens count.
     world.settle()
     assert len(world.receiver.letters) == 1
 

@@ -70,7 +70,7 @@ def test_a_refusal_and_a_failed_call_are_explained_and_the_check_goes_on(model):
     model.dream = lambda brief: next(answers, wisely)(brief)
     shown = check().output
     assert "The message held a placeholder" in shown
-    assert "The endpoint refused the request." in shown
+    assert "The model's server refused the request." in shown
     assert "10 of 12 right" in shown
 
 

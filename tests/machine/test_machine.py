@@ -1,72 +1,20 @@
 import itertools
-import os
-import shutil
-from functools import partial
 
 import pytest
-from hypothesis import HealthCheck, Phase, seed, settings
-from hypothesis.stateful import run_state_machine_as_test
 
-from teddy.db.database import Database
 from teddy.queues import Service
 from tests.machine import damage
 from tests.machine.machine import FLAWS, REPLIES, Machine
-from tests.support.world import World
-
-SEED = int(os.environ.get("PROOF_SEED", 1))
-EXAMPLES = int(os.environ.get("PROOF_EXAMPLES", 12))
-
-
-@pytest.fixture(scope="module", params=["sqlite", "postgresql"])
-def emptied(request, tmp_path_factory):
-    """Each call gives the same engine on a new database, so that statements stay compiled."""
-    template = request.getfixturevalue(
-        {"sqlite": "sqlite_template", "postgresql": "postgres_template"}[request.param]
-    )
-    if request.param == "sqlite":
-        file = tmp_path_factory.mktemp("machine") / "teddy.db"
-        url, renew = f"sqlite:///{file}", partial(shutil.copy, template, file)
-    else:
-        postgres = request.getfixturevalue("postgres")
-        name = postgres.create()
-        url = postgres.url(name)
-
-        def renew():
-            postgres.drop(name)
-            postgres.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
-
-    def empty():
-        engine.dispose()
-        renew()
-        return url, engine
-
-    engine = Database(url).engine
-    yield empty
-    engine.dispose()
+from tests.machine.search import search
 
 
 @pytest.fixture
-def new_machine(emptied, tmp_path, model, receiver):
-    def new():
-        url, engine = emptied()
-        world = World(tmp_path / "home", url, model, receiver)
-        world.db.engine = engine
-        world.restart(keep_text="365d", keep_history="365d")
-        return Machine(world)
-
-    return new
+def new_machine(new_world):
+    return lambda: Machine(new_world())
 
 
 def test_invariants_hold_whatever_happens(new_machine):
-    run_state_machine_as_test(
-        seed(SEED)(new_machine),
-        settings=settings(
-            max_examples=EXAMPLES,
-            stateful_step_count=30,
-            phases=[Phase.generate],
-            suppress_health_check=list(HealthCheck),
-        ),
-    )
+    search(new_machine, examples=12)
 
 
 def story(machine):

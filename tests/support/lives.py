@@ -60,6 +60,7 @@ def tables_that_hold(world, words):
 
 def live_fully(world, profile="default"):
     """Something in every table that a profile can have rows in."""
+    world.configure(profile)
     world.post(
         message("user", "An aside.", world.now, session="forgotten", route=None), profile=profile
     )

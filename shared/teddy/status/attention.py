@@ -125,14 +125,15 @@ def _unmended(
             went_well & (later.job == history.c.job),
         ),
     ):
-        alike = (history.c.profile_id, history.c.job)
-        newest_first = (history.c.at.desc(), history.c.run_id.desc())
-        rank = func.row_number().over(partition_by=alike, order_by=newest_first).label("rank")
-        query = select(*alike, history.c.run_id, history.c.at, rank).where(trouble, *whose)
+        query = select(*history.c["profile_id", "job", "run_id", "at"]).where(trouble, *whose)
         if mending is not None:
             since = and_(later.profile_id == history.c.profile_id, later.at > history.c.at)
             query = query.where(~exists().where(since, mending))
-        runs = query.subquery()
+        # Or SQLite reads a profile's whole history, in order to save sorting these few rows.
+        found = query.cte().prefix_with("MATERIALIZED").c
+        alike, newest_first = (found.profile_id, found.job), (found.at.desc(), found.run_id.desc())
+        rank = func.row_number().over(partition_by=alike, order_by=newest_first).label("rank")
+        runs = select(*found, rank).subquery()
         latest = select(profile_rows.c.name, runs.c.job, runs.c.run_id).where(runs.c.rank == 1)
         latest = latest.join_from(runs, profile_rows, profile_rows.c.id == runs.c.profile_id)
         for row in tx.execute(latest.order_by(runs.c.at.desc(), profile_rows.c.name)):

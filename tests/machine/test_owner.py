@@ -1,0 +1,67 @@
+import pytest
+
+from teddy.dreaming.rules import sending
+from teddy.memory.deleted import Deleted
+from teddy.runs import spending
+from tests.machine.owner import OwnersMachine
+from tests.machine.search import search
+
+
+@pytest.fixture
+def new_machine(new_world):
+    return lambda: OwnersMachine(new_world())
+
+
+@pytest.mark.slow
+def test_the_owners_rules_hold_whatever_happens(new_machine):
+    search(new_machine, examples=6)
+
+
+def test_each_event_of_a_week_is_written_about_before_and_after(new_machine):
+    machine = new_machine()
+    machine.announce("driving test")
+    machine.announce("graduation")
+    for _ in range(7):
+        machine.live_a_day()
+    assert list(machine.written.values()) == [1] * 4
+    machine.forget()
+    machine.teardown()
+
+
+def say_it_again_after_deleting(machine):
+    machine.say("I own a tortoise.")
+    machine.delete(0)
+    machine.say("I own a tortoise.")
+    machine.a_deleted_entry_never_returns()
+
+
+def pause_while_a_message_waits(machine):
+    machine.announce("driving test")
+    machine.pass_time("1d")
+    machine.dream()
+    machine.pause(on=True)
+    machine.poll()
+
+
+def talk_all_day(machine):
+    for _ in range(10):
+        machine.say("I live in Ghent.")
+        machine.pass_time("31m")
+    machine.the_budget_holds()
+
+
+@pytest.mark.parametrize(
+    ("walk", "whose", "function", "complaint"),
+    [
+        (say_it_again_after_deleting, Deleted, "add", "came back"),
+        (pause_while_a_message_waits, sending, "objection", "sent during"),
+        (talk_all_day, spending, "reserve", "overdrawn"),
+    ],
+)
+def test_a_rule_that_is_taken_out_is_missed(
+    new_machine, monkeypatch, walk, whose, function, complaint
+):
+    walk(new_machine())
+    monkeypatch.setattr(whose, function, lambda *_, **__: None)
+    with pytest.raises(AssertionError, match=complaint):
+        walk(new_machine())
