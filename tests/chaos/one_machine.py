@@ -1,16 +1,15 @@
 """`teddy up` on SQLite and a folder, as most owners run it, with a clock and a disk of its own.
 
-libfaketime sets the clock of Teddy's processes alone. The disk is full for them in that they may
+`stepping` sets the clock of Teddy's processes alone. The disk is full for them in that they may
 write no byte to any file, by a resource limit.
 """
 
 import resource
-import shutil
 import signal
-import subprocess
 import time
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 
 import httpx2
 import psutil
@@ -43,10 +42,8 @@ class OneMachine:
         self._clock_file, self.ahead = folder / "clock", timedelta()
         self.step_clock(timedelta())
         self.cluster.environment |= {
-            "LD_PRELOAD": _libfaketime(),
-            "FAKETIME_TIMESTAMP_FILE": str(self._clock_file),
-            "FAKETIME_NO_CACHE": "1",
-            "FAKETIME_DONT_FAKE_MONOTONIC": "1",
+            "PYTHONPATH": str(Path(__file__).with_name("stepping")),
+            "CLOCK_FILE": str(self._clock_file),
         }
         self.up = self.cluster.up()
         self.db = Database(f"sqlite:///{self.cluster.home}/teddy.db", self.now)
@@ -85,11 +82,6 @@ class OneMachine:
     def calm_down(self):
         """A wait that began under the fast clock ends by that clock, so the run ends under it."""
         self.step_clock(_STEP)
-
-
-def _libfaketime():
-    asking = [shutil.which("faketime"), "-m", "-f", "+0", "printenv", "LD_PRELOAD"]
-    return subprocess.run(asking, capture_output=True, text=True, check=True).stdout.strip()
 
 
 @contextmanager
