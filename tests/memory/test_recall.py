@@ -93,6 +93,23 @@ def test_overlong_input_is_refused_without_being_quoted_and_odd_input_is_taken(w
             assert api.post(f"{HERE}/{route}", content=body, headers=headers).status_code == 200
 
 
+@only_sqlite
+def test_context_holds_what_an_answer_must_heed_although_nothing_names_it(world):
+    coeliac = note(world, "My husband Tom is coeliac.")
+    asthma = note(world, "I have asthma.")
+    home = note(world, "We moved to Stirling in the end.")
+    note(world, "My mum lives in Inverness.")
+    note(world, "I'm vegan.", state="superseded")
+    index(world)
+    for asked, heeded in {
+        "What should I cook tonight?": [coeliac],
+        "Is ibuprofen safe?": [asthma],
+        "Any good walks near me?": [home],
+        "How do I reverse a list?": [],
+    }.items():
+        assert told(world, asked)["lore_ids"] == heeded
+
+
 def test_context_holds_what_is_pinned_bears_or_is_near_with_local_dates(world):
     world.configure(timezone="Pacific/Kiritimati")
     assert told(world, "Hello")["context"] is None

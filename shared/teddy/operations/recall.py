@@ -6,7 +6,7 @@ from sqlalchemy import select
 
 from teddy.ambient import scenes
 from teddy.contracts.ambient import SIDE_LENGTH
-from teddy.contracts.memory import State
+from teddy.contracts.memory import Entry, State
 from teddy.contracts.recall import Query, Recalled, Turn, TurnContext
 from teddy.contracts.receipts import Delivery
 from teddy.conversations.tables import sessions
@@ -14,7 +14,7 @@ from teddy.db.database import Transaction
 from teddy.dreaming.tables import handoffs
 from teddy.memory import lore
 from teddy.memory.index import indexing, search
-from teddy.memory.rules import context
+from teddy.memory.rules import concerns, context
 from teddy.models import encoders
 from teddy.models.vectors import Sense
 from teddy.profiles import profiles
@@ -64,15 +64,13 @@ def context_for(runtime: Runtime, name: str, turn: Turn) -> TurnContext:
         profile = profiles.get(tx, name)
         now = tx.now().astimezone(profile.settings.zone)
         view = scenes.views(tx, [profile.id], now)[profile.id]
-        # Superseded entries are found too, so more are asked for than can be told.
-        found = search.entries(tx, profile, message, sense, 5 * context.MOST_BEARING, bearing=True)
         first_day = now.date() - timedelta(days=context.DAYS_AFTER)
         last_day = now.date() + timedelta(days=context.DAYS_BEFORE)
         told = context.compose(
             now,
             view,
             pinned=lore.pinned(tx, profile.id),
-            bearing=[e for e in lore.get(tx, profile.id, found) if e.state is State.CURRENT],
+            bearing=_bearing(tx, profile, message, sense),
             near=lore.events(tx, [profile.id], first_day, last_day)[profile.id],
             unanswered=_unanswered(tx, profile, turn),
             told=turn.told,
@@ -80,6 +78,22 @@ def context_for(runtime: Runtime, name: str, turn: Turn) -> TurnContext:
     return TurnContext(
         context=told.text, lore_ids=told.entry_ids, state=view.state, expires_at=view.expires_at
     )
+
+
+def _bearing(tx: Transaction, profile: Profile, message: str, sense: Sense | None) -> list[Entry]:
+    most = 5 * context.MOST_BEARING  # Superseded entries are found too.
+    found = lore.get(
+        tx, profile.id, search.entries(tx, profile, message, sense, most, bearing=True)
+    )
+    current = [each for each in found if each.state is State.CURRENT]
+    to_heed = [
+        entry
+        for each in concerns.raised_by(message)
+        for entry in each.answered_by(
+            lore.get(tx, profile.id, search.entries(tx, profile, each.words, None, most))
+        )
+    ]
+    return list({each.id: each for each in (*current[:2], *to_heed, *current[2:])}.values())
 
 
 def _sense(runtime: Runtime, text: str) -> Sense | None:
