@@ -274,6 +274,18 @@ def test_a_models_note_on_words_that_are_not_the_owners_is_dropped(world, by_mod
     assert (book(world), memory(world).unread, world.scene().kind) == ([], 0, "proposal")
 
 
+def test_a_models_note_that_copies_the_reply_is_dropped(world, by_model):
+    def read(reading):
+        cited = {"source_ids": [reading["sources"][0]["id"]]}
+        texts = ("Lives in Ghent.", "Try the old harbour.")
+        return notes(reading) | {"notes": [cited | {"text": text} for text in texts]}
+
+    world.model.read = read
+    world.talk(user="I live in Ghent. Where can I walk?", assistant="Try the old harbour.")
+    world.settle()
+    assert book(world) == ["Lives in Ghent."]
+
+
 def test_without_the_encoder_it_reads_by_words_and_says_so(world, tmp_path):
     assert memory(world).encoder == "english"
     world.restart(encoder_dir=tmp_path)

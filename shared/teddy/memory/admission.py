@@ -87,7 +87,14 @@ def _is_fit(statement: Statement) -> bool:
     text = statement.text.strip()
     is_dated = statement.sources or statement.noted_at
     well_formed = 0 < len(text) <= LORE_LENGTH and is_dated and statement.by is not By.OWNER
-    return bool(well_formed) and not secrets.holds_secret(text)
+    return bool(well_formed) and not (secrets.holds_secret(text) or _is_the_agents(statement))
+
+
+def _is_the_agents(statement: Statement) -> bool:
+    """Small models copy a sentence of the reply."""
+    text, cited = statement.text.strip(), statement.sources
+    copied = len(text.split()) > 2 and any(text in each.assistant for each in cited)
+    return copied and not any(text in each.user for each in cited)
 
 
 def _said(tx: Transaction, profile: Profile, statement: Statement) -> Said:
