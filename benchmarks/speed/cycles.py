@@ -40,19 +40,22 @@ _SHAPES = [
 
 def measure(servers: Servers, report: Report) -> None:
     count = report.size(5_000)
-    with model() as instant:
+    with model() as instant, model(lore=False) as without_lore:
         tried = {}
         for shape in _SHAPES:
             tried[shape] = _dbos(servers, instant, count // 10, shape)
             report.say(f"DBOS on a tenth, {shape}", tried[shape])
         best = max(tried, key=tried.__getitem__)
-        teddy, _, dbos, *_ = report.medians(
+        teddy, _, _, dbos, *_ = report.medians(
             lambda: {
                 "Teddy, two proposal workers of 100 slots": _teddy(
                     servers, instant, count, **FULL_SPEED
                 ),
+                "the same, with no lore to file": _teddy(
+                    servers, without_lore, count, **FULL_SPEED
+                ),
                 "Teddy, two of the default 16": _teddy(servers, instant, count),
-                f"DBOS, not batched, {best}": _dbos(servers, instant, count, best),
+                f"DBOS, not batched, {best}": _dbos(servers, instant, count // 5, best),
                 "bare SQL, one profile a transaction": _bare(servers, instant, count // 5, 1),
                 "bare SQL, 50 a transaction": _bare(servers, instant, count, SET_SIZE),
             }

@@ -15,7 +15,7 @@ from dataclasses import dataclass
 import httpx2
 
 from tests.support.servers import eventually, free_port
-from tests.support.stand_ins import completion, proposal, silence
+from tests.support.stand_ins import proposal, silence
 
 
 @dataclass(frozen=True)
@@ -27,10 +27,10 @@ class Model:
 
 
 @contextmanager
-def model(seconds: float = 0, hanging_call: int = -1) -> Iterator[Model]:
+def model(seconds: float = 0, hanging_call: int = -1, *, lore: bool = True) -> Iterator[Model]:
     """Each call takes `seconds`, but for the one with that number, which never ends."""
     port = free_port()
-    arguments = map(str, (port, seconds, hanging_call))
+    arguments = map(str, (port, seconds, hanging_call, int(lore)))
     with subprocess.Popen([sys.executable, "-m", __name__, *arguments]) as process:
         try:
             served = Model(f"http://127.0.0.1:{port}/v1")
@@ -40,7 +40,7 @@ def model(seconds: float = 0, hanging_call: int = -1) -> Iterator[Model]:
             process.kill()
 
 
-async def _serve(port: int, seconds: float, hanging_call: int) -> None:
+async def _serve(port: int, seconds: float, hanging_call: int, lore: bool) -> None:
     calls: list[list[float | None]] = []
 
     async def answer(request: bytes) -> bytes:
@@ -48,7 +48,12 @@ async def _serve(port: int, seconds: float, hanging_call: int) -> None:
         data = json.loads(json.loads(request)["messages"][-1]["content"])
         await asyncio.sleep(3_600 if len(calls) == hanging_call else seconds)
         call[1] = time.time()
-        return completion(json.dumps((silence if "run_id" in data else proposal)(data))).body
+        said = (
+            silence(data) if "run_id" in data else proposal(data, **({} if lore else {"lore": []}))
+        )
+        usage = {"prompt_tokens": 900, "completion_tokens": 100}
+        choice = {"message": {"content": json.dumps(said)}}
+        return json.dumps({"choices": [choice], "usage": usage}).encode()
 
     async def converse(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         with suppress(asyncio.IncompleteReadError, ConnectionError):
@@ -66,4 +71,4 @@ async def _serve(port: int, seconds: float, hanging_call: int) -> None:
 
 
 if __name__ == "__main__":
-    asyncio.run(_serve(int(sys.argv[1]), float(sys.argv[2]), int(sys.argv[3])))
+    asyncio.run(_serve(int(sys.argv[1]), float(sys.argv[2]), int(sys.argv[3]), sys.argv[4] == "1"))

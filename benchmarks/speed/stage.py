@@ -56,20 +56,22 @@ class Stage:
         messages.post(self.runtime, "default", [Message(**each) for each in posted])
         self.sql("UPDATE profiles SET ambient_due_at = NULL, dreaming_due_at = NULL")
         own = {"id": "n + 1", "profile_id": "n + 1"}
+        theirs = {"id": f"id + n * {SOURCES}", "session_id": "n + 1"}
         newest = f"newest_id + n * {SOURCES}"
         self.copy(
             tables.profiles.profiles, count - 1, id="n + 1", name="'owner-' || n", newest_id=newest
         )
         self.copy(tables.conversations.sessions, count - 1, **own)
-        self.copy(tables.conversations.sources, count - 1, **own | {"id": f"id + n * {SOURCES}"})
+        self.copy(tables.conversations.sources, count - 1, **own | theirs)
         self.settle()
 
     def copy(self, table: Table, times: int, **expressions: str) -> None:
         """Copies all rows so many times. An expression may use `n`, the copy's number."""
         names = [column.name for column in table.c]
         values = ", ".join(expressions.get(name, f'"{name}"') for name in names)
+        listed = ", ".join(f'"{name}"' for name in names)
         self.sql(
-            f"INSERT INTO {table.name} SELECT {values}"
+            f"INSERT INTO {table.name} ({listed}) SELECT {values}"
             f" FROM generate_series(1, {times}) AS n, {table.name} ORDER BY n"
         )
         if table.autoincrement_column is not None:

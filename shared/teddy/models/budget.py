@@ -64,7 +64,7 @@ class Budget:
 def prompt_tokens(chat: Chat) -> int:
     examples = sum(_count_fixed(text) for pair in chat.examples for text in pair)
     framing = _TEMPLATE_TOKENS * (2 + 2 * len(chat.examples))
-    return _count_fixed(chat.instructions) + examples + tokens.count(chat.data) + framing
+    return _count_fixed(chat.instructions) + examples + chat.data_tokens + framing
 
 
 def first_fitting(sizes: Sequence[Size], fits: Callable[[Size], bool]) -> Size:

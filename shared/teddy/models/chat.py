@@ -3,15 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from teddy.contracts.ambient import Source
 from teddy.contracts.runs import Downtime, Fault
+from teddy.models import tokens
 
 JsonSchema = dict[str, Any]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Chat:
     name: str
     instructions: str = field(repr=False)
@@ -22,6 +24,10 @@ class Chat:
     """Made-up data, each with its right answer. They are shown as earlier turns."""
     reply_tokens: int | None = None
     """The reply's limit, in place of the setting."""
+
+    @cached_property
+    def data_tokens(self) -> int:
+        return tokens.count(self.data)
 
     @property
     def messages(self) -> list[dict[str, str]]:
