@@ -1,6 +1,6 @@
 """Reading each followed store from where intake left off."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
@@ -25,20 +25,21 @@ class _Overtaken(Exception):
     """The feed was changed, or another worker has read this part."""
 
 
-def catch_up_all(runtime: Runtime, followed: Iterable[tuple[str, str]]) -> None:
-    """Each is a profile's name and an agent's. One bad store holds up no other."""
-    for name, agent in followed:
-        try:
-            catch_up(runtime, name, agent)
-        except (StoreUnavailable, NotFound):
-            continue
-        except Conflict as error:  # Status says that intake is behind, and nothing is lost.
-            log.warning("an agent's store waits", extra={"advice": str(error)})
-        except Exception as error:
-            if is_transient(error):
-                raise
-            log.exception("an agent's store could not be taken in")
-            _note_trouble(runtime, name, agent, Trouble.UNREADABLE)
+def try_to_catch_up(runtime: Runtime, name: str, agent: str) -> bool:
+    """Says whether it did. One bad store must hold up no other."""
+    try:
+        catch_up(runtime, name, agent)
+        return True
+    except (StoreUnavailable, NotFound):
+        pass
+    except Conflict as error:  # Status says that intake is behind, and nothing is lost.
+        log.warning("an agent's store waits", extra={"advice": str(error)})
+    except Exception as error:
+        if is_transient(error):
+            raise
+        log.exception("an agent's store could not be taken in")
+        _note_trouble(runtime, name, agent, Trouble.UNREADABLE)
+    return False
 
 
 def catch_up(runtime: Runtime, name: str, agent: str = registry.DEFAULT) -> Taken:

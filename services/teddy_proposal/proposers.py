@@ -1,18 +1,16 @@
 """The two things that can answer a call: a chat endpoint, and the embedded encoder."""
 
 import asyncio
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
 from teddy.contracts.runs import Fault
 from teddy.logs import log
 from teddy.models.chat import CallFailed, Chat, Usage
 from teddy.models.encoder_files import EncoderUnavailable
+from teddy.models.endpoint import Dialect, Endpoint
 from teddy.runs import spending, switches
 from teddy.runs.calls import Request
 from teddy.runtime import Runtime
-
-if TYPE_CHECKING:
-    from teddy.models.endpoint import Dialect, Endpoint
 
 
 class Proposer(Protocol):
@@ -35,7 +33,7 @@ class Proposer(Protocol):
 class ChatModel:
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
-        self._dialect: Dialect | None = None
+        self._dialect = Dialect()
         self._open: Endpoint | None = None
 
     async def ask(self, request: Request) -> str:
@@ -65,10 +63,7 @@ class ChatModel:
             self._open = None
             await endpoint.close()
 
-    def _endpoint(self) -> "Endpoint":
-        from teddy.models.endpoint import Dialect, Endpoint  # Only if it is used.
-
-        self._dialect = self._dialect or Dialect()
+    def _endpoint(self) -> Endpoint:
         self._open = self._open or Endpoint(self._runtime.settings, self._dialect)
         return self._open
 

@@ -18,7 +18,6 @@ _QUOTE_TRAFFIC = (
     "apprise",
     "httpcore2",
     "httpx2",
-    "openai",
     "requests",
     "tornado.access",
     "urllib3",

@@ -14,6 +14,7 @@ OPEN = "(SELECT run_id FROM batches WHERE closed_at IS NULL)"
 DAMAGE = [
     ("switches_missing", "DELETE FROM switches"),
     ("settings_invalid", "UPDATE profiles SET settings = 'radio'"),
+    ("source_unforgotten", "UPDATE profiles SET forgotten_until = '2999-01-01 00:00:00'"),
     ("execution_invalid", "UPDATE executions SET state = 'radio'"),
     ("execution_missing", f"DELETE FROM executions WHERE id IN {OPEN}"),
     ("execution_unaccounted", "DELETE FROM batches"),
@@ -34,6 +35,11 @@ DAMAGE = [
     ("handoff_stranded", "UPDATE pointers SET pending = false"),
     ("mirror_mismatch", "UPDATE mirrors SET session = 'radio'"),
     ("pointer_broken", "UPDATE pointers SET run_id = 'radio'"),
+    ("rehearsal_sent", "UPDATE memos SET did = 'rehearsed'"),
+    (
+        "occasion_repeated",
+        "UPDATE memos SET entry_id = 1, first_day = '2999-01-01', last_day = '2999-01-01'",
+    ),
     ("history_wrong", "UPDATE history SET item = 'radio'"),
     ("history_wrong", "DELETE FROM history"),
     ("history_wrong", "UPDATE tallies SET runs = runs + 1"),

@@ -35,7 +35,10 @@ class Link:
     def of(cls, runtime: Runtime, agent: Connectable, name: str) -> Self:
         profiles.check_name(name)
         with runtime.db.read() as tx:
-            others_follow = bool(stored_feeds.homes(tx).keys() - {(name, agent.name)})
+            others_follow = any(
+                (each.name, each.agent) != (name, agent.name)
+                for each in stored_feeds.following(tx, None, 2)
+            )
             try:
                 profile = stored_profiles.get(tx, name)
             except NotFound:

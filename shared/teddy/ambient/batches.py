@@ -55,7 +55,7 @@ def open_all(tx: Transaction, claims: Sequence[Claim], lifetime: timedelta, now:
 
 def open_runs(tx: Transaction, profile_ids: Collection[int]) -> dict[int, str]:
     query = select(batches.c.profile_id, batches.c.run_id)
-    rows = tx.execute(query.where(OPEN, batches.c.profile_id.in_(profile_ids)))
+    rows = tx.execute(query.where(OPEN, tx.among(batches.c.profile_id, profile_ids)))
     return {row.profile_id: row.run_id for row in rows}
 
 
@@ -70,13 +70,15 @@ def open_of(tx: Transaction, profile_ids: Collection[int]) -> list[Batch]:
             claimed_at=row.claimed_at,
             lifetime=timedelta(seconds=row.lifetime_seconds),
         )
-        for row in tx.execute(select(batches).where(OPEN, batches.c.profile_id.in_(profile_ids)))
+        for row in tx.execute(
+            select(batches).where(OPEN, tx.among(batches.c.profile_id, profile_ids))
+        )
     ]
 
 
 def owners(tx: Transaction, run_ids: Collection[str]) -> list[int]:
     """The profiles of those of these batches that are still open."""
-    return tx.scalars(select(batches.c.profile_id).where(OPEN, batches.c.run_id.in_(run_ids)))
+    return tx.scalars(select(batches.c.profile_id).where(OPEN, tx.among(batches.c.run_id, run_ids)))
 
 
 def close(tx: Transaction, closings: Mapping[str, Closing], now: datetime) -> None:

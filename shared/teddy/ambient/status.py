@@ -52,7 +52,7 @@ def records(tx: Transaction, run_ids: Collection[str]) -> dict[str, Records]:
         row.run_id: Records(
             _summary(row), row.profile_id, bool(row.has_packet), bool(row.has_scene)
         )
-        for row in tx.execute(_BATCH.where(batches.c.run_id.in_(run_ids)))
+        for row in tx.execute(_BATCH.where(tx.among(batches.c.run_id, run_ids)))
     }
 
 

@@ -1,11 +1,12 @@
 """Ambient's contract with a proposer: a packet goes in, a proposal comes out."""
 
+import json
 from typing import Annotated
 
 from pydantic import Field, StringConstraints
 
 from teddy.contracts.scene import Scene
-from teddy.contracts.values import Contract, Instant, canonical
+from teddy.contracts.values import Contract, Instant
 
 SIDE_LENGTH = 2_000
 LORE_LENGTH = 280
@@ -32,7 +33,9 @@ class Packet(Contract):
         return tuple(source.id for source in self.sources)
 
     def canonical(self) -> str:
-        return canonical(self.model_dump(mode="json"))
+        """RFC 8785's form, which for strings under ASCII keys is what `json` writes, faster."""
+        plain = self.model_dump(mode="json")
+        return json.dumps(plain, ensure_ascii=False, separators=(",", ":"), sort_keys=True)
 
 
 class LoreEntry(Contract):

@@ -9,6 +9,7 @@ class Problem(StrEnum):
     ROW_ORPHANED = auto()
     SWITCHES_MISSING = auto()
     SETTINGS_INVALID = auto()
+    SOURCE_UNFORGOTTEN = auto()
 
     EXECUTION_INVALID = auto()
     EXECUTION_MISSING = auto()
@@ -32,6 +33,8 @@ class Problem(StrEnum):
     HANDOFF_STRANDED = auto()
     MIRROR_MISMATCH = auto()
     POINTER_BROKEN = auto()
+    OCCASION_REPEATED = auto()
+    REHEARSAL_SENT = auto()
 
     ENTRY_INVALID = auto()
     ENTRY_UNSAID = auto()

@@ -46,7 +46,7 @@ def of(tx: Transaction, source_ids: Collection[str]) -> dict[Source, list[Source
     before = {row.id: [int(id) for id in (row.earlier or "").split()] for row in rows}
     known = {row.id: source_of(row) for row in rows}
     if others := {id for ids in before.values() for id in ids} - known.keys():
-        more = tx.execute(select(sources).where(sources.c.id.in_(others)))
+        more = tx.execute(select(sources).where(tx.among(sources.c.id, others)))
         known |= {row.id: source_of(row) for row in more}
     return {
         known[row.id]: [

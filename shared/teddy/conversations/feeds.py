@@ -4,9 +4,9 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Row, delete, select, update
+from sqlalchemy import ColumnElement, Row, delete, select, tuple_, update
 
 from teddy.contracts.feeds import Feed, FeedHealth, Trouble
 from teddy.conversations.tables import feeds
@@ -20,6 +20,26 @@ class StoredFeed:
     agent: str
     feed: Feed
     cursor: str | None
+
+
+class Followed(NamedTuple):
+    profile_id: int
+    agent: str
+    name: str
+    """The profile's."""
+    settings: str
+    followed_at: datetime
+
+    @property
+    def home(self) -> Path:
+        return Feed.model_validate_json(self.settings, extra="ignore").home
+
+
+_FOLLOWED = (
+    select(*feeds.c["profile_id", "agent"], profiles.c.name, *feeds.c["settings", "followed_at"])
+    .join_from(feeds, profiles)
+    .order_by(*feeds.primary_key)
+)
 
 
 def put(tx: Transaction, profile_id: int, agent: str, feed: Feed, now: datetime) -> None:
@@ -50,10 +70,14 @@ def of_profile(tx: Transaction, profile_id: int) -> list[StoredFeed]:
     return [_stored(row) for row in tx.execute(query)]
 
 
-def homes(tx: Transaction) -> dict[tuple[str, str], Path]:
-    """By the names of the profile that follows it, and of the agent."""
-    query = select(feeds, profiles.c.name).join_from(feeds, profiles)
-    return {(row.name, row.agent): _stored(row).feed.home for row in tx.execute(query)}
+def following(tx: Transaction, after: Followed | None, most: int) -> list[Followed]:
+    later = [tuple_(*feeds.primary_key) > (after.profile_id, after.agent)] if after else []
+    return [Followed(*row) for row in tx.execute(_FOLLOWED.where(*later).limit(most))]
+
+
+def never_read(tx: Transaction, most: int) -> list[Followed]:
+    untried = _FOLLOWED.where(feeds.c.read_at.is_(None), feeds.c.trouble.is_(None))
+    return [Followed(*row) for row in tx.execute(untried.limit(most))]
 
 
 def advance(
@@ -62,6 +86,13 @@ def advance(
     """`read_at` is given at the end of the store."""
     ended = {"read_at": read_at} if read_at else {}
     _set(tx, profile_id, agent, cursor=cursor, trouble=None, **ended)
+
+
+def note_unchanged(tx: Transaction, unchanged: Collection[Followed], now: datetime) -> None:
+    """A store that has not changed since it was read to its end is as good as read now."""
+    keys = tuple_(*feeds.primary_key).in_([(each.profile_id, each.agent) for each in unchanged])
+    read = (feeds.c.read_at < now, feeds.c.trouble.is_(None))
+    tx.execute(update(feeds).where(keys, *read).values(read_at=now))
 
 
 def note_trouble(tx: Transaction, profile_id: int, agent: str, trouble: Trouble) -> None:

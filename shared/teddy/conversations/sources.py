@@ -85,7 +85,9 @@ def get(
 ) -> dict[str, StoredSource]:
     """The sources with these ids, and all that these runs hold."""
     numbers = [int(id) for id in ids if id.isdecimal() and len(id) < 19]
-    query = select(sources).where(or_(sources.c.id.in_(numbers), sources.c.claimed_by.in_(held_by)))
+    query = select(sources).where(
+        or_(tx.among(sources.c.id, numbers), tx.among(sources.c.claimed_by, held_by))
+    )
     return {
         str(row.id): StoredSource(
             source_of(row), row.profile_id, row.claimed_by, bool(row.consumed_by)
@@ -103,12 +105,14 @@ def claim(tx: Transaction, claims: Mapping[str, Sequence[Source]]) -> None:
 
 def release(tx: Transaction, run_ids: Collection[str]) -> None:
     if run_ids:
-        tx.execute(update(sources).where(sources.c.claimed_by.in_(run_ids)).values(claimed_by=None))
+        tx.execute(
+            update(sources).where(tx.among(sources.c.claimed_by, run_ids)).values(claimed_by=None)
+        )
 
 
 def consume(tx: Transaction, run_ids: Collection[str]) -> None:
     if run_ids:
-        held = update(sources).where(sources.c.claimed_by.in_(run_ids))
+        held = update(sources).where(tx.among(sources.c.claimed_by, run_ids))
         tx.execute(held.values(consumed_by=sources.c.claimed_by, claimed_by=None))
 
 
@@ -140,7 +144,7 @@ def _backlogs(
             func.count().over(partition_by=sources.c.profile_id).label("total"),
         )
         .join_from(profiles, sources)
-        .where(profiles.c.id.in_(profile_ids), eligible)
+        .where(tx.among(profiles.c.id, profile_ids), eligible)
         .subquery()
     )
     query = (

@@ -2,7 +2,7 @@
 
 import sqlite3
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence, Sized
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from sqlalchemy import (
+    ColumnElement,
     Connection,
     CursorResult,
     Engine,
@@ -18,10 +19,12 @@ from sqlalchemy import (
     Row,
     Table,
     Update,
+    any_,
     bindparam,
     create_engine,
     event,
     func,
+    literal,
     make_url,
     select,
 )
@@ -70,6 +73,12 @@ class Transaction:
 
     def scalars(self, statement: Executable, values: Mapping[str, Any] | None = None) -> list[Any]:
         return list(self.execute(statement, values).scalars())
+
+    def among(self, column: ColumnElement[Any], values: Iterable[Any]) -> ColumnElement[bool]:
+        """`IN`, for a whole set. PostgreSQL takes one array, so the statement's text is fixed."""
+        if self.on_postgresql:
+            return column == any_(literal(list(values), postgresql.ARRAY(column.type)))
+        return column.in_(list(values))
 
     def insert(self, table: Table) -> Insert:
         """An insert that can say what to do on conflict."""

@@ -49,6 +49,8 @@ def by_profile(
     """The query selects a `profile_id`."""
     found: defaultdict[int, list[AnyRow]] = defaultdict(list)
     if profile_ids:
-        for row in tx.execute(query.where(query.selected_columns.profile_id.in_(profile_ids))):
+        for row in tx.execute(
+            query.where(tx.among(query.selected_columns.profile_id, profile_ids))
+        ):
             found[row.profile_id].append(row)
     return found

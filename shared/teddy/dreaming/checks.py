@@ -1,4 +1,4 @@
-"""Receipts, and whether the outbox, the mirrors and the pointers agree with them."""
+"""Whether the outbox, mirrors and pointers agree with the receipts, and the memos with them."""
 
 from collections.abc import Iterator
 from datetime import datetime
@@ -12,7 +12,8 @@ from teddy.db.database import Transaction
 from teddy.db.rows import AnyRow, finding, pages, wherever
 from teddy.dreaming.receipts import chains
 from teddy.dreaming.rules.handoffs import Mirror, confirms
-from teddy.dreaming.tables import handoffs, mirrors, pointers
+from teddy.dreaming.rules.memos import Did
+from teddy.dreaming.tables import handoffs, memos, mirrors, pointers
 from teddy.runs.rules.receipts import Chain
 from teddy.runs.tables import receipts
 
@@ -21,6 +22,7 @@ def findings(tx: Transaction) -> Iterator[Finding]:
     yield from _receipts(tx)
     yield from _handoffs(tx)
     yield from _pointers(tx)
+    yield from _memos(tx)
 
 
 def _receipts(tx: Transaction) -> Iterator[Finding]:
@@ -82,6 +84,24 @@ def _pointers(tx: Transaction) -> Iterator[Finding]:
         for row in page:
             if row.damaged or not _names(row, believed.get(row.run_id)):
                 yield finding(Problem.POINTER_BROKEN, pointers, row.profile_id, row.run_id)
+
+
+def _memos(tx: Transaction) -> Iterator[Finding]:
+    other = memos.alias()
+    raised_before = exists().where(
+        *(
+            other.c[name] == memos.c[name]
+            for name in ("profile_id", "entry_id", "first_day", "did")
+        ),
+        other.c.run_id < memos.c.run_id,
+        other.c.expires_at > tx.now(),
+        (other.c.day > other.c.last_day) == (memos.c.day > memos.c.last_day),
+    )
+    raised = memos.c.did == Did.RAISED
+    yield from wherever(tx, Problem.OCCASION_REPEATED, memos, raised, raised_before)
+
+    rehearsed = exists().where(memos.c.run_id == handoffs.c.run_id, memos.c.did == Did.REHEARSED)
+    yield from wherever(tx, Problem.REHEARSAL_SENT, handoffs, rehearsed)
 
 
 def _names(pointer: AnyRow, chain: Chain | None) -> bool:

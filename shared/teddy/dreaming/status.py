@@ -60,7 +60,9 @@ def _next_chance(profile: Profile, paused_until: datetime) -> datetime | None:
 
 def records(tx: Transaction, run_ids: Collection[str]) -> dict[str, Records]:
     outbox = handoffs.states(tx, run_ids)
-    damaged = tx.scalars(select(pointers.c.run_id).where(_DAMAGED, pointers.c.run_id.in_(run_ids)))
+    damaged = tx.scalars(
+        select(pointers.c.run_id).where(_DAMAGED, tx.among(pointers.c.run_id, run_ids))
+    )
     return {
         id: Records(outbox=outbox.get(id), pointer_damaged=id in damaged)
         for id in {*outbox, *damaged}

@@ -50,7 +50,7 @@ def records(tx: Transaction, run_ids: Collection[str]) -> dict[str, Records]:
             ),
             row.profile_id,
         )
-        for row in tx.execute(select(readings).where(readings.c.run_id.in_(run_ids)))
+        for row in tx.execute(select(readings).where(tx.among(readings.c.run_id, run_ids)))
     }
 
 

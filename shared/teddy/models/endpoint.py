@@ -1,13 +1,11 @@
 """Any OpenAI-compatible server: one answer a call, with a total deadline and a bounded reply."""
 
 import asyncio
-from collections.abc import AsyncIterator
 from datetime import timedelta
 from functools import cache
 from typing import Any, Self
 
 import httpx2
-import openai
 from pydantic_core import to_json
 
 from teddy.contracts.runs import Downtime, Fault
@@ -35,7 +33,8 @@ class Endpoint:
     def __init__(self, settings: Settings, dialect: Dialect | None = None) -> None:
         self._settings = settings
         self._dialect = dialect or Dialect()
-        self._idle_clients: list[openai.AsyncOpenAI] = []
+        self._url = _completions_url(settings)
+        self._idle_clients: list[httpx2.AsyncClient] = []
 
     async def __aenter__(self) -> Self:
         return self
@@ -45,7 +44,7 @@ class Endpoint:
 
     async def close(self) -> None:
         while self._idle_clients:
-            await self._idle_clients.pop().close()
+            await self._idle_clients.pop().aclose()
 
     async def ask(self, chat: Chat) -> Answer:
         """The model's answer, unparsed. Raises `CallFailed`."""
@@ -167,17 +166,17 @@ class Endpoint:
         # A call has a client to itself: a shared one looks at all its connections for each request.
         client = self._idle_clients.pop() if self._idle_clients else _client(self._settings)
         try:
-            return await client.post("/chat/completions", cast_to=bytes, content=to_json(request))
-        except openai.APIStatusError as error:
-            raise Refusal(error.status_code, error.response.text, error.response.headers) from None
-        except openai.APIConnectionError as error:
-            if isinstance(error.__cause__, CallFailed):
-                raise error.__cause__ from None
-            if isinstance(error.__cause__, httpx2.ConnectError | httpx2.ConnectTimeout):
-                raise _down(Downtime.UNREACHABLE) from None
+            async with client.stream("POST", self._url, content=to_json(request)) as response:
+                body = await _bounded(response)
+        except (httpx2.ConnectError, httpx2.ConnectTimeout):
+            raise _down(Downtime.UNREACHABLE) from None
+        except httpx2.RequestError:
             raise Refusal(None) from None
         finally:
             self._idle_clients.append(client)
+        if not response.is_success:
+            raise Refusal(response.status_code, body.decode(errors="replace"), response.headers)
+        return body
 
 
 def _down(cause: Downtime, refusal: Refusal | None = None) -> CallFailed:
@@ -192,40 +191,32 @@ def _usage(chat: Chat, reply: Reply) -> Usage:
     return Usage(reply.prompt_tokens, reply.reply_tokens)
 
 
-def _client(settings: Settings) -> openai.AsyncOpenAI:
-    url = httpx2.URL(str(settings.model_url))
+def _completions_url(settings: Settings) -> httpx2.URL:
+    base = httpx2.URL(str(settings.model_url))
+    return base.copy_with(path=f"{base.path.rstrip('/')}/chat/completions")
+
+
+def _client(settings: Settings) -> httpx2.AsyncClient:
     key = settings.model_api_key.get_secret_value() if settings.model_api_key else "none"
-    for_azure = {"api-key": key} if "api-version" in url.params else {}
-    return openai.AsyncOpenAI(
-        base_url=url.copy_with(query=None),
-        default_query=dict(url.params),
-        api_key=key,
-        max_retries=0,
+    headers = {
+        "Authorization": f"Bearer {key}",
+        "Content-Type": "application/json",
+        "Accept": "application/json",
+        "Accept-Encoding": "identity",
+        "User-Agent": "teddy",
+    }
+    is_azure = "api-version" in _completions_url(settings).params
+    return httpx2.AsyncClient(
+        headers=headers | ({"api-key": key} if is_azure else {}),
         timeout=httpx2.Timeout(None, connect=_CONNECT_SECONDS),
-        default_headers={"Accept-Encoding": "identity", **for_azure},
-        http_client=openai.DefaultAsyncHttpxClient(
-            verify=_trusted_authorities(),
-            follow_redirects=False,
-            event_hooks={"response": [_bound]},
-        ),
+        verify=_trusted_authorities(),
     )
 
 
-class _BoundedStream(httpx2.AsyncByteStream):
-    def __init__(self, stream: httpx2.AsyncByteStream) -> None:
-        self._stream = stream
-
-    async def __aiter__(self) -> AsyncIterator[bytes]:
-        left = REPLY_BYTES
-        async for chunk in self._stream:
-            if (left := left - len(chunk)) < 0:
-                raise CallFailed(Fault.MODEL_REPLY_TOO_LONG)
-            yield chunk
-
-    async def aclose(self) -> None:
-        await self._stream.aclose()
-
-
-async def _bound(response: httpx2.Response) -> None:
-    assert isinstance(response.stream, httpx2.AsyncByteStream)
-    response.stream = _BoundedStream(response.stream)
+async def _bounded(response: httpx2.Response) -> bytes:
+    body = bytearray()
+    async for chunk in response.aiter_bytes():
+        body += chunk
+        if len(body) > REPLY_BYTES:
+            raise CallFailed(Fault.MODEL_REPLY_TOO_LONG)
+    return bytes(body)

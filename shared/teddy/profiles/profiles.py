@@ -108,7 +108,7 @@ def get(tx: Transaction, name: str, *, lock: bool = False) -> Profile:
 
 def lock(tx: Transaction, ids: Collection[int]) -> dict[int, Profile]:
     """Always in the order of ids, so that two sets cannot deadlock."""
-    query = locking(select(profiles).where(profiles.c.id.in_(ids)).order_by(profiles.c.id))
+    query = locking(select(profiles).where(tx.among(profiles.c.id, ids)).order_by(profiles.c.id))
     return {row.id: _profile(row) for row in tx.execute(query)}
 
 

@@ -1,5 +1,6 @@
 """Turning a service's duty into Celery tasks."""
 
+import gc
 import os
 import signal
 import sys
@@ -18,7 +19,7 @@ from teddy.errors import TeddyError
 from teddy.logs import log
 from teddy.queues import Service, broker
 from teddy.queues.liveness import Liveness
-from teddy.runs import pulses
+from teddy.runs import jobs, pulses
 from teddy.runtime import Runtime
 from teddy.settings import load_settings
 
@@ -123,6 +124,13 @@ def _refuse_an_unusable_schema(**_: object) -> None:
         schema.check(runtime().db)
     except TeddyError as error:
         sys.exit(f"teddy: {error}")
+
+
+@signals.worker_init.connect
+def _load_the_jobs(**_: object) -> None:
+    """Now, so that no run waits for it. What is loaded stays, and the collector can pass it by."""
+    jobs.every()
+    gc.freeze()
 
 
 @signals.worker_init.connect

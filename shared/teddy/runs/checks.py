@@ -9,7 +9,7 @@ from teddy.contracts.feeds import Feed
 from teddy.contracts.findings import Finding, Problem
 from teddy.contracts.profile import ProfileSettings
 from teddy.contracts.runs import Fault, Reason, State
-from teddy.conversations.tables import feeds
+from teddy.conversations.tables import feeds, sources
 from teddy.db.database import Transaction
 from teddy.db.rows import each, finding, pages, wherever
 from teddy.db.tables import metadata
@@ -23,6 +23,7 @@ def findings(tx: Transaction) -> Iterator[Finding]:
         yield finding(Problem.SWITCHES_MISSING, switches, None, None)
     yield from _orphans(tx)
     yield from _settings(tx)
+    yield from _forgotten(tx)
     yield from _ledger(tx)
 
 
@@ -42,6 +43,15 @@ def _settings(tx: Transaction) -> Iterator[Finding]:
                 contract.model_validate_json(settings, extra="ignore", context={"extra": "ignore"})
             except ValidationError:
                 yield finding(Problem.SETTINGS_INVALID, table, profile_id, None)
+
+
+def _forgotten(tx: Transaction) -> Iterator[Finding]:
+    older = exists().where(
+        profiles.c.id == sources.c.profile_id,
+        profiles.c.forgotten_until > sources.c.arrived_at,
+        profiles.c.forgotten_until > sources.c.completed_at,
+    )
+    yield from wherever(tx, Problem.SOURCE_UNFORGOTTEN, sources, older)
 
 
 def _ledger(tx: Transaction) -> Iterator[Finding]:

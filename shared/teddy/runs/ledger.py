@@ -37,7 +37,7 @@ def enqueue(tx: Transaction, runs: Sequence[Execution], now: datetime) -> list[E
 
 
 def get(tx: Transaction, ids: Collection[str]) -> dict[str, Execution]:
-    return {run.id: run for run in _select(tx, executions.c.id.in_(ids))}
+    return {run.id: run for run in _select(tx, tx.among(executions.c.id, ids))}
 
 
 def outline(tx: Transaction, id: str) -> Execution | None:
@@ -50,7 +50,7 @@ def outline(tx: Transaction, id: str) -> Execution | None:
 
 
 def live(tx: Transaction, profile_ids: Collection[int]) -> list[Execution]:
-    return _select(tx, LIVE, executions.c.profile_id.in_(profile_ids))
+    return _select(tx, LIVE, tx.among(executions.c.profile_id, profile_ids))
 
 
 def live_ids(tx: Transaction, profile_id: int) -> list[str]:
@@ -129,7 +129,7 @@ def answers(tx: Transaction, ids: Collection[str]) -> dict[str, str]:
     """The only place that reads a stored answer."""
     if not ids:
         return {}
-    query = select(outputs.c.run_id, outputs.c.text).where(outputs.c.run_id.in_(ids))
+    query = select(outputs.c.run_id, outputs.c.text).where(tx.among(outputs.c.run_id, ids))
     return {row.run_id: row.text for row in tx.execute(query)}
 
 
@@ -143,7 +143,7 @@ def _step(
     if not ids:
         return set()
     fenced = update(executions).where(
-        executions.c.id.in_(list(ids)), executions.c.state == expected
+        tx.among(executions.c.id, ids), executions.c.state == expected
     )
     moved = set(tx.scalars(fenced.values(**values).returning(executions.c.id)))
     changes.note(tx, moved, now)

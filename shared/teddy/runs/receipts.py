@@ -22,7 +22,11 @@ def stored(tx: Transaction, run_ids: Collection[str]) -> defaultdict[str, list[S
     """Each run's revisions as they are in the database, oldest first and unverified."""
     found: defaultdict[str, list[StoredReceipt]] = defaultdict(list)
     if run_ids:
-        query = select(receipts).where(receipts.c.run_id.in_(run_ids)).order_by(receipts.c.revision)
+        query = (
+            select(receipts)
+            .where(tx.among(receipts.c.run_id, run_ids))
+            .order_by(receipts.c.revision)
+        )
         for row in tx.execute(query):
             found[row.run_id].append(StoredReceipt(**row._asdict()))
     return found

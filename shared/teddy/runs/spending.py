@@ -71,7 +71,7 @@ def settle(tx: Transaction, usage: Mapping[str, Usage]) -> None:
     if usage:
         at = func.coalesce(executions.c.started_at, executions.c.queued_at).label("at")
         known = select(executions.c.id.label("run_id"), *executions.c["profile_id", "job"], at)
-        runs = tx.execute(known.where(executions.c.id.in_(list(usage))))
+        runs = tx.execute(known.where(tx.among(executions.c.id, usage)))
         tx.upsert_all(model_calls, [run._asdict() | usage[run.run_id]._asdict() for run in runs])
 
 

@@ -54,7 +54,7 @@ def _gather(
     for job in jobs.every():
         if unknown := [id for id in run_ids if id not in records]:
             records |= job.records(tx, unknown)
-    answered = set(tx.scalars(select(outputs.c.run_id).where(outputs.c.run_id.in_(run_ids))))
+    answered = set(tx.scalars(select(outputs.c.run_id).where(tx.among(outputs.c.run_id, run_ids))))
     stored = receipts.stored(tx, [id for id in run_ids if not records.get(id, _NONE).batch])
 
     found = {}

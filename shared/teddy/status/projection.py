@@ -41,7 +41,7 @@ def current(tx: Transaction, run_ids: Collection[str]) -> dict[str, Entry]:
 def stored(tx: Transaction, run_ids: Collection[str]) -> dict[str, Entry]:
     """What it does say. The time is left out, since a damaged one could not even be read."""
     query = select(*(column for column in history.c if column is not history.c.at))
-    rows = tx.execute(query.where(history.c.run_id.in_(run_ids)))
+    rows = tx.execute(query.where(tx.among(history.c.run_id, run_ids)))
     return {row.run_id: row._asdict() for row in rows}
 
 

@@ -1,0 +1,92 @@
+"""Holds a simulated fleet's database against what its owners, model and agents saw."""
+
+from collections import Counter
+
+from teddy.ambient.tables import scenes
+from teddy.contracts.runs import Category, Reason
+from teddy.conversations.tables import sources
+from teddy.memory.reading.tables import readings, unread
+from teddy.memory.rules.retries import MOST_FAILURES
+from teddy.operations.validation import validate
+from teddy.runs.tables import executions
+from teddy.status.tables import history
+
+
+def recover(fleet):
+    """The faults stop, every deadline passes, and each owner says one more thing."""
+    fleet.faults.are_on = False
+    for name in fleet.names:
+        fleet.world.configure(name, timezone=None)  # No new slots.
+    for wait in ("20m", "3h", "21h", "21h"):
+        fleet.world.clock.advance(wait)
+        fleet.work()
+    for name in fleet.names:
+        fleet.talk(name)
+    fleet.work()
+
+
+def findings(fleet):
+    """How often each promise was broken."""
+    broken = _of_sources(fleet) | _of_messages(fleet) | _of_runs(fleet)
+    return {promise: count for promise, count in broken.items() if count}
+
+
+def _of_sources(fleet):
+    world = fleet.world
+    stored = world.rows(sources)
+    ids, texts = {str(row.id) for row in stored}, [row.user_text for row in stored]
+    proposed = [row.run_id for row in world.rows(scenes, scenes.c.kind == "proposal")]
+    in_scenes = [id for run in proposed for id in fleet.shown[run]]
+    consumed = {str(row.id) for row in stored if row.consumed_by}
+    done = world.rows(readings, readings.c.reason == Reason.SOURCES_READ)
+    read = [id for row in done for id in fleet.shown[row.run_id]]
+    set_aside = [str(r.source_id) for r in world.rows(unread, unread.c.failures >= MOST_FAILURES)]
+    return {
+        "an exchange was lost": len({*fleet.said} - {*texts}),
+        "an exchange was doubled": _repeats(texts),
+        "a source went into two scenes": _repeats(in_scenes),
+        "what is consumed is not what was imported": len(consumed ^ {*in_scenes}),
+        "a scene came from a wrong answer": len({*proposed} - fleet.answers.keys()),
+        "a source was read twice": _repeats(read + set_aside),
+        "a source was neither read nor set aside": len(ids - {*read, *set_aside}),
+    }
+
+
+def _of_messages(fleet):
+    delivered = fleet.world.rows(history, history.c.category == Category.DELIVERED)
+    return {
+        "a message was sent twice": _repeats([letter["run_id"] for letter in fleet.letters]),
+        "a message is not as written": sum(
+            letter["text"] != fleet.answers[letter["run_id"]]["message"] for letter in fleet.letters
+        ),
+        "what is delivered is not what was mirrored": len(
+            {row.run_id for row in delivered} ^ fleet.mirrored
+        ),
+    }
+
+
+def _of_runs(fleet):
+    world = fleet.world
+    shown = {row.run_id: row.category for row in world.rows(history)}
+    last = [world.scene(name) for name in fleet.names]
+    return {
+        "the model was asked twice for one run": _repeats(list(fleet.calls.elements())),
+        "a run is not in the history": len({r.id for r in world.rows(executions)} - shown.keys()),
+        "a run never ended": sum(
+            each in (Category.PENDING, Category.UNRESOLVED) for each in shown.values()
+        ),
+        "an owner got no new scene": sum(
+            (s.kind, s.as_of) != ("proposal", world.now) for s in last
+        ),
+        "validate found something": validate(world.runtime).total,
+    }
+
+
+def tally(fleet):
+    jobs = Counter(f"runs of {row.job}" for row in fleet.world.rows(executions))
+    seen = {"model calls": len(fleet.calls), "messages": len(fleet.letters)}
+    return Counter(runs=jobs.total(), faults=fleet.faults.counts.total(), **jobs, **seen)
+
+
+def _repeats(things):
+    return len(things) - len(set(things))
