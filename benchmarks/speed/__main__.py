@@ -11,7 +11,7 @@ from benchmarks.speed.stage import Servers
 from tests.support.servers import Postgres, Redis
 
 NAMES = [
-    *("cycles", "slots", "latency", "sweep", "reads", "crowd"),
+    *("cycles", "cycles_with_memory", "slots", "latency", "sweep", "following", "reads", "crowd"),
     *("imports", "reading", "recall", "flood", "idle"),
 ]
 

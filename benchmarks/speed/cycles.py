@@ -1,6 +1,5 @@
 """Whole scene cycles a second: claim, HTTP model call, import, projection."""
 
-import json
 import subprocess
 import sys
 from collections.abc import Callable
@@ -18,7 +17,6 @@ from benchmarks.speed.report import Report
 from benchmarks.speed.stage import FULL_SPEED, Servers, Stage, seconds_of, until
 from teddy.db.sets import SET_SIZE, split
 from teddy.queues import Service
-from tests.support.stand_ins import proposal
 
 
 class Shape(NamedTuple):
@@ -33,45 +31,55 @@ class Shape(NamedTuple):
         return f"{self.processes} x {self.workflows}, polling every {self.poll_seconds} s"
 
 
-_SHAPES = [
-    Shape(*each) for each in [(2, 2, 0.01), (2, 4, 0.05), (2, 8, 0.1), (2, 32, 0.25), (4, 4, 0.1)]
-]
+_SHAPES = {
+    1: [Shape(2, 2, 0.01), Shape(2, 4, 0.05), Shape(2, 8, 0.1), Shape(4, 4, 0.1)],
+    SET_SIZE: [Shape(2, 1, 0.01), Shape(2, 2, 0.05), Shape(2, 4, 0.1)],
+}
+"""By the profiles in a workflow."""
 
 
-def measure(servers: Servers, report: Report) -> None:
+def measure(servers: Servers, report: Report, *, memory: bool = False) -> None:
+    """With `memory` all sides file an answer's lore, and Teddy alone also reads and indexes."""
     count = report.size(5_000)
-    with model() as instant, model(lore=False) as without_lore:
-        tried = {}
-        for shape in _SHAPES:
-            tried[shape] = _dbos(servers, instant, count // 10, shape)
-            report.say(f"DBOS on a tenth, {shape}", tried[shape])
-        best = max(tried, key=tried.__getitem__)
-        teddy, _, _, dbos, *_ = report.medians(
+    counts = {1: report.size(500), SET_SIZE: count}
+    with model(lore=memory) as instant:
+
+        def dbos(set_size: int, shape: Shape, part: int = 1) -> float:
+            return _dbos(servers, instant, max(counts[set_size] // part, 1), set_size, shape)
+
+        best = {}
+        for set_size, shapes in _SHAPES.items():
+            tried = {shape: dbos(set_size, shape, part=3) for shape in shapes}
+            for shape, rate in tried.items():
+                report.say(f"DBOS on a third, sets of {set_size}, {shape}", rate)
+            best[set_size] = max(tried, key=tried.__getitem__)
+        teddy, single, batched, floor = report.medians(
             lambda: {
-                "Teddy, two proposal workers of 100 slots": _teddy(
-                    servers, instant, count, **FULL_SPEED
-                ),
-                "the same, with no lore to file": _teddy(
-                    servers, without_lore, count, **FULL_SPEED
-                ),
-                "Teddy, two of the default 16": _teddy(servers, instant, count),
-                f"DBOS, not batched, {best}": _dbos(servers, instant, count // 5, best),
-                "bare SQL, one profile a transaction": _bare(servers, instant, count // 5, 1),
-                "bare SQL, 50 a transaction": _bare(servers, instant, count, SET_SIZE),
+                "Teddy, two proposal workers of 100 slots": _teddy(servers, instant, count, memory),
+                "DBOS, a workflow a profile": dbos(1, best[1]),
+                "DBOS, a workflow a set": dbos(SET_SIZE, best[SET_SIZE]),
+                "bare SQL, a transaction a set": _bare(servers, instant, count // 2),
             }
         ).values()
-    report.at_least("Teddy against DBOS", teddy / dbos, 3)
+    report.at_least("Teddy against DBOS", teddy / single, 15)
+    report.at_least("Teddy against DBOS in sets", teddy / batched, 1)
+    report.at_least("% of bare SQL", 100 * teddy / floor, 40)
 
 
-def _teddy(servers: Servers, instant: Model, count: int, **settings: object) -> float:
-    with servers.stage(model_url=instant.url, **settings) as stage:
+def _teddy(servers: Servers, instant: Model, count: int, memory: bool) -> float:
+    reader = "embedded" if memory else "off"
+    with servers.stage(model_url=instant.url, memory_reader=reader, **FULL_SPEED) as stage:
         stage.populate(count)
         stage.serve("scheduler", "proposal", "proposal", "heartbeat", "status")
+        if memory:
+            stage.give_memory_a_backlog()
         stage.sql("UPDATE profiles SET ambient_due_at = now()")
-        return _rate(stage, count, partial(stage.runtime.nudge, Service.SCHEDULER))
+        rate = _rate(stage, count, partial(stage.runtime.nudge, Service.SCHEDULER))
+        assert not memory or stage.sql("SELECT count(*) FROM readings"), "Memory did not work"
+        return rate
 
 
-def _dbos(servers: Servers, instant: Model, count: int, shape: Shape) -> float:
+def _dbos(servers: Servers, instant: Model, count: int, set_size: int, shape: Shape) -> float:
     with servers.stage(model_url=instant.url) as stage, ExitStack() as stack:
         stage.populate(count)
         workers = []
@@ -86,7 +94,8 @@ def _dbos(servers: Servers, instant: Model, count: int, shape: Shape) -> float:
             stack.callback(worker.kill)
             worker.stdout.readline()
             workers.append(worker)
-        rival.enqueue(stage.database_url, range(1, count + 1))  # Not counted against it.
+        sets = split(range(1, count + 1), set_size)
+        rival.enqueue(stage.database_url, sets)  # Not counted against it.
         return _rate(stage, count, lambda: [worker.stdin.close() for worker in workers])
 
 
@@ -99,7 +108,7 @@ def _rate(stage: Stage, count: int, begin: Callable[[], object]) -> float:
     return count / (datetime.now(UTC) - began).total_seconds()
 
 
-def _bare(servers: Servers, instant: Model, count: int, set_size: int) -> float:
+def _bare(servers: Servers, instant: Model, count: int) -> float:
     """Records the statements of the cycles, and times only their replay, on one connection."""
     statements: list[tuple[str, object]] = []
     with servers.stage(model_url=instant.url) as stage:
@@ -108,11 +117,10 @@ def _bare(servers: Servers, instant: Model, count: int, set_size: int) -> float:
         with servers.twin(stage) as twin_url, psycopg.connect(twin_url) as twin:
             event.listen(db.engine, "before_cursor_execute", lambda *a: statements.append(a[2:4]))
             event.listen(db.engine, "commit", lambda _: statements.append(("COMMIT", None)))
-            for ids in split(range(1, count + 1), set_size):
+            for ids in split(range(1, count + 1), SET_SIZE):
                 with db.write() as tx:
                     calls = cycle.claim(settings, tx, ids)
-                packets = {call.run_id: json.loads(call.request.data) for call in calls}
-                answers = {id: json.dumps(proposal(packet)) for id, packet in packets.items()}
+                answers = {call.run_id: instant.answer(call.request) for call in calls}
                 with db.write() as tx:
                     cycle.publish(settings, tx, ids, answers)
                 with db.write() as tx:

@@ -14,6 +14,7 @@ from dataclasses import dataclass
 
 import httpx2
 
+from teddy.models.chat import Chat
 from tests.support.servers import eventually, free_port
 from tests.support.stand_ins import proposal, silence
 
@@ -21,6 +22,11 @@ from tests.support.stand_ins import proposal, silence
 @dataclass(frozen=True)
 class Model:
     url: str
+    lore: bool
+
+    def answer(self, chat: Chat) -> str:
+        """What the endpoint would say, without asking it."""
+        return _answer(chat.data, self.lore)
 
     def calls(self) -> list[tuple[float, float | None]]:
         return httpx2.get(f"{self.url}/calls", trust_env=False).json()
@@ -33,11 +39,18 @@ def model(seconds: float = 0, hanging_call: int = -1, *, lore: bool = True) -> I
     arguments = map(str, (port, seconds, hanging_call, int(lore)))
     with subprocess.Popen([sys.executable, "-m", __name__, *arguments]) as process:
         try:
-            served = Model(f"http://127.0.0.1:{port}/v1")
+            served = Model(f"http://127.0.0.1:{port}/v1", lore)
             eventually(lambda: not served.calls(), tolerating=httpx2.TransportError)
             yield served
         finally:
             process.kill()
+
+
+def _answer(question: str, lore: bool) -> str:
+    data = json.loads(question)
+    if "run_id" in data:
+        return json.dumps(silence(data))
+    return json.dumps(proposal(data) if lore else proposal(data, lore=[]))
 
 
 async def _serve(port: int, seconds: float, hanging_call: int, lore: bool) -> None:
@@ -45,14 +58,11 @@ async def _serve(port: int, seconds: float, hanging_call: int, lore: bool) -> No
 
     async def answer(request: bytes) -> bytes:
         calls.append(call := [time.time(), None])
-        data = json.loads(json.loads(request)["messages"][-1]["content"])
+        question = json.loads(request)["messages"][-1]["content"]
         await asyncio.sleep(3_600 if len(calls) == hanging_call else seconds)
         call[1] = time.time()
-        said = (
-            silence(data) if "run_id" in data else proposal(data, **({} if lore else {"lore": []}))
-        )
         usage = {"prompt_tokens": 900, "completion_tokens": 100}
-        choice = {"message": {"content": json.dumps(said)}}
+        choice = {"message": {"content": _answer(question, lore)}}
         return json.dumps({"choices": [choice], "usage": usage}).encode()
 
     async def converse(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:

@@ -1,10 +1,10 @@
-"""The cycle as a DBOS workflow a profile, taken from a DBOS queue. Run, it is a worker."""
+"""The cycle as a queued DBOS workflow, for one profile or a set. Run, it is a worker."""
 
 import sys
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-import openai
+import httpx2
 from dbos import DBOS, DBOSClient, SQLAlchemyDatasource
 from pydantic_core import to_json
 
@@ -17,10 +17,11 @@ from teddy.settings import load_settings
 _QUEUE = "cycles"
 
 
-def enqueue(database_url: str, profile_ids: Iterable[int]) -> None:
+def enqueue(database_url: str, sets: Iterable[Sequence[int]]) -> None:
+    """A workflow for each set of profile ids."""
     client = DBOSClient(system_database_url=database_url)
-    for profile_id in profile_ids:
-        client.enqueue({"workflow_name": "scene_cycle", "queue_name": _QUEUE}, profile_id)
+    for ids in sets:
+        client.enqueue({"workflow_name": "scene_cycle", "queue_name": _QUEUE}, list(ids))
     client.destroy()
 
 
@@ -31,42 +32,43 @@ def _work(concurrency: int, poll_seconds: float) -> None:
     DBOS(config={"name": "rival", "system_database_url": url, "log_level": "ERROR"})
     source = SQLAlchemyDatasource.create(url, {"pool_size": concurrency})
     transaction = source.transaction(isolation_level="READ COMMITTED")
-    model = openai.OpenAI(base_url=str(settings.model_url), api_key="none", max_retries=0)
+    model = httpx2.Client(base_url=str(settings.model_url), trust_env=False)
 
     def tx() -> Transaction:
         return Transaction(source.sql_session().connection(), None)
 
-    @transaction
-    def claim(profile_id: int) -> Call:
-        return cycle.claim(settings, tx(), [profile_id])[0]
-
-    @DBOS.step()
-    def ask(chat: Chat) -> str:
+    def answer(chat: Chat) -> str:
         schema = {"name": chat.name, "strict": True, "schema": chat.schema}
         request = {
             "model": settings.model,
-            "messages": [
-                {"role": "system", "content": chat.instructions},
-                {"role": "user", "content": chat.data},
-            ],
+            "messages": chat.messages,
             "response_format": {"type": "json_schema", "json_schema": schema},
         }
-        reply = model.post("/chat/completions", cast_to=object, content=to_json(request))
+        reply = model.post("chat/completions", content=to_json(request)).json()
         return reply["choices"][0]["message"]["content"]
 
     @transaction
-    def publish(profile_id: int, run_id: str, answer: str) -> None:
-        cycle.publish(settings, tx(), [profile_id], {run_id: answer})
+    def claim(profile_ids: list[int]) -> list[Call]:
+        return cycle.claim(settings, tx(), profile_ids)
+
+    @DBOS.step()
+    def ask(calls: list[Call]) -> dict[str, str]:
+        """One step for the whole set, so that DBOS stores one checkpoint."""
+        return {call.run_id: answer(call.request) for call in calls}
 
     @transaction
-    def project(run_id: str) -> None:
-        cycle.project(tx(), [run_id])
+    def publish(profile_ids: list[int], answers: dict[str, str]) -> None:
+        cycle.publish(settings, tx(), profile_ids, answers)
+
+    @transaction
+    def project(run_ids: list[str]) -> None:
+        cycle.project(tx(), run_ids)
 
     @DBOS.workflow(name="scene_cycle")
-    def scene_cycle(profile_id: int) -> None:
-        call = claim(profile_id)
-        publish(profile_id, call.run_id, ask(call.request))
-        project(call.run_id)
+    def scene_cycle(profile_ids: list[int]) -> None:
+        answers = ask(claim(profile_ids))
+        publish(profile_ids, answers)
+        project(list(answers))
 
     DBOS.launch()
     print("launched", flush=True)

@@ -63,7 +63,19 @@ class Stage:
         )
         self.copy(tables.conversations.sessions, count - 1, **own)
         self.copy(tables.conversations.sources, count - 1, **own | theirs)
+        self.sql("UPDATE reading_turns SET due_at = NULL")
+        self.sql("UPDATE indexes SET due_at = NULL")
         self.settle()
+
+    def give_memory_a_backlog(self) -> None:
+        """Every source of `populate` is to be read and indexed, from now."""
+        times = self.sql("SELECT count(*) - 1 FROM profiles")
+        own = {"profile_id": "n + 1"}
+        self.copy(tables.reading.unread, times, **own, source_id=f"source_id + n * {SOURCES}")
+        self.copy(tables.index.source_index, times, **own, id=f"id + n * {SOURCES}")
+        for turns in (tables.reading.reading_turns, tables.index.indexes):
+            self.copy(turns, times, **own)
+            self.sql(f"UPDATE {turns.name} SET due_at = now()")
 
     def copy(self, table: Table, times: int, **expressions: str) -> None:
         """Copies all rows so many times. An expression may use `n`, the copy's number."""

@@ -72,9 +72,8 @@ class Watcher:
         now, interval = self._runtime.db.now(), self._runtime.settings.sweep_interval
         unchanged = []
         for feed in self._to_look_at.take():
-            signature = _signature(
-                feed
-            )  # Before reading, so that a write in between is not missed.
+            # Before reading, so that a write in between is not missed.
+            signature = _signature(feed)
             seen = self._last_round.get(feed)
             is_due = seen and abs(now - seen.at) >= interval
             if not seen or seen.signature != signature or (is_due and not seen.caught_up):

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from teddy.ambient.rules.proposals import read_proposal
 from teddy.contracts.ambient import Packet, Source
-from teddy.contracts.values import digest
+from teddy.contracts.values import canonical, digest
 from teddy.models.chat import within
 from tests.support.stand_ins import SCENE, proposal
 
@@ -85,6 +85,12 @@ def test_a_digest_is_sha256_over_canonical_json():
 
     assert digest({}) == of_empty_object
     assert digest({"b": 1.0, "a": "é"}) == digest({"a": "\u00e9", "b": 1})
+
+
+@given(st.text(min_size=1), st.text(min_size=1))
+def test_a_packet_is_written_in_the_canonical_form(user, assistant):
+    packet = Packet(execution_id="run-1", sources=(source(1, user, assistant),))
+    assert packet.canonical() == canonical(packet.model_dump(mode="json"))
 
 
 @given(st.lists(st.tuples(st.integers(1, 2_000), st.integers(1, 2_000)), min_size=1, max_size=20))

@@ -1,0 +1,68 @@
+"""One sweep of every service, with nothing new, when each profile follows a Hermes home."""
+
+import shutil
+import statistics
+import tempfile
+from contextlib import ExitStack
+from pathlib import Path
+
+from benchmarks.speed.report import Report
+from benchmarks.speed.stage import Servers, Stage, seconds_of
+from teddy.contracts.feeds import Feed
+from teddy.db import tables
+from teddy.operations import feeds
+from teddy.queues import Service
+from teddy.queues.worker import sweep_once
+from teddy_cli.workers import duty
+from teddy_intake.watcher import LOOKED_AT_ONCE, Watcher
+from tests.support.hermes_store import HermesStore
+
+
+def measure(servers: Servers, report: Report) -> None:
+    with ExitStack() as stack:
+        fleets = {}
+        for count in map(report.size, (100, 10_000)):
+            stage = stack.enter_context(servers.stage())
+            _follow(stage, count, Path(stack.enter_context(tempfile.TemporaryDirectory())))
+            fleets[count] = stage, _caught_up(stage, count)
+        few, many = report.medians(
+            lambda: {f"a sweep, {n:,} homes, ms": _sweep(stage) for n, (stage, _) in fleets.items()}
+        ).values()
+        report.medians(
+            lambda: {
+                f"a look for changes, {n:,} homes, ms": _milliseconds(watcher.look)
+                for n, (_, watcher) in fleets.items()
+            }
+        )
+    report.at_most("a hundred times the homes", many / few, 2)
+
+
+def _follow(stage: Stage, count: int, folder: Path) -> None:
+    """Each profile has a home of its own, whose conversation has been taken in."""
+    stage.populate(count)
+    with HermesStore(first := folder / "home-0") as store:
+        store.session("cli").talk("What should I cook tonight?")
+    for n in range(1, count):
+        shutil.copytree(first, folder / f"home-{n}")
+    feeds.follow(stage.runtime, "default", Feed(home=first))
+    Watcher(stage.runtime).sweep()
+    moved = "replace(settings, 'home-0', 'home-' || n)"
+    stage.copy(tables.conversations.feeds, count - 1, profile_id="n + 1", settings=moved)
+    stage.sql("UPDATE profiles SET ambient_due_at = NULL")
+    stage.settle()
+
+
+def _caught_up(stage: Stage, count: int) -> Watcher:
+    watcher = Watcher(stage.runtime)
+    for _ in range(0, count, LOOKED_AT_ONCE):
+        watcher.look()
+    assert stage.sql("SELECT count(*) FROM feeds WHERE trouble IS NULL") == count
+    return watcher
+
+
+def _sweep(stage: Stage) -> float:
+    return _milliseconds(lambda: [sweep_once(duty(each), stage.runtime) for each in Service])
+
+
+def _milliseconds(work) -> float:
+    return 1_000 * statistics.median(seconds_of(work) for _ in range(11))
