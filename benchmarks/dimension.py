@@ -9,10 +9,11 @@ import psutil
 
 from teddy.contracts.scene import Metrics, Scene, SceneKind, SceneState, SceneView
 from teddy_web.dimension import draw
+from teddy_web.dimension.drawing import SPELL_STARTS
 from tests.support.browser import STILL, chromium
 
 NOW = datetime.now(UTC)
-SECONDS = 4
+SECONDS = 6
 
 
 def fresh(categories: str, level: int) -> SceneView:
@@ -42,22 +43,35 @@ def browser_seconds() -> float:
     return sum(sum(child.cpu_times()[:2]) for child in children if "chrom" in child.name())
 
 
-def share_of_a_core() -> float:
+def cost_of_a_span() -> float:
     before = browser_seconds()
     time.sleep(SECONDS)
-    return (browser_seconds() - before) / SECONDS
+    return browser_seconds() - before
+
+
+def spell_and_rest(page, svg: bytes) -> tuple[float, float]:
+    """Processor seconds of the span that holds the first spell, and of the next."""
+    page.goto("about:blank")
+    source = f"data:image/svg+xml;base64,{base64.b64encode(svg).decode()}"
+    page.set_content(f'<img width="960" src="{source}">')
+    return cost_of_a_span(), cost_of_a_span()
 
 
 def main() -> None:
+    turn = SPELL_STARTS[1]
     for name, (view, flags) in CASES.items():
-        svg = draw(view, NOW).encode()
-        with chromium("--disable-gpu", *flags) as browser:
-            source = f"data:image/svg+xml;base64,{base64.b64encode(svg).decode()}"
+        with chromium(*flags) as browser:
             page = browser.new_page(reduced_motion="null")
-            page.set_content(f'<img width="960" src="{source}">')
-            time.sleep(SECONDS)
-            share = statistics.median(share_of_a_core() for _ in range(3))
-        print(f"{name}: {share:.0%} of a core, {len(svg) // 1000} kB")
+            time.sleep(SECONDS)  # The browser's own start is over by then.
+            # Each sample is another picture to the browser, which would go on with a cached one.
+            pictures = [f"{draw(view, NOW)}<!--{n}-->".encode() for n in range(3)]
+            samples = [spell_and_rest(page, svg) for svg in pictures]
+        spell, rest = map(statistics.median, zip(*samples, strict=True))
+        share = (spell + rest * (turn / SECONDS - 1)) / turn
+        print(
+            f"{name}: a spell {spell:.2f} s, at rest {rest / SECONDS:.1%} of a core,"
+            f" {share:.1%} over the first {turn} s, {len(pictures[0]) // 1000} kB"
+        )
 
 
 if __name__ == "__main__":

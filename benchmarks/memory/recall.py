@@ -7,7 +7,8 @@ FOLDER has a folder for each conversation, with `messages.jsonl` as `teddy impor
 import argparse
 import json
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import datetime, timedelta
 from pathlib import Path
 from statistics import fmean
@@ -27,6 +28,8 @@ ENCODERS = ("english", "multilingual", "none")
 
 Score = tuple[bool, float]
 """Whether the best source lies in a session with evidence; the share of it in the best ten."""
+Ask = Callable[[str], list[str]]
+"""From a question to the ids of the messages in its ten best sources, the best first."""
 
 
 def settings_for(home: str, encoder: str) -> Settings:
@@ -42,22 +45,35 @@ def lines(file: Path) -> list[dict]:
 def score(settings: Settings, url: str, folder: Path) -> Iterator[Score]:
     """The questions are asked a day after the last message."""
     said = [Message(**line) for line in lines(folder / "messages.jsonl")]
+    with recalling(settings, url, folder.name, said) as ask:
+        for line in lines(folder / "questions.jsonl"):
+            yield mark(said, ask(line["question"]), line["evidence"])
+
+
+def mark(said: list[Message], found: list[str], evidence: list[str]) -> Score:
+    session_of = {message.id: message.session for message in said}
+    first = bool(found) and session_of[found[0]] in {session_of.get(id) for id in evidence}
+    return first, len({*evidence} & {*found}) / len({*evidence})
+
+
+@contextmanager
+def recalling(settings: Settings, url: str, number: str, said: list[Message]) -> Iterator[Ask]:
+    """Takes a conversation in and indexes it."""
     now = max(message.at for message in said) + timedelta(days=1)
     runtime = Runtime(settings, Database(url, lambda: now), lambda *_: None)
     schema.migrate(runtime.db)
-    profiles.put(runtime, name := f"locomo-{folder.name}", {})
+    profiles.put(runtime, name := f"locomo-{number}", {})
     messages.post(runtime, name, said)
     while indexing.step(runtime.db, encoders.for_memory(settings, fetch=True)):
         pass
 
-    session_of = {message.id: message.session for message in said}
     within = exchanges(said)
-    for line in lines(folder / "questions.jsonl"):
-        found = recall.recall(runtime, name, Query(query=line["question"], limit=10)).sources
-        ids = [id for source in found for id in within[source.completed_at]]
-        evidence = set(line["evidence"])
-        first = bool(ids) and session_of[ids[0]] in {session_of.get(id) for id in evidence}
-        yield first, len(evidence.intersection(ids)) / len(evidence)
+
+    def ask(question: str) -> list[str]:
+        found = recall.recall(runtime, name, Query(query=question, limit=10)).sources
+        return [id for source in found for id in within[source.completed_at]]
+
+    yield ask
     runtime.db.close()
 
 

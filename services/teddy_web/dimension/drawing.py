@@ -8,6 +8,10 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from teddy.contracts.scene import SceneKind, SceneState, SceneView
 from teddy_web.dimension.words import describe
 
+SPELL_SECONDS = 3.2
+SPELL_STARTS = [60 * n + 4 * n * n for n in range(24)]
+"""The picture moves for a spell at each of these seconds, ever more rarely, for about an hour."""
+
 # In this order, since each draws with the ones before it.
 _KIT = ("palette.svg", "pen.svg", "light.svg", "furniture.svg", "nature.svg", "bear.svg")
 
@@ -24,6 +28,8 @@ def draw(view: SceneView, now: datetime) -> str:
         fallback=view.kind is SceneKind.FALLBACK,
         never_woken=view.state is SceneState.NONE,
         lease_left=lease_left,
+        spell=SPELL_SECONDS,
+        spell_starts=SPELL_STARTS,
         description=describe(view),
     )
 
