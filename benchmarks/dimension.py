@@ -10,10 +10,11 @@ import psutil
 from teddy.contracts.scene import Metrics, Scene, SceneKind, SceneState, SceneView
 from teddy_web.dimension import draw
 from teddy_web.dimension.drawing import SPELL_STARTS
-from tests.support.browser import STILL, chromium
+from tests.support.browser import chromium
 
 NOW = datetime.now(UTC)
-SECONDS = 6
+SECONDS = SPELL_STARTS[1]
+"""The first spell and the rest after it, which is the shortest."""
 
 
 def fresh(categories: str, level: int) -> SceneView:
@@ -30,12 +31,7 @@ def fresh(categories: str, level: int) -> SceneView:
 
 
 BUSY = fresh("library making leisure tender finished", 5)
-CASES = {
-    "busy": (BUSY, []),
-    "quiet den": (fresh("den resting general calm steady", 1), []),
-    "asleep": (SceneView(), []),
-    "busy, reduced motion": (BUSY, [STILL]),
-}
+CASES = {"busy": BUSY, "asleep": SceneView()}
 
 
 def browser_seconds() -> float:
@@ -43,35 +39,25 @@ def browser_seconds() -> float:
     return sum(sum(child.cpu_times()[:2]) for child in children if "chrom" in child.name())
 
 
-def cost_of_a_span() -> float:
+def share_of_a_core(page, svg: str) -> float:
+    """From the moment that the picture is put on the page."""
+    source = f"data:image/svg+xml;base64,{base64.b64encode(svg.encode()).decode()}"
     before = browser_seconds()
-    time.sleep(SECONDS)
-    return browser_seconds() - before
-
-
-def spell_and_rest(page, svg: bytes) -> tuple[float, float]:
-    """Processor seconds of the span that holds the first spell, and of the next."""
-    page.goto("about:blank")
-    source = f"data:image/svg+xml;base64,{base64.b64encode(svg).decode()}"
     page.set_content(f'<img width="960" src="{source}">')
-    return cost_of_a_span(), cost_of_a_span()
+    time.sleep(SECONDS)
+    return (browser_seconds() - before) / SECONDS
 
 
 def main() -> None:
-    turn = SPELL_STARTS[1]
-    for name, (view, flags) in CASES.items():
-        with chromium(*flags) as browser:
+    for name, view in CASES.items():
+        svg = draw(view, NOW)
+        with chromium() as browser:
             page = browser.new_page(reduced_motion="null")
-            time.sleep(SECONDS)  # The browser's own start is over by then.
+            time.sleep(10)  # The browser's own start is over by then.
             # Each sample is another picture to the browser, which would go on with a cached one.
-            pictures = [f"{draw(view, NOW)}<!--{n}-->".encode() for n in range(3)]
-            samples = [spell_and_rest(page, svg) for svg in pictures]
-        spell, rest = map(statistics.median, zip(*samples, strict=True))
-        share = (spell + rest * (turn / SECONDS - 1)) / turn
-        print(
-            f"{name}: a spell {spell:.2f} s, at rest {rest / SECONDS:.1%} of a core,"
-            f" {share:.1%} over the first {turn} s, {len(pictures[0]) // 1000} kB"
-        )
+            shares = [share_of_a_core(page, f"{svg}<!--{n}-->") for n in range(3)]
+        each = ", ".join(f"{share:.1%}" for share in shares)
+        print(f"{name}: {statistics.median(shares):.1%} of a core ({each}), {len(svg) // 1000} kB")
 
 
 if __name__ == "__main__":

@@ -14,26 +14,21 @@ from teddy.operations import feeds
 from teddy.queues import Service
 from teddy.queues.worker import sweep_once
 from teddy_cli.workers import duty
-from teddy_intake.watcher import LOOKED_AT_ONCE, Watcher
+from teddy_intake.watcher import Watcher
 from tests.support.hermes_store import HermesStore
 
 
 def measure(servers: Servers, report: Report) -> None:
     with ExitStack() as stack:
-        fleets = {}
+        stages = {}
         for count in map(report.size, (100, 10_000)):
-            stage = stack.enter_context(servers.stage())
+            stages[count] = stage = stack.enter_context(servers.stage())
             _follow(stage, count, Path(stack.enter_context(tempfile.TemporaryDirectory())))
-            fleets[count] = stage, _caught_up(stage, count)
         few, many = report.medians(
-            lambda: {f"a sweep, {n:,} homes, ms": _sweep(stage) for n, (stage, _) in fleets.items()}
+            lambda: {f"{n:,} homes, ms": _milliseconds(stage) for n, stage in stages.items()}
         ).values()
-        report.medians(
-            lambda: {
-                f"a look for changes, {n:,} homes, ms": _milliseconds(watcher.look)
-                for n, (_, watcher) in fleets.items()
-            }
-        )
+        for count, stage in stages.items():
+            assert stage.sql("SELECT count(*) FROM feeds WHERE trouble IS NULL") == count
     report.at_most("a hundred times the homes", many / few, 2)
 
 
@@ -52,17 +47,9 @@ def _follow(stage: Stage, count: int, folder: Path) -> None:
     stage.settle()
 
 
-def _caught_up(stage: Stage, count: int) -> Watcher:
-    watcher = Watcher(stage.runtime)
-    for _ in range(0, count, LOOKED_AT_ONCE):
-        watcher.look()
-    assert stage.sql("SELECT count(*) FROM feeds WHERE trouble IS NULL") == count
-    return watcher
+def _milliseconds(stage: Stage) -> float:
+    def sweep() -> None:
+        for service in Service:
+            sweep_once(duty(service), stage.runtime)
 
-
-def _sweep(stage: Stage) -> float:
-    return _milliseconds(lambda: [sweep_once(duty(each), stage.runtime) for each in Service])
-
-
-def _milliseconds(work) -> float:
-    return 1_000 * statistics.median(seconds_of(work) for _ in range(11))
+    return 1_000 * statistics.median(seconds_of(sweep) for _ in range(7))

@@ -9,7 +9,7 @@ from teddy.contracts.scene import SceneKind, SceneState, SceneView
 from teddy_web.dimension.words import describe
 
 SPELL_SECONDS = 3.2
-SPELL_STARTS = [60 * n + 4 * n * n for n in range(24)]
+SPELL_STARTS = [80 * n + 3 * n * n for n in range(24)]
 """The picture moves for a spell at each of these seconds, ever more rarely, for about an hour."""
 
 # In this order, since each draws with the ones before it.
