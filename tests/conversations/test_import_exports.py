@@ -115,7 +115,11 @@ def test_chatgpt_honours_do_not_remember(tmp_path):
     assert (result.messages, result.reasons) == ([], {"do_not_remember": 1})
 
 
-@pytest.mark.parametrize(("started", "at"), [(EARLIER.timestamp(), EARLIER), (None, UNDATED)])
+@pytest.mark.parametrize(
+    ("started", "at"),
+    [(EARLIER.timestamp(), EARLIER), (None, UNDATED)],
+    ids=["conversation has a time", "nothing has a time"],
+)
 def test_chatgpt_takes_nulls(tmp_path, started, at):
     nulls = {"create_time": None, "metadata": None, "status": None, "recipient": None}
     said = [chatgpt_message(role, "x", **nulls) for role in ("user", "assistant")]
