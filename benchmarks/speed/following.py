@@ -29,6 +29,7 @@ def measure(servers: Servers, report: Report) -> None:
         ).values()
         for count, stage in stages.items():
             assert stage.sql("SELECT count(*) FROM feeds WHERE trouble IS NULL") == count
+            assert stage.sql("SELECT count(*) FROM executions") == 0, "something was new"
     report.at_most("a hundred times the homes", many / few, 2)
 
 
@@ -43,6 +44,7 @@ def _follow(stage: Stage, count: int, folder: Path) -> None:
     Watcher(stage.runtime).sweep()
     moved = "replace(settings, 'home-0', 'home-' || n)"
     stage.copy(tables.conversations.feeds, count - 1, profile_id="n + 1", settings=moved)
+    stage.sql("DELETE FROM sources")  # Or Ambient would have something to do.
     stage.sql("UPDATE profiles SET ambient_due_at = NULL")
     stage.settle()
 
