@@ -10,7 +10,7 @@ from benchmarks.speed.report import Report
 from benchmarks.speed.stage import Servers, Stage, seconds_of
 from teddy.contracts.feeds import Feed
 from teddy.db import tables
-from teddy.operations import feeds
+from teddy.operations import feeds, profiles
 from teddy.queues import Service
 from teddy.queues.worker import sweep_once
 from teddy_cli.workers import duty
@@ -34,18 +34,17 @@ def measure(servers: Servers, report: Report) -> None:
 
 
 def _follow(stage: Stage, count: int, folder: Path) -> None:
-    """Each profile has a home of its own, whose conversation has been taken in."""
-    stage.populate(count)
+    """Each profile has a home of its own, read to its end. Its talk is too old to be taken in."""
+    profiles.put(stage.runtime, "default", {})
+    stage.copy(tables.profiles.profiles, count - 1, id="n + 1", name="'owner-' || n")
     with HermesStore(first := folder / "home-0") as store:
         store.session("cli").talk("What should I cook tonight?")
     for n in range(1, count):
         shutil.copytree(first, folder / f"home-{n}")
-    feeds.follow(stage.runtime, "default", Feed(home=first))
+    feeds.follow(stage.runtime, "default", Feed(home=first, since=stage.runtime.db.now()))
     Watcher(stage.runtime).sweep()
     moved = "replace(settings, 'home-0', 'home-' || n)"
     stage.copy(tables.conversations.feeds, count - 1, profile_id="n + 1", settings=moved)
-    stage.sql("DELETE FROM sources")  # Or Ambient would have something to do.
-    stage.sql("UPDATE profiles SET ambient_due_at = NULL")
     stage.settle()
 
 
