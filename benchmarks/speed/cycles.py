@@ -102,7 +102,7 @@ def _dbos(servers: Servers, instant: Model, count: int, set_size: int, shape: Sh
 def _rate(stage: Stage, count: int, begin: Callable[[], object]) -> float:
     """From the first row in the ledger to the last in the history."""
     begin()
-    published = "SELECT count(*) FROM history WHERE category = 'published'"
+    published = "SELECT count(*) FROM history WHERE job = 'ambient' AND category = 'published'"
     until(lambda: stage.sql(published) == count)
     began = stage.sql("SELECT min(queued_at) FROM executions")
     return count / (datetime.now(UTC) - began).total_seconds()

@@ -113,8 +113,7 @@ class Servers:
 
     @contextmanager
     def stage(self, **settings: object) -> Iterator[Stage]:
-        """An empty database. Settings are for the workers. Memory is measured apart."""
-        settings = {"memory_reader": "off"} | settings
+        """An empty database. Settings are for the workers."""
         database = self.postgres.create()
         self.redis.client.flushall()
         urls = {"database_url": self.postgres.url(database), "broker_url": self.redis.url}
