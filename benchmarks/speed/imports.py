@@ -32,7 +32,7 @@ def _import(servers: Servers, megabytes: int) -> dict[str, float]:
     with tempfile.NamedTemporaryFile(suffix=".json") as file, servers.stage() as stage:
         sources = _write_export(Path(file.name), megabytes) * _EXCHANGES
         began, peak = time.perf_counter(), 0
-        process = stage.cluster.start("teddy", "import", file.name, "--json")
+        process = stage.cluster.start("teddy", "import", file.name, "--json", "--no-wait")
         watched = psutil.Process(process.pid)
         while process.poll() is None:
             peak = max(peak, watched.memory_info().rss)
