@@ -342,7 +342,8 @@ class Machine(RuleBasedStateMachine):
     def every_profile_is_served_again(self):
         self._recover(["3d"])
         for name in PROFILES:
-            self.world.configure(name, timezone="UTC")
+            # A slot that fell due meanwhile would send the message in place of this run.
+            self.world.configure(name, timezone="UTC", dreaming={"schedule": "0 0 29 2 *"})
             self.talk(name, session="at last")
             run_id, spoke_at = runs.run_dreaming(self.runtime, name), self.world.now
             self.world.settle()
