@@ -89,7 +89,7 @@ class Machine(RuleBasedStateMachine):
         self.world, self.runtime, self.crashes = world, world.runtime, Crashes(world.db)
         self.asked, self.in_flight, self.posted = {}, [], []
         self.taken, self.mirrored, self.damaged = [], set(), set()
-        self.scenes, self.consumers = {}, {}
+        self.scenes, self.consumers, self.damaged_profiles = {}, {}, set()
         self.reply, self.backup = "ok", None
 
         world.receiver.respond = self._receive
@@ -321,10 +321,11 @@ class Machine(RuleBasedStateMachine):
         for name in PROFILES:
             self.world.configure(name, timezone=None)  # No new slots.
         self._recover()
+        gated = self._gated_by_damage()
         for id, item in self._all_items().items():
             assert item.category is not Category.PENDING, f"{item.reason} for ever"
             if item.category is Category.UNRESOLVED:
-                assert id in self.damaged, f"{item.reason} with no damage"
+                assert id in self.damaged | gated, f"{item.reason} with no damage"
             if id in self.mirrored - self.damaged:
                 assert item.category is Category.DELIVERED, f"mirrored, but {item.reason}"
 
@@ -332,7 +333,7 @@ class Machine(RuleBasedStateMachine):
             self.resolve(name)
         self.world.sweep()
         items = self._all_items()
-        assert not [each for each in items.values() if each.reason in EXITS], "the exit is shut"
+        assert {id for id in items if items[id].reason in EXITS} <= gated, "the exit is shut"
         for name in PROFILES:
             for shown in status.history(self.runtime, name, limit=100).items:
                 assert shown.run_id in self.damaged or shown == items[shown.run_id]
@@ -406,7 +407,19 @@ class Machine(RuleBasedStateMachine):
         latest = _pick([id for id, asked in self.asked.items() if asked.work is work], 0)
         for run_id in set(latest) - self.damaged:
             self.damaged.add(run_id)
+            rows = self.world.rows(executions, executions.c.id == run_id)
+            self.damaged_profiles |= {row.profile_id for row in rows}
             self.world.execute(statement(run_id))
+
+    def _gated_by_damage(self):
+        """Runs that an earlier handoff's damage stopped at the gate. They end with its reason."""
+        rows = self.world.rows(executions, executions.c.profile_id.in_(self.damaged_profiles))
+        unasked = self._items(row.id for row in rows if row.id not in self.asked)
+        return {
+            id
+            for id, item in unasked.items()
+            if item.reason is Reason.RECEIPT_INTEGRITY_FAILURE and item.closed_at
+        }
 
     def _taken_ids(self):
         return [letter["run_id"] for letter in self.taken]

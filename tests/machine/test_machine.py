@@ -75,6 +75,13 @@ def test_no_damage_to_a_handoff_silences_a_profile_for_ever(new_machine, how):
     machine.teardown()
 
 
+def test_a_run_that_damage_stops_at_the_gate_leaves_the_exit_open(new_machine):
+    machine = new_machine()
+    machine.damage_a_handoff("default", "sent", "receipts altered")
+    machine.begin_run("default", "dreaming")
+    machine.teardown()
+
+
 @pytest.mark.parametrize("how", damage.OF_A_BATCH)
 def test_no_damage_to_a_batch_stops_the_scenes_for_ever(new_machine, how):
     machine = new_machine()
