@@ -13,7 +13,7 @@ import pytest
 from teddy.queues import Service
 from tests.support.servers import eventually, free_port
 from tests.support.stand_ins import Reply, draft, proposal
-from tests.support.world import message
+from tests.support.world import NO_SLOTS, message
 
 MARK = "canary"
 KEY = base64.b64encode(f"{MARK}-signing-key-of-the-hook".encode()).decode()
@@ -89,7 +89,7 @@ def misbehave(model, receiver):
 
 def live(cluster, receiver):
     channel = {"kind": "webhook", "url": f"{receiver.url}?{MARK}", "secret": f"whsec_{KEY}"}
-    dreaming = {"schedule": "0 0 29 2 *", "quiet_hours": None, "idle_for": 0, "channel": channel}
+    dreaming = {"schedule": NO_SLOTS, "quiet_hours": None, "idle_for": 0, "channel": channel}
     for name in OUTCOMES:
         cluster.put(name, timezone="UTC", dreaming=dreaming | {"instructions": VOICE})
         cluster.talk(1, name, user=f"{MARK} question {name}", assistant=f"{MARK} reply", **CHAT)

@@ -10,6 +10,7 @@ import pytest
 
 from tests.support.servers import eventually
 from tests.support.telegram import GUEST, OWNER, TOKEN, Telegram
+from tests.support.world import NO_SLOTS
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -20,7 +21,7 @@ def running(embedded, model):
     embedded.up()
     embedded.teddy(
         *("profile", "timezone=Europe/Berlin", "dreaming.channel.kind=poll"),
-        *("dreaming.quiet_hours=null", "dreaming.idle_for=0", "dreaming.schedule=0 0 29 2 *"),
+        *("dreaming.quiet_hours=null", "dreaming.idle_for=0", f"dreaming.schedule={NO_SLOTS}"),
     )
     token = embedded.post("/tokens", {"scopes": ["ingest", "scene", "lore"]})["token"]
 

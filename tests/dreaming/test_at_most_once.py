@@ -8,6 +8,7 @@ from teddy.db.database import Database
 from teddy.profiles import profiles
 from tests.support.servers import eventually
 from tests.support.stand_ins import Reply
+from tests.support.world import NO_SLOTS
 
 AWAITED = "delivery_confirmation_pending"
 
@@ -21,7 +22,7 @@ def test_killed_before_during_and_after_the_send(cluster, database_url, receiver
 
     def dream(profile):
         answer.clear()
-        cluster.put(profile, timezone="UTC", dreaming=dreaming | {"schedule": "0 0 29 2 *"})
+        cluster.put(profile, timezone="UTC", dreaming=dreaming | {"schedule": NO_SLOTS})
         cluster.talk(1, profile)
         return cluster.post("/runs", {"job": "dreaming"}, profile)["run_id"]
 

@@ -14,6 +14,7 @@ from teddy.operations.validation import validate
 from tests.support.lives import NO_LIMITS, tables_that_hold
 from tests.support.stand_ins import Reply, draft, proposal, silence
 from tests.support.web import client, issue
+from tests.support.world import NO_SLOTS
 
 HERE = "/v1/profiles/default"
 EXAM = "My driving test is tomorrow."
@@ -24,7 +25,7 @@ def _dreaming_on(world):
     world.restart(memory_reader="embedded")
     world.model.propose = lambda packet: proposal(packet, lore=[])
     channel = world.receiver.channel | {"confirm": "ack"}
-    world.enable_dreaming(**NO_LIMITS, max_unanswered=100, schedule="0 0 29 2 *", channel=channel)
+    world.enable_dreaming(**NO_LIMITS, max_unanswered=100, schedule=NO_SLOTS, channel=channel)
     yield
     assert validate(world.runtime).findings == []
 

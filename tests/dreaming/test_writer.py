@@ -7,6 +7,7 @@ import pytest
 from teddy.dreaming.rules import machine_text
 from teddy.dreaming.writer import lexicon
 from tests.support.stand_ins import proposal
+from tests.support.world import NO_SLOTS
 
 
 @pytest.fixture
@@ -19,7 +20,7 @@ def written(world, *said):
     world.restart(memory_reader="embedded")
     world.model.propose = lambda packet: proposal(packet, lore=[])
     channel = world.receiver.channel | {"confirm": "ack"}
-    world.enable_dreaming(writer="embedded", channel=channel, schedule="0 0 29 2 *")
+    world.enable_dreaming(writer="embedded", channel=channel, schedule=NO_SLOTS)
     for day in range(8):
         for text in said[day : day + 1]:
             world.talk(user=text, assistant="I see.")

@@ -35,7 +35,7 @@ from tests.machine import damage
 from tests.machine.crashes import Crashes
 from tests.support.lives import NO_LIMITS
 from tests.support.stand_ins import HANG_UP, Reply, draft, proposal, scene_of, silence
-from tests.support.world import exchanges
+from tests.support.world import NO_SLOTS, exchanges
 
 PROFILES = {"default": "mirror", "second": "mirror", "acknowledging": "ack"}
 LIFETIME = timedelta(minutes=30)
@@ -344,7 +344,7 @@ class Machine(RuleBasedStateMachine):
         self._recover(["3d"])
         for name in PROFILES:
             # A slot that fell due meanwhile would send the message in place of this run.
-            self.world.configure(name, timezone="UTC", dreaming={"schedule": "0 0 29 2 *"})
+            self.world.configure(name, timezone="UTC", dreaming={"schedule": NO_SLOTS})
             self.talk(name, session="at last")
             run_id, spoke_at = runs.run_dreaming(self.runtime, name), self.world.now
             self.world.settle()

@@ -9,7 +9,7 @@ from teddy.conversations.tables import messages, sessions
 from teddy.db.tables import metadata
 from teddy.operations import forgetting, status, validation
 from tests.support.outreach import deliver, more_news, send, with_news
-from tests.support.world import exchanges
+from tests.support.world import NO_SLOTS, exchanges
 
 
 def everything(world):
@@ -22,7 +22,7 @@ def findings(world):
 
 def test_forget_leaves_no_route_session_or_digest_and_nothing_is_read_in_again(world):
     where = {"session": "about-the-divorce", "route": "telegram:5550123"}
-    world.enable_dreaming(schedule="0 0 29 2 *", cooldown=0)
+    world.enable_dreaming(schedule=NO_SLOTS, cooldown=0)
     world.post(*(posted := exchanges(1, world.now, **where)))
     world.clock.advance("1h")
     confirmed = deliver(world)

@@ -10,6 +10,7 @@ from teddy.db.database import Database
 from teddy.runs.tables import executions
 from tests.support.servers import eventually
 from tests.support.stand_ins import HANG_UP, Reply, draft, proposal
+from tests.support.world import NO_SLOTS
 
 
 @pytest.fixture
@@ -28,7 +29,7 @@ def ledger(postgresql_url):
 
 def dreaming(receiver):
     channel = receiver.channel | {"confirm": "ack"}
-    return {"channel": channel, "quiet_hours": None, "idle_for": 0, "schedule": "0 0 29 2 *"}
+    return {"channel": channel, "quiet_hours": None, "idle_for": 0, "schedule": NO_SLOTS}
 
 
 def stop(process):

@@ -15,9 +15,10 @@ from tests.support.cluster import Cluster
 from tests.support.servers import eventually
 from tests.support.stand_ins import Reply, proposal
 from tests.support.web import bearer
+from tests.support.world import NO_SLOTS
 
 RELEASE = "93bba07"
-NO_LIMITS = {"schedule": "0 0 29 2 *", "quiet_hours": None, "idle_for": 0}
+NO_LIMITS = {"schedule": NO_SLOTS, "quiet_hours": None, "idle_for": 0}
 PLUGIN = """
 import asyncio, sys
 sys.path.insert(0, sys.argv[1])

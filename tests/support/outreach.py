@@ -8,11 +8,12 @@ from teddy.dreaming.tables import pointers
 from teddy.operations import runs
 from teddy.queues import Service
 from teddy.runs.tables import receipts as receipt_rows
+from tests.support.world import NO_SLOTS
 
 
 def with_news(world, profile="default", **dreaming):
     """A profile that passes every gate: Dreaming is on, and the owner wrote an hour ago."""
-    world.enable_dreaming(profile, **{"schedule": "0 0 29 2 *"} | dreaming)
+    world.enable_dreaming(profile, **{"schedule": NO_SLOTS} | dreaming)
     more_news(world, profile)
 
 

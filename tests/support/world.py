@@ -18,6 +18,9 @@ from teddy.runtime import Runtime
 from teddy.settings import Settings
 from teddy_cli.workers import duty
 
+NO_SLOTS = "0 0 29 2 *"
+"""A schedule for leap days alone, so that Dreaming runs only when a test asks."""
+
 ROUTE = "telegram:123"
 _ids = itertools.count(1)
 

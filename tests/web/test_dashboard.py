@@ -12,9 +12,10 @@ from tests.support.browser import STILL, chromium, new_page
 from tests.support.cluster import TOKEN
 from tests.support.servers import eventually
 from tests.support.stand_ins import SCENE, proposal, silence
+from tests.support.world import NO_SLOTS
 
 MARKUP = "<img src=x onerror=\"document.title='ran'\"><b>Likes</b> tea & <script>cake</script>"
-NO_LIMITS = {"schedule": "0 0 29 2 *", "quiet_hours": None, "idle_for": 0}
+NO_LIMITS = {"schedule": NO_SLOTS, "quiet_hours": None, "idle_for": 0}
 
 
 @pytest.fixture

@@ -9,6 +9,7 @@ from teddy.dreaming.tables import journal
 from teddy.operations import field_book
 from tests.support.browser import aside
 from tests.support.stand_ins import proposal
+from tests.support.world import NO_SLOTS
 
 pytestmark = pytest.mark.slow
 
@@ -24,7 +25,7 @@ def database_url(sqlite_url):
 def owner(world, visit):
     world.restart(memory_reader="embedded")
     world.model.propose = lambda packet: proposal(packet, lore=[])
-    world.enable_dreaming(writer="embedded", rehearse=True, channel=None, schedule="0 0 29 2 *")
+    world.enable_dreaming(writer="embedded", rehearse=True, channel=None, schedule=NO_SLOTS)
     for said in ("I live in Leeds.", "I now live in Bristol.", "My driving test is in 2 days."):
         world.talk(user=said, assistant="I see.")
         aside(world.settle)

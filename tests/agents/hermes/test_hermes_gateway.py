@@ -15,6 +15,7 @@ from tests.support.cluster import Cluster
 from tests.support.hermes import Hermes
 from tests.support.irc import GROUP, GUEST, OWNER, Irc
 from tests.support.servers import eventually
+from tests.support.world import NO_SLOTS
 
 GARDEN = "My tomato seedlings are wilting in the garden bed. How often should I water them?"
 CONTEXT = "<teddy-background>"
@@ -42,8 +43,7 @@ def house(tmp_path_factory):
         connected = teddy.teddy("connect", "hermes", *flags).stdout
         teddy.up()
         hermes.start_gateway()
-        never = "0 0 29 2 *"
-        teddy.put(ambient={"min_interval": 0}, dreaming=UNGATED | {"schedule": never})
+        teddy.put(ambient={"min_interval": 0}, dreaming=UNGATED | {"schedule": NO_SLOTS})
         yield SimpleNamespace(model=model, irc=irc, hermes=hermes, teddy=teddy, connected=connected)
         assert hermes.refused.read_text() == ""
 

@@ -8,6 +8,7 @@ from teddy.queues import Service
 from tests.support.openclaw_store import CHAT, GUEST
 from tests.support.outreach import outcome
 from tests.support.stand_ins import draft
+from tests.support.world import NO_SLOTS
 
 PENDING = ("pending", "delivery_confirmation_pending")
 
@@ -20,7 +21,7 @@ def database_url(sqlite_url):
 @pytest.fixture(autouse=True)
 def connected(world, claw, program):
     channel = {"kind": "openclaw", "home": str(claw.home), "chats": [CHAT]}
-    world.enable_dreaming(channel=channel | {"command": str(program.path)}, schedule="0 0 29 2 *")
+    world.enable_dreaming(channel=channel | {"command": str(program.path)}, schedule=NO_SLOTS)
     claw.talk("The radio still hums.")
     claw.talk("Hello.", sender=GUEST)
     world.sweep(Service.INTAKE)
