@@ -15,27 +15,26 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 
 from teddy.ambient import proposing as ambient
-from teddy.ambient.tables import batches, scenes
+from teddy.ambient.tables import scenes
 from teddy.contracts.receipts import Decision
-from teddy.contracts.runs import Category, Fault, Reason
+from teddy.contracts.runs import Category, Fault
 from teddy.conversations.tables import sources
 from teddy.dreaming import drafting as dreaming
 from teddy.dreaming.tables import handoffs
 from teddy.errors import Conflict, NotFound
 from teddy.memory.tables import lore
-from teddy.operations import backups, control, runs, status
-from teddy.operations.validation import validate
+from teddy.operations import backups, control, runs
 from teddy.queues import Service
 from teddy.runs.calls import Work
 from teddy.runs.tables import executions
 from teddy.status import evidence
 from teddy.status.rules import outcome
 from teddy_cli.workers import duty
-from tests.machine import damage
+from tests.machine import damage, verdict
 from tests.machine.crashes import Crashes
 from tests.support.lives import NO_LIMITS
 from tests.support.stand_ins import HANG_UP, Reply, draft, proposal, scene_of, silence
-from tests.support.world import NO_SLOTS, exchanges
+from tests.support.world import exchanges
 
 PROFILES = {"default": "mirror", "second": "mirror", "acknowledging": "ack"}
 LIFETIME = timedelta(minutes=30)
@@ -57,8 +56,6 @@ WRONG_ANSWERS = {
 }
 FAULTS = [Fault.MODEL_ERROR, Fault.MODEL_TIMEOUT, Fault.MODEL_UNAVAILABLE, Fault.WORKER_STOPPED]
 STAGES = ["asked", "waiting", "sent", "delivered"]
-EXITS = (Reason.LEDGER_UNCERTAIN, Reason.RECEIPT_INTEGRITY_FAILURE)
-"""The states that `teddy resolve` ends."""
 
 
 def one_of(*choices):
@@ -84,6 +81,8 @@ class Asked:
 
 
 class Machine(RuleBasedStateMachine):
+    profiles = PROFILES
+
     def __init__(self, world):
         super().__init__()
         self.world, self.runtime, self.crashes = world, world.runtime, Crashes(world.db)
@@ -295,72 +294,25 @@ class Machine(RuleBasedStateMachine):
 
     @invariant()
     def a_message_is_sent_at_most_once_and_as_written(self):
-        run_ids = self._taken_ids()
+        run_ids = self.taken_ids()
         assert len(set(run_ids)) == len(run_ids), "a message was sent twice"
         for letter in self.taken:
             assert letter["text"] == self.asked[letter["run_id"]].answer["message"]
 
     @invariant()
     def delivered_needs_a_matching_mirror_and_sent_a_letter(self):
-        for id, item in self._items(row.run_id for row in self.world.rows(handoffs)).items():
+        for id, item in self.items(row.run_id for row in self.world.rows(handoffs)).items():
             if item.category is Category.DELIVERED:
                 assert id in self.mirrored, "delivered without a matching mirror"
             if item.category is Category.SENT:
-                assert id in self._taken_ids(), "sent, but not taken"
-
-    # What must hold once the faults stop.
+                assert id in self.taken_ids(), "sent, but not taken"
 
     def teardown(self):
         if not sys.exception():
-            self.every_run_ends_or_names_its_exit()
-            self.every_profile_is_served_again()
+            verdict.every_run_ends_or_names_its_exit(self)
+            verdict.every_profile_is_served_again(self)
 
-    def every_run_ends_or_names_its_exit(self):
-        self.reply = "ok"
-        self.resume()
-        for name in PROFILES:
-            self.world.configure(name, timezone=None)  # No new slots.
-        self._recover()
-        gated = self._gated_by_damage()
-        for id, item in self._all_items().items():
-            assert item.category is not Category.PENDING, f"{item.reason} for ever"
-            if item.category is Category.UNRESOLVED:
-                assert id in self.damaged | gated, f"{item.reason} with no damage"
-            if id in self.mirrored - self.damaged:
-                assert item.category is Category.DELIVERED, f"mirrored, but {item.reason}"
-
-        for name in [*PROFILES] * 2 if self.damaged else ():
-            self.resolve(name)
-        self.world.sweep()
-        items = self._all_items()
-        assert {id for id in items if items[id].reason in EXITS} <= gated, "the exit is shut"
-        for name in PROFILES:
-            for shown in status.history(self.runtime, name, limit=100).items:
-                assert shown.run_id in self.damaged or shown == items[shown.run_id]
-        if not self.damaged:
-            assert validate(self.runtime).findings == []
-
-    def every_profile_is_served_again(self):
-        self._recover(["3d"])
-        for name in PROFILES:
-            # A slot that fell due meanwhile would send the message in place of this run.
-            self.world.configure(name, timezone="UTC", dreaming={"schedule": NO_SLOTS})
-            self.talk(name, session="at last")
-            run_id, spoke_at = runs.run_dreaming(self.runtime, name), self.world.now
-            self.world.settle()
-            assert run_id in self._taken_ids(), f"still {self.world.item(run_id).reason}"
-            scene = self.world.scene(name)
-            assert (scene.kind, scene.as_of) == ("proposal", spoke_at), "no new scene"
-        self._check()
-
-    def _recover(self, waits=("20m", "3h", "21h")):
-        self.world.nudges.clear()
-        for wait in waits:
-            self.pass_time(wait)
-            self.world.sweep()
-            self._check()
-
-    def _check(self):
+    def check(self):
         self.a_batch_yields_one_scene_and_none_from_an_expired_answer()
         self.a_source_is_consumed_once_or_not_at_all()
         self.a_message_is_sent_at_most_once_and_as_written()
@@ -411,29 +363,13 @@ class Machine(RuleBasedStateMachine):
             self.damaged_profiles |= {row.profile_id for row in rows}
             self.world.execute(statement(run_id))
 
-    def _gated_by_damage(self):
-        """Runs that an earlier handoff's damage stopped at the gate. They end with its reason."""
-        rows = self.world.rows(executions, executions.c.profile_id.in_(self.damaged_profiles))
-        unasked = self._items(row.id for row in rows if row.id not in self.asked)
-        return {
-            id
-            for id, item in unasked.items()
-            if item.reason is Reason.RECEIPT_INTEGRITY_FAILURE and item.closed_at
-        }
-
-    def _taken_ids(self):
+    def taken_ids(self):
         return [letter["run_id"] for letter in self.taken]
 
     def _imported(self):
         return {id for id, row in self.scenes.items() if row.kind == "proposal"}
 
-    def _all_items(self):
-        ids = [row.id for row in self.world.rows(executions)]
-        return self._items(
-            ids + [row.run_id for t in (batches, handoffs) for row in self.world.rows(t)]
-        )
-
-    def _items(self, run_ids):
+    def items(self, run_ids):
         with self.world.db.read() as tx:
             return {
                 id: outcome.item(each) for id, each in evidence.gather(tx, set(run_ids)).items()

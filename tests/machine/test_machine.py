@@ -3,7 +3,7 @@ import itertools
 import pytest
 
 from teddy.queues import Service
-from tests.machine import damage
+from tests.machine import damage, verdict
 from tests.machine.machine import FLAWS, REPLIES, Machine
 from tests.machine.search import search
 
@@ -40,7 +40,7 @@ def test_crash_before_or_after_any_commit_of_a_whole_cycle_breaks_no_invariant(n
             if not machine.crashes.count:
                 assert point >= 2, "the step committed nothing"
                 break
-            machine.every_run_ends_or_names_its_exit()
+            verdict.every_run_ends_or_names_its_exit(machine)
 
 
 @pytest.mark.parametrize("reply", REPLIES)
