@@ -5,7 +5,7 @@ import json
 import shutil
 import subprocess
 import sys
-import tarfile
+import zipfile
 from pathlib import Path
 
 import psutil
@@ -31,15 +31,13 @@ for typed in ("scene", "why", "pause 1d", "resume"):
 
 @pytest.fixture(scope="module")
 def release(tmp_path_factory):
-    folder, asking = (
-        tmp_path_factory.mktemp(RELEASE),
-        ["git", "archive", RELEASE, "shared", "services"],
-    )
+    folder = tmp_path_factory.mktemp(RELEASE)
+    asking = ["git", "archive", "--format=zip", RELEASE, "shared", "services"]
     archive = subprocess.run(asking, cwd=Path(__file__).parents[2], capture_output=True)
     if archive.returncode:
         pytest.skip(f"left out: this checkout's history lacks {RELEASE}")
-    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
-        files.extractall(folder, filter="data")
+    with zipfile.ZipFile(io.BytesIO(archive.stdout)) as files:
+        files.extractall(folder)
     return folder
 
 
