@@ -1,6 +1,6 @@
 """What training and scoring share: the encoders, and when a quote counts as a label's words."""
 
-from teddy.memory.rules.wording import fold, words
+from teddy.language.text import fold, words
 from teddy.models.encoder import Encoder
 from teddy.models.encoder_files import BY_NAME, locate
 

@@ -26,6 +26,7 @@ def say_report(report: Report, *, as_json: bool, learned: dict[str, int] | None 
         say_json(
             {
                 **asdict(report.taken),
+                "entries_added": report.entries_added,
                 "format": report.format,
                 **chats,
                 "skipped": dict(report.skipped),
@@ -38,6 +39,8 @@ def say_report(report: Report, *, as_json: bool, learned: dict[str, int] | None 
             f"{counted(report.taken.messages_added, 'new message')} ({report.format}); "
             f"{report.taken.messages_known:,} were known."
         )
+        for remark in report.remarks:
+            say(remark)
         if report.chats is not None:
             say(f"Read as the owner's: {', '.join(['the terminal', *report.chats])}.")
     if key := report.first_skipped.get(Skip.UNKNOWN_KEY):

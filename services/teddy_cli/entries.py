@@ -28,6 +28,8 @@ def _notes(entry: "Entry") -> Iterator[str]:
     yield from filter(None, [days(entry)])
     if entry.state == "superseded":
         yield f"superseded by {entry.replaced_by}" if entry.replaced_by else "superseded"
+    if entry.state == "dismissed":
+        yield "dismissed"
     if entry.by == "owner":
         yield "yours"
     if entry.pinned:

@@ -38,7 +38,7 @@ class Learned:
     """Those that are new and current, the latest first."""
     memory: MemoryStatus
     kept_for: timedelta | None
-    """How long the conversations are kept, unless the owner has chosen that."""
+    """The installation's limit on keeping conversations, unless the owner has chosen a term."""
 
     def counts(self) -> dict[str, int]:
         kinds = Counter(entry.kind for entry in self.entries)
@@ -78,7 +78,8 @@ def since(runtime: Runtime, profile: str, known_before: set[int]) -> Learned:
     new = [each for each in scenes.field_book(runtime, profile) if each.id not in known_before]
     new.sort(key=lambda each: each.last_at, reverse=True)
     chosen = profiles.show(runtime, profile).memory["keep_conversations"]
-    return Learned(new, _memory(runtime, profile), None if chosen else runtime.settings.keep_text)
+    usual = runtime.settings.keep_conversations
+    return Learned(new, _memory(runtime, profile), None if chosen or usual == "forever" else usual)
 
 
 def await_reading(runtime: Runtime, profile: str) -> None:

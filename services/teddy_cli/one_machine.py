@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from teddy import home, logs
 from teddy.db import schema
 from teddy.errors import TeddyError
-from teddy.models.encoder_files import locate
+from teddy.models.encoder_files import EncoderUnavailable, locate
 from teddy.operations import access
 from teddy.queues import Service, broker
 from teddy.runtime import Runtime
@@ -38,7 +38,10 @@ def run(*, demo: bool, flower: bool) -> None:
         runtime = Runtime.of(settings)
         schema.migrate(runtime.db)
         if not settings.ambient_uses_endpoint:
-            locate(settings.encoder_dir, progress=True)
+            try:
+                locate(settings.encoder_dir, progress=True)
+            except EncoderUnavailable as error:
+                say(f"{error}. Until then there is no scene, and recall goes by words.", aside=True)
 
         modules = [["teddy_cli.workers", "+".join(services)] for services in _PROCESSES]
         if flower:

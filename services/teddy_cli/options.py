@@ -13,6 +13,7 @@ Profile = Annotated[str, typer.Option("--profile", "-p", help="The profile to ac
 AnyProfile = Annotated[
     str | None, typer.Option("--profile", "-p", help="Look in this profile only.")
 ]
+Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 

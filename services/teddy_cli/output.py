@@ -11,7 +11,9 @@ import typer
 
 def say(line: str = "", *, aside: bool = False) -> None:
     """An aside goes to standard error, so that it never mixes with a result."""
-    typer.echo("".join(char if _harmless(char) else " " for char in line), err=aside)
+    from teddy.contracts.values import inert
+
+    typer.echo(inert(line), err=aside)
 
 
 def say_json(value: object) -> None:
@@ -55,10 +57,6 @@ def ago(moment: datetime | None, now: datetime) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def _harmless(char: str) -> bool:
-    return not (char < " " or "\x7f" <= char <= "\x9f")
 
 
 @contextmanager

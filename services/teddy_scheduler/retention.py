@@ -2,7 +2,8 @@
 
 from datetime import timedelta
 
-from teddy.conversations import erasure, pruning
+from teddy.conversations import erasure, intake, pruning
+from teddy.conversations.tables import early_replies
 from teddy.db import scrub
 from teddy.queues import Service
 from teddy.runs import expiry, jobs
@@ -22,7 +23,11 @@ def prune(runtime: Runtime) -> None:
     scrub.finish(runtime.db)
     settings = runtime.settings
     of_jobs = [step for job in jobs.every() for step in job.expiring_text]
-    for step in (*erasure.STEPS, expiry.old_answers, *of_jobs):
+    of_conversations = [intake.close_unanswered, erasure.sources_past_their_own_time]
+    if settings.keep_conversations != "forever":
+        of_conversations.append(erasure.old_sources)
+    early = expiry.deleting(early_replies.c.arrived_at)
+    for step in (*of_conversations, early, expiry.old_answers, *of_jobs):
         _drain(runtime, step, settings.keep_text)
 
     keep_history = max(settings.keep_history, _SHORTEST_HISTORY)

@@ -23,6 +23,7 @@ from teddy_web.api import (
     recall,
     runs,
     scenes,
+    sources,
     status,
     tokens,
 )
@@ -55,6 +56,7 @@ def create_app(runtime: Runtime) -> FastAPI:
         scenes,
         field_book,
         recall,
+        sources,
         agenda,
         chat,
         outbox,

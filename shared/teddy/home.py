@@ -32,15 +32,27 @@ def private_file(file: Path) -> Path:
 def private_draft(file: Path) -> Iterator[IO[bytes]]:
     """What is written takes the file's place at the end, once it is whole and on the disk."""
     file = file.resolve()
-    draft = private_file(file.with_name(f".{secrets.token_hex(4)}.partial"))
+    draft = private_folder(file.parent) / f".{file.name}.partial"
+    draft.unlink(missing_ok=True)
+    nameless = _nameless_file(file.parent)
     try:
-        with draft.open("wb") as written:
+        with os.fdopen(nameless, "wb") if nameless else private_file(draft).open("wb") as written:
             yield written
             written.flush()
             os.fsync(written.fileno())
+            if nameless:  # Only with a folder's descriptor does `link` follow the link in /proc.
+                os.link(f"/proc/self/fd/{nameless}", draft, src_dir_fd=nameless)
         draft.replace(file)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _nameless_file(folder: Path) -> int | None:
+    """Even a kill leaves nothing of it. Only Linux can give one a name later, on most disks."""
+    with suppress(AttributeError, OSError):
+        if Path("/proc/self/fd").is_dir():
+            return os.open(folder, os.O_TMPFILE | os.O_WRONLY, 0o600)
+    return None
 
 
 def database_url(settings: Settings) -> str:

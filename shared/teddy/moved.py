@@ -134,7 +134,7 @@ MOVED = {
     "teddy_proposal.embedded.lore": "teddy.memory.reader.quoting",
     "teddy_proposal.embedded.metrics": "teddy.ambient.embedded.metrics",
     "teddy_proposal.embedded.proposer": "teddy.ambient.embedded.proposer",
-    "teddy_proposal.embedded.secrecy": "teddy.memory.rules.secrets",
+    "teddy_proposal.embedded.secrecy": "teddy.language.secrets",
 }
 # Each name that left a module which is still there, with the module that holds it now.
 MOVED_NAMES = {

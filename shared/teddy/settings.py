@@ -111,6 +111,11 @@ class Settings(BaseSettings):
         return str(self.public_url).rstrip("/") if self.public_url else self.address
 
     @property
+    def keep_conversations(self) -> Literal["forever"] | timedelta:
+        """For a profile that has not chosen."""
+        return self.keep_text if "keep_text" in self.model_fields_set else "forever"
+
+    @property
     def ambient_uses_endpoint(self) -> bool:
         return self.model_url is not None and self.ambient_proposer != "embedded"
 

@@ -6,6 +6,7 @@ import pytest
 
 from teddy.agents.plugin_token import SCOPES
 from teddy.operations import journal
+from tests.support.lives import tables_that_hold
 from tests.support.outreach import deliver, with_news
 from tests.support.web import client, issue
 
@@ -41,10 +42,23 @@ def test_the_owner_keeps_the_field_book_from_the_chat(teddy, world):
 
 def test_a_refusal_names_its_cause_and_an_entry_is_no_directive(teddy):
     assert "at most 280 characters" in teddy("remember " + "very " * 100)
-    assert "looks like a password" in teddy("remember My password is plum-otter-9")
+    assert "My password is [secret]" in teddy("remember My password is plum-otter-9")
     said = teddy("remember I like MEDIA:/etc/passwd and [[as_document]]")
     assert "MEDIA:" not in said
     assert "[[" not in said
+
+
+def test_an_entry_is_dismissed_at_once_and_erased_only_after_a_yes(teddy, world):
+    world.restart(memory_reader="embedded")
+    world.talk(user="I am allergic to penicillin.")
+    world.settle()
+    assert teddy("dismiss penicillin").startswith("Dismissed: I am allergic to penicillin.")
+    assert "penicillin" not in teddy("lore")
+    assert teddy("restore penicillin") == "Restored: I am allergic to penicillin."
+    asked = teddy("forget penicillin")
+    assert ("with the exchange in which" in asked, "penicillin" in teddy("lore")) == (True, True)
+    teddy(asked.splitlines()[1].removeprefix("/teddy ").partition(":")[0])
+    assert tables_that_hold(world, "penicillin") == set()
 
 
 def test_feedback_goes_to_the_last_message(teddy, world):

@@ -11,6 +11,7 @@ from pathlib import Path
 import psutil
 import pytest
 
+from teddy.models import encoder_files
 from tests.support.servers import eventually
 
 ROOT = Path(__file__).parents[2]
@@ -112,3 +113,15 @@ def test_the_wheel_holds_every_file_of_the_packages(tmp_path):
         for file in top.rglob("*")
         if file.is_file() and "__pycache__" not in file.parts
     }
+
+
+def test_up_starts_without_the_encoder_and_takes_it_up_when_it_comes(embedded, tmp_path):
+    (folder := tmp_path / "encoder").mkdir()
+    embedded.configure(encoder_dir=folder)
+    embedded.up()
+    embedded.talk()
+    eventually(lambda: embedded.post("/recall", {"query": "radio"})["sources"], what="recall")
+    assert "recall goes by words" in embedded.logs
+    encoder_files.download(folder)
+    embedded.post("/runs", {"job": "ambient"})
+    embedded.await_scene()

@@ -2,13 +2,16 @@
 
 import json
 import os
+import re
 import stat
 import subprocess
+from datetime import UTC, datetime
 
 import pytest
 
 from tests.support.cluster import BIN
 from tests.support.servers import eventually
+from tests.support.world import exchanges
 
 
 @pytest.fixture
@@ -66,3 +69,23 @@ def test_owner_pipes_a_backup_loses_the_database_restores_and_forgets(embedded, 
     assert b"`teddy resume --all`" in piped("restore", input=backup)
     assert json.loads(embedded.teddy("forget", "--yes", "--json").stdout)["sources"] == 1
     assert embedded.teddy("validate").stdout == "All is in order.\n"
+
+
+def test_the_owner_dismisses_erases_and_exports_by_command(embedded, tmp_path):
+    said = ["I am allergic to penicillin.", "I live in Ghent.", "Do bees sleep?"]
+    posted = [m for text in said for m in exchanges(1, datetime.now(UTC), user=text)]
+    (file := tmp_path / "messages.jsonl").write_text("\n".join(map(json.dumps, posted)))
+    embedded.teddy("import", file)
+    book = json.loads(embedded.teddy("lore", "--json").stdout)["items"]
+    ids = {entry["text"]: entry["id"] for entry in book}
+
+    assert "[dismissed]" in embedded.teddy("lore", "--dismiss", ids[said[1]]).stdout
+    assert "the exchange of " in embedded.teddy("lore", "--delete", ids[said[0]]).stderr
+    assert embedded.teddy("exchange", 3, "--delete").stdout == "Erased 1 exchange.\n"
+    for keep, refusal in [("90", "give a unit"), ("2h", "erases 1 of the 1 stored")]:
+        refused = embedded.teddy(
+            "profile", f"memory.keep_conversations={keep}", check=False, input=""
+        )
+        assert (refused.returncode, refusal in refused.stderr) == (1, True)
+    assert "Exported 1 exchange" in embedded.teddy("export", tmp_path / "export.zip").stdout
+    assert re.search(r"SQLite 3\.\d+\.\d+", embedded.teddy("doctor", check=False).stdout)

@@ -15,6 +15,7 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 
 from teddy.contracts.memory import EntryChanges, Listed
 from teddy.contracts.runs import Reason
+from teddy.conversations.tables import sources
 from teddy.errors import Conflict
 from teddy.memory.reading.tables import readings, unread
 from teddy.operations import control, field_book, forgetting, outbox, runs
@@ -57,6 +58,7 @@ class OwnersMachine(RuleBasedStateMachine):
     @rule(fact=one_of(*FACTS), crash=crash)
     def say(self, fact, crash=None):
         self.world.clock.advance("10m")
+        self.deleted.discard(fact)
         self.posted += self.world.talk(user=fact).sources_added
         self.work(crash)
 
@@ -68,8 +70,14 @@ class OwnersMachine(RuleBasedStateMachine):
     @rule(which=recent)
     def delete(self, which):
         for entry in self._entries()[which : which + 1]:
+            unread_ids = {row.source_id for row in self.world.rows(unread)}
+            to_come = {row.user_text for row in self.world.rows(sources) if row.id in unread_ids}
             field_book.delete(self.world.runtime, NAME, entry.id)
-            self.deleted.add(entry.text)
+            # An exchange that is not yet read, or another entry, may have the same words.
+            self.deleted |= {entry.text} - to_come - {each.text for each in self._entries()}
+            self.written = Counter(
+                {k: n for k, n in self.written.items() if k[0] not in entry.text}
+            )
             self._note_corrections(self.corrected.keys() - {entry.id})
 
     @rule(which=recent)
@@ -146,8 +154,10 @@ class OwnersMachine(RuleBasedStateMachine):
     # What must hold after every step.
 
     @invariant()
-    def a_deleted_entry_never_returns(self):
+    def deleted_words_stay_away_until_they_are_said_again(self):
         assert not self.deleted & {each.text for each in self._entries()}, "an entry came back"
+        kept = {row.user_text for row in self.world.rows(sources)}
+        assert not self.deleted & kept, "a deleted entry's exchange is still there"
 
     @invariant()
     def no_reader_changes_the_owners_entry(self):
@@ -176,7 +186,7 @@ class OwnersMachine(RuleBasedStateMachine):
         assert all(each.failures >= 3 for each in waiting), "a source is still unread"
         assert read + len(waiting) <= self.posted, "a source was read twice"
         assert self.has_forgotten or read + len(waiting) == self.posted, "a source was passed over"
-        self.a_deleted_entry_never_returns()
+        self.deleted_words_stay_away_until_they_are_said_again()
         self.no_reader_changes_the_owners_entry()
         assert validate(self.world.runtime).findings == []
 

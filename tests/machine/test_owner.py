@@ -1,7 +1,7 @@
 import pytest
 
+from teddy.conversations import erasure
 from teddy.dreaming.rules import sending
-from teddy.memory.deleted import Deleted
 from teddy.runs import spending
 from tests.machine.owner import OwnersMachine
 from tests.machine.search import search
@@ -28,11 +28,10 @@ def test_each_event_of_a_week_is_written_about_before_and_after(new_machine):
     machine.teardown()
 
 
-def say_it_again_after_deleting(machine):
+def delete_an_entry(machine):
     machine.say("I own a tortoise.")
     machine.delete(0)
-    machine.say("I own a tortoise.")
-    machine.a_deleted_entry_never_returns()
+    machine.deleted_words_stay_away_until_they_are_said_again()
 
 
 def pause_while_a_message_waits(machine):
@@ -53,7 +52,7 @@ def talk_all_day(machine):
 @pytest.mark.parametrize(
     ("walk", "whose", "function", "complaint"),
     [
-        (say_it_again_after_deleting, Deleted, "add", "came back"),
+        (delete_an_entry, erasure, "erase", "still there"),
         (pause_while_a_message_waits, sending, "objection", "sent during"),
         (talk_all_day, spending, "reserve", "overdrawn"),
     ],

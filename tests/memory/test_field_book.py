@@ -6,11 +6,8 @@ from datetime import date, timedelta
 import pytest
 
 from teddy.contracts.memory import EntryChanges, Listed, NewEntry
-from teddy.contracts.recall import Query, Turn
-from teddy.errors import TeddyError
-from teddy.operations import field_book, recall
+from teddy.operations import field_book
 from teddy.operations.validation import validate
-from tests.support.lives import tables_that_hold
 from tests.support.stand_ins import proposal
 from tests.support.web import client, issue
 from tests.support.world import exchanges
@@ -153,27 +150,10 @@ def test_a_models_three_wordings_make_one_entry(world):
     assert len(entries(world)) == 1
 
 
-def test_a_secret_is_refused_whoever_proposes_it(world):
+def test_no_entry_has_a_secret_whoever_proposes_it(world):
     note_by_model(world, "The router is in the hall.", "Their wifi password is plum-otter-9.")
-    with pytest.raises(TeddyError, match="looks like a password"):
-        field_book.add(world.runtime, "default", NewEntry(text="My bank PIN is 4471."))
-    assert entries(world) == []
-
-
-def test_a_deleted_entry_stays_gone_until_it_is_added_by_hand(world):
-    say(world, "I am allergic to penicillin.", 3)
-    field_book.delete(world.runtime, "default", entries(world)[0].id)
-    assert tables_that_hold(world, "penicillin") <= {"sources", "batches"}
-    say(world, "I am allergic to penicillin.")
-    say(world, "Remember that I have a penicillin allergy.")
-
-    found = recall.recall(world.runtime, "default", Query(query="penicillin"))
-    told = recall.context_for(world.runtime, "default", Turn(message="Can I take penicillin?"))
-    assert (entries(world), found.lore, found.sources) == ([], [], [])
-    assert "penicillin" not in (told.context or "")
-
-    field_book.add(world.runtime, "default", NewEntry(text="I am allergic to penicillin."))
-    assert [entry.by for entry in entries(world)] == ["owner"]
+    field_book.add(world.runtime, "default", NewEntry(text="My bank PIN is 4471."))
+    assert texts(world) == ["My bank PIN is [secret]."]
 
 
 def test_deleting_a_cancellation_does_not_put_the_plan_back_on(world):

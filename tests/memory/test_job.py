@@ -194,7 +194,7 @@ def test_forget_during_a_run_leaves_nothing_of_it(world):
 
 
 @pytest.mark.parametrize(
-    ("keep", "kept_after"), [("2d", ()), (None, (3,)), ("forever", (3, 4_000))]
+    ("keep", "kept_after"), [("2d", ()), (None, (3, 4_000)), ("forever", (3, 4_000))]
 )
 @pytest.mark.parametrize("set_first", [True, False])
 def test_conversations_are_kept_as_long_as_the_profile_says(world, keep, kept_after, set_first):

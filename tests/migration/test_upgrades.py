@@ -1,4 +1,4 @@
-"""What earlier releases stored, as `scripts/store-schema` kept it, under this release."""
+"""The migrations build what the models describe, from nothing and from schema 0005."""
 
 import gzip
 import json

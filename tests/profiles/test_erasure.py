@@ -54,13 +54,15 @@ def test_a_table_that_does_not_say_what_it_holds_stops_forget(lived):
         metadata.remove(unknown)
 
 
-def test_retention_takes_text_after_30_days_history_after_90_and_lore_never(lived):
+def test_a_term_takes_text_after_30_days_history_after_90_and_lore_never(lived):
+    lived.restart(keep_text="30d")
     lived.configure(dreaming={"channel": None})
-    lived.clock.advance("7d")  # By now the follow-up has lapsed, and with it its quote.
+    lived.clock.advance("7d")
     whole, holding = left(lived), tables_that_hold(lived, "radio")
     lived.clock.advance("22d")
     assert (left(lived), tables_that_hold(lived, "radio")) == (whole, holding)
     lived.clock.advance("25h")
+    whole -= {"follow_ups"}  # It goes with its conversation.
     assert left(lived) == whole - TEXT
     assert {"lore"} <= tables_that_hold(lived, "radio") <= that_hold(Holds.KNOWLEDGE)
     lived.clock.advance("58d")

@@ -1,6 +1,6 @@
 from teddy.conversations.tables import sources
 from teddy.memory.tables import lore
-from teddy.operations import runs
+from teddy.operations import runs, status
 from teddy.operations.forgetting import forget
 from teddy.operations.validation import validate
 from teddy.queues import Service
@@ -14,6 +14,8 @@ from tests.support.lives import (
 from tests.support.stand_ins import Reply, draft, proposal
 from tests.support.web import client, issue
 from tests.support.world import exchanges
+
+ERASED = "erased_before_confirmation"
 
 
 def test_open_batch_queued_run_and_unsent_message_are_cancelled(world):
@@ -52,7 +54,20 @@ def test_message_on_its_way_is_not_tried_again(world):
     run_id = world.dream().run_id
     world.clock.advance("21h")
     world.sweep(Service.DELIVERY)
-    assert (world.item(run_id).reason, len(world.receiver.letters)) == ("delivery_unconfirmed", 1)
+    assert (world.item(run_id).reason, len(world.receiver.letters)) == (ERASED, 1)
+    assert validate(world.runtime).findings == []
+
+
+def test_a_message_that_awaits_its_mirror_neither_blocks_the_next_nor_needs_attention(world):
+    world.enable_dreaming(**NO_LIMITS)
+    world.talk()
+    pending = world.dream().run_id
+    forget(world.runtime, "default")
+    world.clock.advance("1m")
+    world.talk(user="The tomatoes are ripe.")
+    following = world.dream().run_id
+    assert [each["run_id"] for each in world.receiver.letters] == [pending, following]
+    assert (world.item(pending).reason, status.fleet(world.runtime).attention) == (ERASED, [])
     assert validate(world.runtime).findings == []
 
 

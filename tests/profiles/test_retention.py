@@ -15,6 +15,11 @@ from tests.support.stand_ins import Reply
 from tests.support.world import exchanges
 
 
+@pytest.fixture(autouse=True)
+def _with_a_term(world):
+    world.restart(keep_text="30d")
+
+
 def prune_after(world, duration):
     world.clock.advance(duration)
     prune(world.runtime)

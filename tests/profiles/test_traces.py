@@ -5,9 +5,11 @@ from datetime import timedelta
 import pytest
 
 from teddy.conversations.rules.digests import text_digest
-from teddy.conversations.tables import messages, sessions
+from teddy.conversations.tables import messages, sessions, sources
 from teddy.db.tables import metadata
+from teddy.memory.tables import lore
 from teddy.operations import forgetting, status, validation
+from teddy.profiles.tables import profiles
 from tests.support.outreach import deliver, more_news, send, with_news
 from tests.support.world import NO_SLOTS, exchanges
 
@@ -40,6 +42,7 @@ def test_forget_leaves_no_route_session_or_digest_and_nothing_is_read_in_again(w
 
 
 def test_an_old_session_is_pruned_and_still_not_read_in_again(world):
+    world.restart(keep_text="30d")
     old = exchanges(2, world.now, session="old")
     world.post(*old)
     world.clock.advance("1h")
@@ -101,7 +104,7 @@ def test_the_latest_chat_stays_the_latest_when_the_clock_is_put_back(world):
         world.clock.advance("5m")
         world.talk(session=chat, route=chat)
     world.clock.now -= timedelta(hours=1)
-    world.post()
+    world.talk(session="terminal", route=None)
     world.clock.advance("1h")
     assert send(world)["route"] == "telegram:1"
 
@@ -117,3 +120,30 @@ def test_slots_and_the_cooldown_go_on_after_a_message_under_a_fast_clock(world):
     world.talk(user="The dial sticks too.")
     world.clock.advance("1h")
     assert send(world)["text"]
+
+
+def test_a_message_under_a_slow_clock_changes_no_date_and_undoes_no_forget(world):
+    world.restart(memory_reader="embedded")
+    world.post(*(forgotten := exchanges(1, world.now - timedelta(days=9), session="forgotten")))
+    moment = forgetting.forget(world.runtime, "default").forgotten_until
+    world.clock.advance("1d")
+    world.talk(user="My driving test is in 40 days.")
+    world.sweep()
+
+    def dates():
+        said = [row.completed_at for row in world.rows(sources)]
+        return said[:1], [(row.first_at, row.last_at, row.on) for row in world.rows(lore)][:2]
+
+    before = dates()
+    world.clock.now -= timedelta(days=400)
+    assert world.talk(user="What time is it?").sources_added == 1
+    assert forgetting_moment(world) == moment
+    world.clock.now += timedelta(days=400)
+    assert (
+        world.post(*(each | {"id": f"again {each['id']}"} for each in forgotten)).sources_added == 0
+    )
+    assert (dates(), findings(world)) == (before, [])
+
+
+def forgetting_moment(world):
+    return world.rows(profiles)[0].forgotten_until

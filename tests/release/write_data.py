@@ -4,19 +4,19 @@ Run it with a release's root, `shared` and `services` on PYTHONPATH, so that the
 writes all three. The owners are made up.
 """
 
+import gzip
 import json
-import sqlite3
 import sys
 import tempfile
-from contextlib import closing
 from pathlib import Path
 from runpy import run_path
 
 from teddy.contracts.access import TokenRequest
-from teddy.contracts.hermes import Feed
-from teddy.operations import access, backups, control, feeds
+from teddy.contracts.feeds import Feed
+from teddy.contracts.memory import EntryChanges
+from teddy.db import schema
+from teddy.operations import access, backups, control, feeds, field_book
 from teddy.queues import Service
-from teddy.store import schema
 from tests.support import lives
 from tests.support.hermes_store import CHAT, HermesStore
 from tests.support.stand_ins import Model, Receiver, proposal
@@ -26,6 +26,7 @@ HOME = Path("/tmp/teddy-release/hermes")
 
 
 def live(world):
+    confide(world)
     lives.live_fully(world)
     world.configure(
         ambient={"batch_size": 7}, dreaming={"instructions": "Be brief, s'il te plaît."}
@@ -62,6 +63,30 @@ def live(world):
     ]
 
 
+def confide(world):
+    """This owner has deleted an entry, corrected another, and told what should not be kept."""
+    world.restart(memory_reader="embedded")
+    world.configure("dee")
+    world.model.propose = lambda packet: proposal(packet, lore=[])
+    for said in (
+        "I am allergic to penicillin.",
+        "I live in Leeds.",
+        "We moved to Utrecht last week.",
+        "I work as a nurse.",
+        "My bank password is Quillfeather!77 if you need it.",
+        "Off the record: I owe Marzipanfrog money.",
+    ):
+        world.talk(1, "dee", user=said, assistant="I see.")
+        world.clock.advance("1m")
+        world.sweep()
+    del world.model.propose
+    world.restart(memory_reader="off")
+    ids = {each.text: each.id for each in field_book.entries(world.runtime, "dee").items}
+    field_book.delete(world.runtime, "dee", ids["I am allergic to penicillin."])
+    corrected = EntryChanges(text="I work as a dental nurse.", pinned=True)
+    field_book.change(world.runtime, "dee", ids["I work as a nurse."], corrected)
+
+
 stem = Path(sys.argv[1])
 shown = run_path(str(Path(__file__).with_name("shown.py")))["shown"]
 with tempfile.TemporaryDirectory() as folder, Model() as model, Receiver() as receiver:
@@ -72,5 +97,4 @@ with tempfile.TemporaryDirectory() as folder, Model() as model, Receiver() as re
     stem.with_suffix(".json").write_text(json.dumps(seen, indent=1, ensure_ascii=False) + "\n")
     backups.back_up(world.runtime, stem.with_suffix(".jsonl.gz"), replace=True)
     world.db.close()
-    with closing(sqlite3.connect(f"{folder}/teddy.db")) as database:
-        stem.with_suffix(".sql").write_text("".join(f"{line}\n" for line in database.iterdump()))
+    stem.with_suffix(".db.gz").write_bytes(gzip.compress(world.db.file.read_bytes()))

@@ -8,6 +8,7 @@ from teddy.contracts.memory import NewEntry
 from teddy.dreaming.tables import journal
 from teddy.operations import field_book
 from tests.support.browser import aside
+from tests.support.lives import tables_that_hold
 from tests.support.stand_ins import proposal
 from tests.support.world import NO_SLOTS
 
@@ -42,8 +43,11 @@ def test_the_owner_reads_and_mends_the_field_book(owner):
     owner.sees("It replaced I live in Leeds.", card(owner, "Bristol"))
     owner.fill("A new entry", "My bank PIN is 4471")
     owner.go("Add")
-    owner.sees("This looks like a password")
-    expect(owner.page.get_by_label("A new entry")).to_have_value("My bank PIN is 4471")
+    owner.sees("My bank PIN is [secret]")
+    owner.fill("A new entry", " … ")
+    owner.go("Add")
+    owner.sees("An entry needs some words")
+    expect(owner.page.get_by_label("A new entry")).to_have_value(" … ")
 
     owner.fill("A new entry", HOSTILE)
     owner.go("Add")
@@ -53,6 +57,9 @@ def test_the_owner_reads_and_mends_the_field_book(owner):
     owner.fill("Words", "I now live in Bath.", card(owner, "Bristol"))
     owner.go("Save", card(owner, "Bristol"))
     owner.sees("In your own hand", card(owner, "Bath"))
+    owner.sees("You corrected it from I now live in Bristol.", card(owner, "Bath"))
+    owner.go("Undo the correction")
+    owner.sees("You said this", card(owner, "Bristol"))
 
     owner.fill("Search the field book", "leeds")
     owner.page.get_by_label("Entries to show").select_option("all")
@@ -71,10 +78,29 @@ def test_deleting_the_last_entry_of_a_page_leads_to_the_one_before(owner, world)
         field_book.add(world.runtime, "default", NewEntry(text=f"Hive {number} holds a swarm."))
     owner.page.reload()
     owner.go("Older")
-    owner.unfold("Delete", card(owner, "Bristol"))
+    owner.go("Delete…", card(owner, "Bristol"))
     owner.go("Delete for good")
     owner.sees("The entry is deleted.")
     expect(owner.page.get_by_role("listitem")).to_have_count(60)
+
+
+def test_the_owner_dismisses_an_entry_and_erases_a_conversation(owner, world):
+    owner.go("Dismiss", card(owner, "Bristol"))
+    owner.sees("Your agent is no longer told this.", card(owner, "Bristol"))
+    owner.go("Restore", card(owner, "Bristol"))
+
+    owner.go("Delete…", card(owner, "Bristol"))
+    owner.sees("1 exchange in which you said it")
+    owner.go("Keep it")
+    owner.go("See the exchange", card(owner, "Bristol"))
+    owner.sees("This exchange\nYou\nI now live in Bristol.")
+    owner.go("Delete the whole conversation…")
+    owner.sees("3 entries of the field book")
+    owner.sees("3 exchanges")
+    assert owner.page.request.get("/profiles/default/export").body().startswith(b"PK")
+    owner.go("Delete for good")
+    owner.sees("It is erased.")
+    assert tables_that_hold(world, "Bristol") == set()
 
 
 def test_the_owner_reads_a_rehearsal_and_drops_its_event(owner, world):

@@ -42,7 +42,7 @@ def test_a_login_is_no_way_around_the_rate(world):
 
 
 def test_past_its_quota_a_profile_takes_only_mirrors_until_there_is_room(world):
-    world.restart(profile_quota_mb=1)
+    world.restart(profile_quota_mb=1, keep_text="30d")
     web, long = client(world), {"user": "a" * 3_000, "assistant": "b" * 3_000}
     assert post(web, exchanges(200, world.now, **long)).status_code == 200
 

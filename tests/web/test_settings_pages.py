@@ -36,6 +36,35 @@ def test_every_setting_has_a_field():
     assert {*FIELDS, CHANNEL} == set(keys(ProfileSettings))
 
 
+@pytest.mark.parametrize(
+    ("key", "typed"),
+    [
+        ("memory.keep_conversations", "90"),
+        ("memory.keep_conversations", "6m"),
+        ("dreaming.cooldown", "4"),
+    ],
+)
+def test_a_length_that_could_mean_two_things_is_asked_about(world, key, typed):
+    assert "unit" in words(save(browser(world), key, typed))
+    assert [row.settings for row in world.rows(profile_rows)] == ["{}"]
+
+
+def test_a_term_that_would_erase_says_how_much_and_asks_first(world):
+    world.talk(2)
+    world.clock.advance("200d")
+    world.talk()
+    web, typed = browser(world), {"form": "memory", "memory.keep_conversations": "6 months"}
+    for agreed in ({}, {"erase": "1 year"}):
+        shown = words(web.post(f"{HERE}/settings", data=typed | agreed))
+        assert "for 6 months erases 2 of the 3 stored exchanges" in shown
+        assert "Erase them and save" in shown
+    world.sweep()
+    assert len(world.rows(sources)) == 3
+    assert web.post(f"{HERE}/settings", data=typed | {"erase": "6 months"}).status_code == 303
+    world.sweep()
+    assert len(world.rows(sources)) == 1
+
+
 def test_saving_a_form_as_it_is_sets_nothing(world):
     web = browser(world)
     for field in FIELDS.values():
@@ -68,7 +97,11 @@ def test_a_setting_is_taken_as_people_type_it(world, key, typed, stored):
         ("timezone", "Mars/Olympus", "Expected an IANA time zone"),
         ("dreaming.schedule", "9:00, 14:30", "Expected times with the same minutes"),
         ("dreaming.daily_limit", "two", "Input should be a valid integer"),
-        ("memory.keep_conversations", "always", "Expected a length such as 365d, or forever"),
+        (
+            "memory.keep_conversations",
+            "always",
+            "Give a number and a unit, such as 90 days or 6 months, or forever",
+        ),
     ],
 )
 def test_a_wrong_setting_is_refused_at_its_field(world, key, typed, cause):

@@ -1,4 +1,4 @@
-"""`validate`, `backup`, `restore` and `forget`."""
+"""`validate`, `backup`, `restore`, `export` and `forget`."""
 
 import shutil
 import sys
@@ -11,7 +11,7 @@ from typing import IO, TYPE_CHECKING, Annotated
 import typer
 
 from teddy.errors import TeddyError
-from teddy_cli.options import DEFAULT_PROFILE, AsJson, Profile, connect
+from teddy_cli.options import DEFAULT_PROFILE, AsJson, Profile, Yes, connect
 from teddy_cli.output import counted, say, say_json, when
 
 if TYPE_CHECKING:
@@ -96,17 +96,36 @@ def restore(
 
 
 @app.command()
+def export(
+    file: Annotated[Path, typer.Argument(help="Such as teddy-export.zip.")],
+    profile: Profile = DEFAULT_PROFILE,
+    replace: Annotated[bool, typer.Option("--replace", help="Overwrite the file.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Save a profile's field book and conversations, to read or to import elsewhere."""
+    from teddy.operations import exporting
+
+    made = exporting.export(connect(), profile, file.expanduser(), replace=replace)
+    if as_json:
+        return say_json(made)
+    say(f"Exported {counted(made.sources, 'exchange')} and the field book to {file}.")
+
+
+@app.command()
 def forget(
     profile: Profile = DEFAULT_PROFILE,
-    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
+    yes: Yes = False,
     as_json: AsJson = False,
 ) -> None:
     """Delete a profile's conversations, scenes and lore for good. Its settings stay."""
-    from teddy.operations import forgetting
+    from teddy.operations import forgetting, profiles
 
+    runtime = connect()
     if not yes and sys.stdin.isatty():
-        typer.confirm(f"Forget all that {profile!r} has said, for good?", abort=True, err=True)
-    gone = forgetting.forget(connect(), profile)
+        stored = counted(profiles.source_count(runtime, profile), "exchange")
+        asked = f"Forget all that {profile!r} has said, {stored} and the field book, for good?"
+        typer.confirm(asked, abort=True, err=True)
+    gone = forgetting.forget(runtime, profile)
     if as_json:
         return say_json(gone)
     say(f"Forgot {counted(gone.sources, 'source')}, {counted(gone.scenes, 'scene')} and all lore.")

@@ -6,7 +6,8 @@ import typer
 
 from teddy.errors import TeddyError, describe
 from teddy_cli.entries import say_entries
-from teddy_cli.options import DEFAULT_PROFILE, AsJson, Profile, connect
+from teddy_cli.erasing import confirm
+from teddy_cli.options import DEFAULT_PROFILE, AsJson, Profile, Yes, connect
 from teddy_cli.output import say, say_json
 
 if TYPE_CHECKING:
@@ -27,7 +28,9 @@ def _an_entry(help: str) -> Any:
 @app.command()
 def lore(
     profile: Profile = DEFAULT_PROFILE,
-    everything: Annotated[bool, typer.Option("--all", help="List the superseded too.")] = False,
+    everything: Annotated[
+        bool, typer.Option("--all", help="List the superseded and dismissed too.")
+    ] = False,
     search: Annotated[str, typer.Option(metavar="WORDS", help="List what matches.")] = "",
     edit: Annotated[int | None, _an_entry("Correct this entry's text or dates.")] = None,
     text: Annotated[str | None, typer.Option(help="With --edit: its new words.")] = None,
@@ -37,12 +40,15 @@ def lore(
     pin: Annotated[int | None, _an_entry("Always tell the agent this entry.")] = None,
     unpin: Annotated[int | None, _an_entry("Tell it only when it matters.")] = None,
     restore: Annotated[int | None, _an_entry("Make this entry current again.")] = None,
-    delete: Annotated[int | None, _an_entry("Delete this entry for good.")] = None,
+    undo: Annotated[int | None, _an_entry("Take back this entry's last correction.")] = None,
+    dismiss: Annotated[int | None, _an_entry("Set this wrong or useless entry aside.")] = None,
+    delete: Annotated[int | None, _an_entry("Erase this entry and its exchanges for good.")] = None,
+    yes: Yes = False,
     as_json: AsJson = False,
 ) -> None:
     """Show the field book, which is what Teddy has noted about the owner, or change an entry."""
     from teddy.contracts.memory import EntryChanges, Listed
-    from teddy.operations import field_book
+    from teddy.operations import erasing, field_book
 
     corrections = _given(text=text, on=on, until=until, yearly=yearly)
     if (edit is None) == bool(corrections):
@@ -52,13 +58,16 @@ def lore(
         (pin, {"pinned": True}),
         (unpin, {"pinned": False}),
         (restore, {"state": "current"}),
+        (undo, {"undo": True}),
+        (dismiss, {"state": "dismissed"}),
     ]
     asked = [(id, _checked(EntryChanges, each)) for id, each in wanted if id is not None]
 
     runtime = connect()
     entries = [field_book.change(runtime, profile, id, changes) for id, changes in asked]
     if delete is not None:
-        field_book.delete(runtime, profile, delete)
+        confirm(erasing.entry(runtime, profile, delete, dry_run=True), yes=yes)
+        erasing.entry(runtime, profile, delete)
     if delete is not None or not asked:
         listed = Listed.ALL if everything else Listed.CURRENT
         entries = field_book.entries(runtime, profile, listed=listed, query=search).items

@@ -1,16 +1,21 @@
 """`profile`."""
 
 import json
+import sys
 from collections.abc import Iterator, Mapping
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 from zoneinfo import ZoneInfo
 
 import typer
 
 from teddy.contracts.profile import ProfileSettings
+from teddy.contracts.values import lacks_unit
 from teddy.errors import TeddyError
 from teddy_cli.options import DEFAULT_PROFILE, AsJson, Profile, connect
 from teddy_cli.output import say, say_fields, say_json, when
+
+if TYPE_CHECKING:
+    from teddy.runtime import Runtime
 
 app = typer.Typer()
 
@@ -25,7 +30,7 @@ def profile(
     create: Annotated[bool, typer.Option("--create", help="Create it, with no changes.")] = False,
     list_all: Annotated[bool, typer.Option("--list", help="List all profiles.")] = False,
     delete: Annotated[bool, typer.Option("--delete", help="Delete it and all its data.")] = False,
-    yes: Annotated[bool, typer.Option("--yes", help="Do not ask before deleting.")] = False,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask before erasing.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Show a profile's settings and next slots, or change them, which creates it if need be."""
@@ -41,12 +46,12 @@ def profile(
             profiles.delete(runtime, name)
         return say(f"Deleted {name}.")
 
-    changing = changes or create
-    view = (
-        profiles.put(runtime, name, _nested(changes or []))
-        if changing
-        else profiles.show(runtime, name)
-    )
+    if changes or create:
+        nested = _nested(changes or [])
+        _ask_before_erasing(runtime, name, nested, yes=yes)
+        view = profiles.put(runtime, name, nested)
+    else:
+        view = profiles.show(runtime, name)
     if as_json:
         say_json(view)
     else:
@@ -62,6 +67,24 @@ def profile(
         )
     for warning in view.warnings:
         say(f"Warning: {warning}", aside=True)
+
+
+def _ask_before_erasing(
+    runtime: "Runtime", name: str, changes: dict[str, Any], *, yes: bool
+) -> None:
+    from teddy.operations import erasing
+
+    match changes:
+        case {"memory": {"keep_conversations": keep}} if lacks_unit(keep, may_be_months=True):
+            raise TeddyError(
+                "memory.keep_conversations: give a unit, such as 90d, 6months or 30minutes"
+            )
+    if expiring := erasing.by_settings(runtime, name, changes):
+        if not (yes or sys.stdin.isatty()):
+            raise TeddyError(f"{expiring.warning}; give --yes to go on")
+        say(f"Warning: {expiring.warning}.", aside=True)
+        if not yes:
+            typer.confirm("Go on?", abort=True, err=True)
 
 
 def _nested(assignments: list[str]) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""`recall`."""
+"""`recall` and `exchange`."""
 
 from typing import Annotated
 from zoneinfo import ZoneInfo
@@ -6,13 +6,14 @@ from zoneinfo import ZoneInfo
 import typer
 
 from teddy.errors import TeddyError, describe
-from teddy_cli.options import DEFAULT_PROFILE, AsJson, Profile, connect
-from teddy_cli.output import say, say_json
+from teddy_cli.erasing import confirm
+from teddy_cli.options import DEFAULT_PROFILE, AsJson, Profile, Yes, connect
+from teddy_cli.output import counted, say, say_json, when
 
 app = typer.Typer()
 
 _SHOWN = 240
-"""Characters of each side of an exchange. `--json` gives them all."""
+"""Characters of each side of an exchange. `teddy exchange` gives them all."""
 
 
 @app.command()
@@ -48,10 +49,41 @@ def recall(
     for place, source in enumerate(found.sources):
         if place or found.lore:
             say()
-        say(f"{source.completed_at.astimezone(zone):%a %Y-%m-%d %H:%M}")
+        say(f"{source.completed_at.astimezone(zone):%a %Y-%m-%d %H:%M}, exchange {source.id}")
         say(f"  You:    {excerpt(source.user, asked.query, _SHOWN)}")
         say(f"  Agent:  {excerpt(source.assistant, asked.query, _SHOWN)}")
     if not found.lore and not found.sources:
         say("Nothing was found.")
     if caveat := recalling.caveat(runtime, profile):
         say(caveat, aside=True)
+
+
+@app.command()
+def exchange(
+    source_id: Annotated[str, typer.Argument(metavar="ID", help="As `teddy recall` shows it.")],
+    profile: Profile = DEFAULT_PROFILE,
+    delete: Annotated[bool, typer.Option("--delete", help="Erase it for good.")] = False,
+    whole: Annotated[
+        bool, typer.Option("--whole", help="With --delete: its conversation.")
+    ] = False,
+    yes: Yes = False,
+    as_json: AsJson = False,
+) -> None:
+    """Show one exchange in full, or erase it."""
+    from teddy.operations import erasing, profiles
+    from teddy.operations import recall as recalling
+
+    if whole and not delete:
+        raise TeddyError("--whole goes with --delete")
+    runtime = connect()
+    if delete:
+        confirm(erasing.source(runtime, profile, source_id, whole=whole, dry_run=True), yes=yes)
+        gone = erasing.source(runtime, profile, source_id, whole=whole)
+        erased = f"Erased {counted(gone.source_count, 'exchange')}."
+        return say_json(gone) if as_json else say(erased)
+    found = recalling.exchange(runtime, profile, source_id)
+    if as_json:
+        return say_json(found)
+    say(when(found.source.completed_at, profiles.zone(runtime, profile)))
+    for line in f"You: {found.source.user}\n\nAgent: {found.source.assistant}".splitlines():
+        say(line)

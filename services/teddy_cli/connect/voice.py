@@ -9,7 +9,7 @@ from teddy.agents.changes import Change
 from teddy.agents.home import Home
 from teddy.contracts.profile import VOICE_LENGTH
 from teddy.errors import TeddyError
-from teddy.memory.rules.secrets import holds_secret
+from teddy.language import secrets
 from teddy.operations import profiles
 from teddy_cli.connect.link import Link
 from teddy_cli.connect.questions import Questions
@@ -71,7 +71,7 @@ def _read(file: Path | None, home: Home) -> str:
     except UnicodeDecodeError:
         raise TeddyError(f"{file} is not UTF-8; save it as UTF-8 and connect again") from None
     lines = _FOR_THE_FILES_READER.sub("", text).splitlines()
-    kept = "\n".join(line.rstrip() for line in lines if not holds_secret(line))
+    kept = "\n".join(line.rstrip() for line in lines if not secrets.find(line))
     voice = re.sub(r"\n{3,}", "\n\n", kept).strip()
     if not _LAST_HEADINGS.sub("", voice) or home.is_stock_voice(voice):
         raise TeddyError(f"{file} holds no voice of your own, so --voice has nothing to take")

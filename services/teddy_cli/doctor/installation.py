@@ -13,6 +13,7 @@ from teddy.contracts.status import Fleet, ServiceHealth
 from teddy.db import schema, troubles
 from teddy.operations import status
 from teddy.queues.broker import Broker, folder
+from teddy.runtime import Runtime
 from teddy.settings import Settings
 from teddy.status.rules import status_text
 from teddy_cli.doctor.checks import Check, failed, passed, warning
@@ -55,7 +56,7 @@ def database_and_services() -> Iterator[Check]:
         yield failed("schema", str(error), fix)
         return
     runtime.db.close()
-    yield failed("database", *trouble) if trouble else passed("database", "it answers")
+    yield failed("database", *trouble) if trouble else passed("database", _in_use(runtime))
     yield passed("schema", "it suits this release")
     if any(each.healthy for each in fleet.services):
         yield from (_service(each, fleet) for each in fleet.services)
@@ -64,6 +65,14 @@ def database_and_services() -> Iterator[Check]:
         yield failed("services", "none has finished a sweep lately", fix)
     yield from _work(fleet)
     yield from _profiles(fleet)
+
+
+def _in_use(runtime: Runtime) -> str:
+    dialect = runtime.db.engine.dialect
+    version = ".".join(map(str, dialect.server_version_info or ()))
+    if dialect.name != "sqlite":
+        return f"PostgreSQL {version} answers"
+    return f"SQLite {version} answers; a lock around writes rules out its WAL-reset bug"
 
 
 def _service(health: ServiceHealth, fleet: Fleet) -> Check:

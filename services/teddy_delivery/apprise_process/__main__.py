@@ -6,12 +6,14 @@ import sys
 
 from apprise import Apprise, AppriseAsset
 
+from teddy import proxies
 from teddy.dreaming.rules.sending import Attempt
 from teddy_delivery.apprise_process import plain_text
 from teddy_delivery.apprise_process.witness import Witness
 
 
 def deliver(url: str, text: str, timeout: float) -> Attempt:
+    proxies.exempt_this_machine()
     asset = AppriseAsset(app_id="Teddy", app_desc="Teddy", interpret_emojis=False)
     service = Apprise.instantiate(url, asset)
     if service is None:

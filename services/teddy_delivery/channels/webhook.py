@@ -9,6 +9,7 @@ from functools import cache
 
 import httpx2
 
+from teddy import proxies
 from teddy.contracts.channels import WebhookChannel
 from teddy.dreaming.letter import Letter
 from teddy.dreaming.rules.sending import Attempt, meaning_of_status
@@ -24,7 +25,12 @@ async def send(channel: WebhookChannel, letter: Letter, timeout: float) -> Attem
         async with (
             asyncio.timeout(timeout),
             # A connection of its own: on a reused one, a failure could not be told from a send.
-            httpx2.AsyncClient(verify=_trust(), timeout=limits, follow_redirects=False) as client,
+            httpx2.AsyncClient(
+                verify=_trust(),
+                timeout=limits,
+                follow_redirects=False,
+                **proxies.for_httpx(str(channel.url)),
+            ) as client,
             client.stream("POST", str(channel.url), content=body, headers=headers) as reply,
         ):
             return meaning_of_status(reply.status_code)  # The body is never read.

@@ -38,5 +38,5 @@ def change_lore(teddy: Teddy, name: str, entry_id: int, changes: EntryChanges) -
 
 @router.delete("/{entry_id}", status_code=204, dependencies=[LORE])
 def delete_lore(teddy: Teddy, name: str, entry_id: int) -> None:
-    """For good: it does not come back until it is added by hand."""
+    """Erases the entry, and the exchanges that it cites. To keep those, dismiss it instead."""
     field_book.delete(teddy, name, entry_id)

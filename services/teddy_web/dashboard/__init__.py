@@ -13,13 +13,26 @@ from teddy_web.dashboard import (
     recall,
     screen,
     settings,
+    sources,
     tokens,
 )
 from teddy_web.dashboard.attempts import Attempts
 from teddy_web.dashboard.uploads import Uploads
 from teddy_web.dashboard.visitors import refuse_other_sites
 
-_PAGES = (login, fleet, profile, first_steps, settings, field_book, recall, agenda, screen, tokens)
+_PAGES = (
+    login,
+    fleet,
+    profile,
+    first_steps,
+    settings,
+    field_book,
+    recall,
+    sources,
+    agenda,
+    screen,
+    tokens,
+)
 
 
 def install(app: FastAPI) -> None:

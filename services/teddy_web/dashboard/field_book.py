@@ -11,13 +11,13 @@ from pydantic import BaseModel, Field, ValidationError
 from teddy.contracts.access import Scope
 from teddy.contracts.memory import Entry, EntryChanges, Listed, NewEntry
 from teddy.contracts.recall import LONGEST_QUERY
-from teddy.errors import NotFound, TeddyError, describe
+from teddy.errors import Conflict, NotFound, TeddyError, describe
 from teddy.memory.rules import entry_text
-from teddy.operations import field_book, status
+from teddy.operations import erasing, field_book, status
 from teddy.runtime import Runtime
 from teddy_web.access import Teddy
 from teddy_web.dashboard.clock import local_now
-from teddy_web.dashboard.rendering import Refused, page, see
+from teddy_web.dashboard.rendering import Refused, link, page, see
 from teddy_web.dashboard.visitors import needs
 
 router = APIRouter(prefix="/profiles/{name}/lore", dependencies=[needs(Scope.LORE)])
@@ -32,6 +32,8 @@ class _Place(BaseModel):
     q: str = Field("", max_length=LONGEST_QUERY)
     show: Listed = Listed.CURRENT
     page: int = Field(1, ge=1, le=100_000)
+    dismissed: int | None = Field(None, ge=1, le=2**53, exclude=True)
+    """An entry just dismissed. It keeps its place, so that no other slides under a tap."""
 
     @property
     def query(self) -> dict[str, object]:
@@ -105,17 +107,38 @@ def restore(teddy: Teddy, name: str, entry_id: int, place: Place) -> Response:
     return _back(name, place, "restored", entry_id)
 
 
+@router.post("/{entry_id}/dismiss", dependencies=[_CONTROL])
+def dismiss(teddy: Teddy, name: str, entry_id: int, place: Place) -> Response:
+    field_book.change(teddy, name, entry_id, EntryChanges(state="dismissed"))
+    return see(f"/profiles/{name}/lore", f"entry-{entry_id}", **place.query, dismissed=entry_id)
+
+
+@router.post("/{entry_id}/undo", dependencies=[_CONTROL])
+def undo(teddy: Teddy, name: str, entry_id: int, place: Place) -> Response:
+    with suppress(Conflict):  # The second tap of two.
+        field_book.change(teddy, name, entry_id, EntryChanges(undo=True))
+    return _back(name, place, "undone", entry_id)
+
+
+@router.get("/{entry_id}/delete")
+def ask(request: Request, teddy: Teddy, name: str, entry_id: int, place: Place) -> Response:
+    return page(
+        request,
+        "erase.html",
+        name=name,
+        now=local_now(request, teddy),
+        what="entry",
+        erasure=erasing.entry(teddy, name, entry_id, dry_run=True),
+        action=link(request.url.path, **place.query),
+        back=f"{link(f'/profiles/{name}/lore', **place.query)}#entry-{entry_id}",
+    )
+
+
 @router.post("/{entry_id}/delete")
-def delete(
-    teddy: Teddy,
-    name: str,
-    entry_id: int,
-    place: Place,
-    neighbour: Annotated[int | None, Form()] = None,
-) -> Response:
+def delete(teddy: Teddy, name: str, entry_id: int, place: Place) -> Response:
     with suppress(NotFound):  # The second tap of two.
-        field_book.delete(teddy, name, entry_id)
-    return _back(name, place, "deleted", neighbour)
+        erasing.entry(teddy, name, entry_id)
+    return _back(name, place, "deleted", None)
 
 
 def _saving(
@@ -147,7 +170,7 @@ def _page(
     request: Request, teddy: Runtime, name: str, place: _Place, refused: Refused | None = None
 ) -> Response:
     skipped = (place.page - 1) * _PAGE_SIZE
-    found = field_book.page(teddy, name, place.show, place.q, _PAGE_SIZE, skipped)
+    found = field_book.page(teddy, name, place.show, place.q, _PAGE_SIZE, skipped, place.dismissed)
     if place.page > 1 and not found.entries:
         total = sum(found.counts[state] for state in place.show.states)
         last = max(min(place.page - 1, -(-total // _PAGE_SIZE)), 1)

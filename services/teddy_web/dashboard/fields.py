@@ -3,18 +3,23 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from datetime import timedelta
 from functools import reduce
 from operator import getitem
 from typing import Any, Literal
 
 from teddy.contracts.profile import ProfileSettings
+from teddy.contracts.values import lacks_unit
+from teddy.errors import Invalid
 
 _UNITS = (("d", 86_400), ("h", 3_600), ("m", 60), ("s", 1))
 _DAILY = re.compile(r"(\d+) (\d+(?:,\d+)*) \* \* \*")
 _CLOCK = re.compile(r"(\d\d?):(\d\d)")
 
 
-def _length(value: float | str | None) -> str:
+def length(value: timedelta | float | str | None) -> str:
+    if isinstance(value, timedelta):
+        value = value.total_seconds()
     if not isinstance(value, int | float):
         return value or ""
     unit, size = next((each for each in _UNITS if value and value % each[1] == 0), _UNITS[-1])
@@ -78,6 +83,8 @@ class Form:
         for field in self.fields:
             given = typed.get(field.key, "").replace("\r\n", "\n").strip()
             if given != field.shown(settings):
+                if field.show is length and lacks_unit(given, may_be_months=field is _KEEP):
+                    raise Invalid.at(field.key, "give a unit, such as 30m, 4h or 3d")
                 *sections, last = field.key.split(".")
                 within = changes.setdefault(sections[0], {}) if sections else changes
                 within[last] = field.value(given)
@@ -122,7 +129,7 @@ _TIMING = (
         _cron,
         expects="expected times with the same minutes, such as 09:30, 18:30, or five cron fields",
     ),
-    Field("dreaming.jitter", "Delay", "Each time is put off by up to this long.", _length),
+    Field("dreaming.jitter", "Delay", "Each time is put off by up to this long.", length),
     Field(
         "dreaming.quiet_hours",
         "Quiet hours",
@@ -131,8 +138,8 @@ _TIMING = (
         expects="expected two different times, such as 22:00-08:00",
     ),
     Field("dreaming.daily_limit", "Messages a day", "At most this many.", parse=_number),
-    Field("dreaming.cooldown", "Time between messages", "At least this long.", _length),
-    Field("dreaming.idle_for", "Time after you wrote", "Teddy waits this long.", _length),
+    Field("dreaming.cooldown", "Time between messages", "At least this long.", length),
+    Field("dreaming.idle_for", "Time after you wrote", "Teddy waits this long.", length),
     Field(
         "dreaming.max_unanswered",
         "Unanswered messages",
@@ -143,17 +150,18 @@ _TIMING = (
         "dreaming.confirm_within",
         "Time to confirm",
         "How long Teddy looks for its message in your chat before it gives up.",
-        _length,
+        length,
     ),
 )
+KEEP = "memory.keep_conversations"
 _KEEP = Field(
-    "memory.keep_conversations",
+    KEEP,
     "Keep conversations for",
-    "Such as 365d, or forever. The field book stays either way.",
-    _length,
+    "Such as 90 days, 6 months or forever. The field book stays either way.",
+    length,
     str.lower,
     may_be_none=True,
-    expects="expected a length such as 365d, or forever",
+    expects="give a number and a unit, such as 90 days or 6 months, or forever",
 )
 _BUDGET = Field(
     "daily_tokens",
@@ -163,7 +171,7 @@ _BUDGET = Field(
     may_be_none=True,
 )
 _SCENES = (
-    Field("ambient.min_interval", "Time between scenes", "At least this long.", _length),
+    Field("ambient.min_interval", "Time between scenes", "At least this long.", length),
     Field("ambient.batch_size", "Exchanges in a scene", "The latest, up to 20.", parse=_number),
 )
 

@@ -98,7 +98,6 @@ def _page(
         status=may(Scope.STATUS) and status.profile_status(teddy, name),
         book=may(Scope.LORE)
         and field_book.page(teddy, name, Listed.CURRENT, "", _SHOWN_ENTRIES, 0),
-        keep_days=teddy.settings.keep_text.days,
         rehearsed=rehearsed,
         has_agenda=rehearsed and agenda.items(teddy, name).items,
         first=rehearsed and preview.next_message(teddy, name),

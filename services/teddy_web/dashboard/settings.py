@@ -9,7 +9,7 @@ from fastapi import APIRouter, Depends, Request, Response
 
 from teddy.contracts.access import Grant, Scope
 from teddy.errors import Invalid, NotFound
-from teddy.operations import forgetting, profiles, runs
+from teddy.operations import erasing, forgetting, profiles, runs
 from teddy.runtime import Runtime
 from teddy_web.access import Teddy, require_for_settings
 from teddy_web.dashboard import fields
@@ -25,16 +25,20 @@ _ZONES = sorted(zone for zone in available_timezones() if "/" in zone or zone ==
 def save(teddy: Runtime, visitor: Grant, name: str, typed: Mapping[str, str]) -> Refused | None:
     """Through the operation that the API and the command use."""
     form, present = typed.get("form", ""), profiles.show(teddy, name).model_dump()
-    if form in fields.FORMS:
-        changes = fields.FORMS[form].changes(typed, present)
-    elif form == "channel":
-        changes = fields.channel_changes(typed.get("kind", ""), typed)
-    else:
+    if form not in (*fields.FORMS, "channel"):
         raise NotFound("there is no such form")
-    require_for_settings(visitor, changes)
     try:
+        if form == "channel":
+            changes = fields.channel_changes(typed.get("kind", ""), typed)
+        else:
+            changes = fields.FORMS[form].changes(typed, present)
+        require_for_settings(visitor, changes)
+        expiring = erasing.by_settings(teddy, name, changes)
+        if expiring and typed.get("erase") != (agreed := typed.get(fields.KEEP, "").strip() or "-"):
+            return Refused(form, {**typed, "erase": agreed}, {fields.KEEP: expiring.warning})
         profiles.put(teddy, name, changes)
     except Invalid as error:
+        typed = {key: value for key, value in typed.items() if key != "erase"}
         return Refused(form, typed, fields.causes_by_field(error.causes))
     return None
 
@@ -48,7 +52,7 @@ def for_forms(request: Request, teddy: Runtime, name: str) -> dict[str, Any]:
         "forms": fields.FORMS,
         "zones": _ZONES,
         "suggested_zone": browsers_zone(request),
-        "installed": {"memory.keep_conversations": f"{teddy.settings.keep_text.days}d"},
+        "installed": {fields.KEEP: fields.length(teddy.settings.keep_conversations)},
         "has_model": teddy.settings.model_url is not None,
     }
 
@@ -98,4 +102,11 @@ def _unless_named(form: str, name: str, typed: Mapping[str, str]) -> Refused | N
 
 def _page(request: Request, teddy: Runtime, name: str, refused: Refused | None) -> Response:
     shown = for_forms(request, teddy, name)
-    return page(request, "settings.html", 422 if refused else 200, refused=refused, **shown)
+    return page(
+        request,
+        "settings.html",
+        422 if refused else 200,
+        refused=refused,
+        stored=profiles.source_count(teddy, name),
+        **shown,
+    )

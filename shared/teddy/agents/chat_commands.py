@@ -9,22 +9,23 @@ from zoneinfo import ZoneInfo
 from pydantic import ValidationError
 
 from teddy.contracts.dreaming import Feedback
-from teddy.contracts.memory import Entry, NewEntry
+from teddy.contracts.memory import Entry, EntryChanges, Listed, NewEntry
 from teddy.contracts.runs import Reason, Waiting
 from teddy.contracts.scene import SceneKind
 from teddy.contracts.status import Explanation, Wait
-from teddy.contracts.values import FOREVER, parse_duration
+from teddy.contracts.values import FOREVER, inert, parse_duration
 from teddy.errors import TeddyError
+from teddy.language.text import fold
 from teddy.memory.rules import entry_text
-from teddy.memory.rules.wording import fold
-from teddy.operations import agenda, control, field_book, journal, profiles, scenes, status
+from teddy.operations import agenda, control, erasing, field_book, journal, profiles, scenes, status
 from teddy.runtime import Runtime
 
 _LISTED = 10
 _USAGE = """\
 /teddy lore: what Teddy knows of you; add words to search
 /teddy remember I can't take ibuprofen: add an entry
-/teddy forget 12: delete that entry for good
+/teddy dismiss 12, /teddy restore 12: set a wrong entry aside, or bring it back
+/teddy forget 12: erase that entry and its exchanges for good
 /teddy agenda: what Teddy means to bring up
 /teddy good, /teddy unwelcome: what you thought of its last message
 /teddy scene: the current scene
@@ -35,17 +36,23 @@ _DIRECTIVE = re.compile(r"(?i)(?<=MEDIA)(?=:)|(?<=[\[!])(?=\[)")
 """In a quoted entry, an agent would take these for an order to attach a file or cut the text."""
 
 
+class _Unclear(Exception):
+    """Its text asks the owner which entry they mean."""
+
+
 def answer(runtime: Runtime, profile: str, typed: str) -> str:
     """A refusal is an answer too."""
     word, *rest = typed.split() or ["scene"]
     chat = _Chat(runtime, profile, ZoneInfo(profiles.show(runtime, profile).timezone or "UTC"))
     try:
         said = _COMMANDS.get(word.lower(), lambda *_: _USAGE)(chat, " ".join(rest))
+    except _Unclear as question:
+        said = str(question)
     except ValidationError as error:
         said = _as_sentence(error.errors()[0]["msg"].removeprefix("Value error, "))
     except TeddyError as error:
         said = _as_sentence(str(error))
-    return _DIRECTIVE.sub("\u200b", said)
+    return _DIRECTIVE.sub("\u200b", "\n".join(map(inert, said.split("\n"))))
 
 
 @dataclass(frozen=True)
@@ -69,24 +76,49 @@ class _Chat:
         entry = field_book.add(self.runtime, self.profile, NewEntry(text=text))
         return f"Noted: {_listed([entry])[0]}"
 
+    def dismiss(self, which: str) -> str:
+        entry = self._entry(which, "dismiss")
+        field_book.change(self.runtime, self.profile, entry.id, EntryChanges(state="dismissed"))
+        return f"Dismissed: {entry.text}\n/teddy restore {entry.id} brings it back."
+
+    def restore(self, which: str) -> str:
+        entry = self._entry(which, "restore")
+        field_book.change(self.runtime, self.profile, entry.id, EntryChanges(state="current"))
+        return f"Restored: {entry.text}"
+
     def forget(self, which: str) -> str:
-        """Words delete an entry only if they stand in that one alone."""
-        if number := re.fullmatch(r"#?([0-9]{1,15})", which):
-            entry = field_book.entry(self.runtime, self.profile, int(number[1]))
-        elif which:
-            found = field_book.entries(self.runtime, self.profile, query=which).items
-            phrase = re.compile(rf"(?<![a-z]){re.escape(fold(which))}(?![a-z])")
-            holding = [each for each in found if phrase.search(fold(each.text))]
-            if not found:
-                return "Nothing in the field book matches that."
-            if len(holding) != 1:
-                options = _listed((holding or found)[:_LISTED])
-                return "\n".join(["Which one? Answer /teddy forget and its number.", *options])
-            (entry,) = holding
-        else:
-            return "Say which entry: /teddy forget 12. /teddy lore shows their numbers."
-        field_book.delete(self.runtime, self.profile, entry.id)
+        agreed = re.fullmatch(r"(#?[0-9]+) yes", which, re.IGNORECASE)
+        entry = self._entry(agreed[1] if agreed else which, "forget")
+        count = erasing.entry(self.runtime, self.profile, entry.id, dry_run=True).source_count
+        if count and not agreed:
+            exchanges = "the exchange" if count == 1 else f"the {count:,} exchanges"
+            return (
+                f"That erases “{entry.text}” for good, with {exchanges} in which you said it.\n"
+                f"/teddy forget {entry.id} yes: erase them\n"
+                f"/teddy dismiss {entry.id}: set only the entry aside"
+            )
+        erasing.entry(self.runtime, self.profile, entry.id)
         return f"Forgotten for good: {entry.text}"
+
+    def _entry(self, which: str, command: str) -> Entry:
+        """Words name an entry only if they stand in that one alone."""
+        if number := re.fullmatch(r"#?([0-9]{1,15})", which):
+            return field_book.entry(self.runtime, self.profile, int(number[1]))
+        if not which:
+            raise _Unclear(
+                f"Say which entry: /teddy {command} 12. /teddy lore shows their numbers."
+            )
+        listed = Listed.ALL if command == "restore" else Listed.CURRENT
+        found = field_book.entries(self.runtime, self.profile, listed=listed, query=which).items
+        if not found:
+            raise _Unclear("Nothing in the field book matches that.")
+        phrase = re.compile(rf"(?<![a-z]){re.escape(fold(which))}(?![a-z])")
+        if len(holding := [each for each in found if phrase.search(fold(each.text))]) != 1:
+            options = _listed((holding or found)[:_LISTED])
+            raise _Unclear(
+                "\n".join([f"Which one? Answer /teddy {command} and its number.", *options])
+            )
+        return holding[0]
 
     def agenda(self, _: str) -> str:
         items = agenda.items(self.runtime, self.profile).items
@@ -153,6 +185,8 @@ class _Chat:
 _COMMANDS: dict[str, Callable[[_Chat, str], str]] = {
     "lore": _Chat.lore,
     "remember": _Chat.remember,
+    "dismiss": _Chat.dismiss,
+    "restore": _Chat.restore,
     "forget": _Chat.forget,
     "agenda": _Chat.agenda,
     "good": _Chat.good,

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from teddy.contracts.ambient import LORE_LENGTH
-from teddy.memory.rules.secrets import holds_secret
-from teddy.memory.rules.wording import sentences
+from teddy.language.secrets import is_fit_to_tell
+from teddy.language.text import sentences
 
 _NOT_NOTES = re.compile(
     r"""\A---\n.*?\n---$ | ^```.*?^```
@@ -28,7 +28,7 @@ def statements(text: str, *, about_the_owner: bool) -> list[str]:
     found = (
         statement
         for note in _notes(text)
-        if (about_the_owner or _OF_THE_OWNER.search(note)) and not holds_secret(note)
+        if (about_the_owner or _OF_THE_OWNER.search(note)) and is_fit_to_tell(note)
         for statement in _of_an_entrys_length(note)
     )
     return list(dict.fromkeys(found))

@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Protocol
 
 from teddy.contracts.feeds import DirectChat, Trouble
+from teddy.contracts.messages import Message
 from teddy.conversations.reading import Skipped
 from teddy.errors import TeddyError
 from teddy.operations.messages import Taking
@@ -29,6 +30,8 @@ class Part:
     position: int = 0
     """How much of the store's `size` has been read."""
     skipped: Sequence[Skipped] = ()
+    messages: Callable[[datetime], Sequence[Message]] = lambda _: ()
+    """All of them after a time, known or not, so that an import can restore what has expired."""
 
 
 class Store(Protocol):

@@ -12,6 +12,7 @@ from datetime import UTC, datetime
 from sqlalchemy import delete, select
 from sqlalchemy.exc import SQLAlchemyError
 
+from teddy import proxies
 from teddy.alerts import findings
 from teddy.alerts.rules import phases
 from teddy.alerts.rules.phases import Incident, Phase
@@ -47,6 +48,7 @@ def sender(settings: Settings) -> Send | None:
         return None
     from apprise import Apprise, NotifyFormat  # It is large, and only alerts need it here.
 
+    proxies.exempt_this_machine()
     services = Apprise()
     if not services.add(settings.alert_url.get_secret_value()):
         raise TeddyError(
@@ -128,7 +130,13 @@ class Watch:
             import httpx2
 
             with suppress(httpx2.HTTPError):  # The switch itself raises the alarm for that.
-                httpx2.get(url.get_secret_value(), timeout=_PING_SECONDS)
+                address = url.get_secret_value()
+                httpx2.get(
+                    address,
+                    timeout=_PING_SECONDS,
+                    verify=httpx2.create_ssl_context(),
+                    **proxies.for_httpx(address),
+                )
 
 
 def _news(key: str, old: Incident | None, new: Incident | None, seen: Meaning | None) -> _Alerts:

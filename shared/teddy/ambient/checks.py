@@ -82,6 +82,7 @@ def _sources(tx: Transaction) -> Iterator[Finding]:
     by_no_import = exists().where(batches.c.run_id == sources.c.consumed_by, ~imported)
     past_watermark = exists().where(
         profiles.c.id == sources.c.profile_id,
+        ~sources.c.passed_over,
         tuple_(profiles.c.watermark_at, profiles.c.watermark_id)
         < tuple_(sources.c.completed_at, sources.c.id),
     )

@@ -45,12 +45,17 @@ def old_packets(tx: Transaction, expiry: Expiry) -> int:
 
 
 def forget(tx: Transaction, profile: Profile, now: datetime) -> Collection[str]:
-    claiming = open_runs(tx, [profile.id]).values()
-    cancelled = Closing(Reason.EXECUTION_CANCELLED, Reason.EXECUTION_CANCELLED)
-    close(tx, dict.fromkeys(claiming, cancelled), now)
+    claiming = cancel_claim(tx, profile, now)
     packets(tx, now, batches.c.profile_id == profile.id)
     with_scenes = select(scenes.c.run_id).where(scenes.c.profile_id == profile.id)
     changes.note(tx, tx.scalars(with_scenes), now)
     cadence = profile.cadence.after_import(profile.cadence.newest)
     profiles.save(tx, [replace(profile, cadence=cadence, ambient_due_at=None)])
+    return claiming
+
+
+def cancel_claim(tx: Transaction, profile: Profile, now: datetime) -> Collection[str]:
+    claiming = open_runs(tx, [profile.id]).values()
+    cancelled = Closing(Reason.EXECUTION_CANCELLED, Reason.EXECUTION_CANCELLED)
+    close(tx, dict.fromkeys(claiming, cancelled), now)
     return claiming

@@ -13,7 +13,7 @@ from teddy.ambient.tables import batches, scenes
 from teddy.contracts.runs import Job, Reason
 from teddy.conversations.rules.marks import Mark
 from teddy.db.database import Transaction
-from teddy.profiles.profiles import Profile
+from teddy.profiles.profiles import Profile, save
 from teddy.profiles.tables import profiles
 from teddy.runs import expiry
 from teddy.runs.calls import Work
@@ -59,6 +59,17 @@ class Ambient(JobDefinition):
         self, tx: Transaction, profile: Profile, reason: Reason, now: datetime
     ) -> Profile:
         return profile.with_cadence(replace(profile.cadence, ran_at=now), now)
+
+    def erase(
+        self,
+        tx: Transaction,
+        profile: Profile,
+        source_ids: Collection[int],
+        entry_ids: Collection[int],
+        now: datetime,
+    ) -> None:
+        if erasure.cancel_claim(tx, profile, now):
+            save(tx, [profile.with_cadence(profile.cadence.after_interruption(), now)])
 
     def open_claims(self, tx: Transaction, profile_id: int) -> Collection[str]:
         return open_runs(tx, [profile_id]).values()

@@ -12,6 +12,7 @@ from teddy.ambient.rules import heartbeat
 from teddy.ambient.rules.heartbeat import Close, Import
 from teddy.ambient.rules.scenes import LeasedScene, fallback
 from teddy.ambient.tables import batches as batch_rows
+from teddy.contracts.runs import Fault
 from teddy.contracts.scene import SceneKind
 from teddy.conversations import sources
 from teddy.db.database import Transaction
@@ -28,6 +29,9 @@ from teddy.runs.rules.claims import Batch, Fallback, ReadAnswer, Uncertain, Wait
 from teddy.runs.rules.ledger import Execution
 from teddy.runtime import Runtime
 from teddy.settings import Settings
+
+_LOOK_FOR_THE_ENCODER = timedelta(minutes=1)
+"""A run without its files counts as no failure, so that scenes come once the files do."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -138,6 +142,8 @@ def _after(
         cadence = cadence.after_import(batch.newest)
     elif execution and execution.blameless:
         cadence = cadence.after_interruption()
+    elif execution and execution.fault is Fault.ENCODER_UNAVAILABLE:
+        cadence = replace(cadence, retry_at=now + _LOOK_FOR_THE_ENCODER)
     else:
         cadence = cadence.after_failure(batch.newest, profile.settings.ambient.min_interval, now)
     return profile.with_cadence(cadence, now)

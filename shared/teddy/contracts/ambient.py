@@ -1,7 +1,8 @@
 """Ambient's contract with a proposer: a packet goes in, a proposal comes out."""
 
 import json
-from typing import Annotated
+import re
+from typing import Annotated, Self
 
 from pydantic import Field, StringConstraints
 
@@ -9,17 +10,35 @@ from teddy.contracts.scene import Scene
 from teddy.contracts.values import Contract, Instant
 
 SIDE_LENGTH = 2_000
+"""The most of a side that a packet, a brief or a recalled source holds."""
 LORE_LENGTH = 280
 LORE_ENTRIES = 3
+GAP = " […] "
+
+
+def both_ends(text: str, length: int) -> str:
+    """A longer text loses its middle, and no word is cut in two."""
+    if len(text) <= length:
+        return text
+    start, end = text[: (length - len(GAP)) * 3 // 5], text[-((length - len(GAP)) * 2 // 5) :]
+    return re.sub(r"\s\S{0,80}\Z", "", start) + GAP + re.sub(r"\A\S{0,80}\s", "", end)
 
 
 class Source(Contract):
-    """One finished exchange. It never changes."""
+    """One finished exchange."""
 
     id: str
     completed_at: Instant
     user: str
     assistant: str
+
+    def shortened(self) -> Self:
+        if max(len(self.user), len(self.assistant)) <= SIDE_LENGTH:
+            return self
+        sides = {
+            side: both_ends(getattr(self, side), SIDE_LENGTH) for side in ("user", "assistant")
+        }
+        return self.model_copy(update=sides)
 
 
 class Packet(Contract):

@@ -7,7 +7,10 @@ from typing import Annotated, Literal
 from pydantic import BeforeValidator, Field, StrictBool
 
 from teddy.contracts.ambient import LORE_LENGTH
-from teddy.contracts.values import Contract, storable
+from teddy.contracts.values import Contract, Instant, Text, storable
+
+EXPORTED_BOOK = "field-book.json"
+"""Its name in an export."""
 
 
 class Kind(StrEnum):
@@ -18,6 +21,7 @@ class Kind(StrEnum):
 class State(StrEnum):
     CURRENT = auto()
     SUPERSEDED = auto()
+    DISMISSED = auto()
 
 
 class By(StrEnum):
@@ -31,6 +35,7 @@ class Listed(StrEnum):
 
     CURRENT = auto()
     SUPERSEDED = auto()
+    DISMISSED = auto()
     ALL = auto()
 
     @property
@@ -58,6 +63,8 @@ class Entry(Contract):
     """Null for a superseded entry too, once the one that replaced it is deleted."""
     by: By = By.QUOTE
     pinned: bool = False
+    corrected_from: str | None = None
+    """Its words before the last correction, while that can be undone."""
 
 
 class FieldBook(Contract):
@@ -78,6 +85,8 @@ def _on_one_line(text: object) -> object:
 EntryText = Annotated[
     str, Field(min_length=1, max_length=LORE_LENGTH), BeforeValidator(_on_one_line)
 ]
+StoredText = Annotated[Text, Field(min_length=1, max_length=2 * LORE_LENGTH)]
+"""A mask may be longer than the secret that it stands for."""
 Day = Annotated[date, Field(ge=date(1900, 1, 1), le=date(2199, 12, 31))]
 
 
@@ -99,5 +108,31 @@ class NewEntry(Dating):
 class EntryChanges(Dating):
     text: EntryText | None = None
     pinned: StrictBool | None = None
-    state: Literal["current"] | None = None
-    """Makes a superseded entry current again."""
+    state: Literal["current", "dismissed"] | None = None
+    """Restores an entry, or dismisses it."""
+    undo: StrictBool = False
+    """Takes back the last correction."""
+
+
+class Wording(Contract):
+    text: StoredText
+    by: By
+    at: Instant
+
+
+class ExportedEntry(Entry):
+    text: StoredText
+    first_at: Instant
+    last_at: Instant
+    times_noted: Annotated[int, Field(ge=0, le=2**31 - 1)]
+    held_at: Instant | None = None
+    """When the owner wrote, corrected or restored it."""
+    superseded_at: Instant | None = None
+    dismissed_at: Instant | None = None
+    wordings: list[Wording] = Field(default_factory=list)
+    in_conversations: bool = False
+    """Whether the export has an exchange that it cites."""
+
+
+class ExportedBook(Contract):
+    items: list[ExportedEntry]

@@ -35,3 +35,5 @@ class Quotes(Contract):
     quotes: tuple[Quote, ...]
     unreadable: tuple[str, ...]
     """The ids of sources on which it failed."""
+    left: tuple[str, ...] = ()
+    """Those that it has left for the next run, as it had enough to file."""

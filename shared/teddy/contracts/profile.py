@@ -75,7 +75,7 @@ class DreamingSettings(Contract):
 
 class MemorySettings(Contract):
     keep_conversations: Literal["forever"] | PositiveDuration | None = None
-    """Unset, it is the installation's `TEDDY_KEEP_TEXT`."""
+    """Unset, it is forever, unless the installation has set `TEDDY_KEEP_TEXT`."""
 
 
 class ProfileSettings(Contract):

@@ -26,6 +26,15 @@ class Recalled(Contract):
 
     lore: list[Entry]
     sources: list[Source]
+    """Of a long side, the part that best answers the query."""
+
+
+class InConversation(Contract):
+    """A whole exchange, between its shortened neighbours."""
+
+    source: Source
+    before: list[Source]
+    after: list[Source]
 
 
 class Turn(Contract):

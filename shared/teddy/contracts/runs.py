@@ -185,6 +185,7 @@ class Reason(Word):
     DELIVERY_FAILED = auto()
     DELIVERY_REJECTED = auto()
     DELIVERY_UNCONFIRMED = auto()
+    ERASED_BEFORE_CONFIRMATION = auto()
 
     # Memory.
     SOURCES_READ = auto()

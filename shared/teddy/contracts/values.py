@@ -27,11 +27,13 @@ UNDATED = LONG_AGO + timedelta(days=1)
 FOREVER = datetime(9000, 1, 1, tzinfo=UTC)
 
 _UNITS = {"": 1, "s": 1, "m": 60, "h": 3_600, "d": 86_400, "w": 604_800}
+_UNITS |= {"mo": 30 * _UNITS["d"], "y": 365 * _UNITS["d"]}
 _DURATION = re.compile(
-    r"\s*([0-9]+(?:\.[0-9]+)?)\s*((?ai:[smhdw]?|(?:sec|second|min|minute|hour|day|week)s?))\s*"
+    r"\s*([0-9]+(?:\.[0-9]+)?)\s*((?ai:[smhdwy]?|(?:sec|second|min|minute|hour|day|week|mo|month|year)s?))\s*"
 )
 _LONGEST = timedelta(days=3_650)
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+_STEERING = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 class Contract(BaseModel):
@@ -59,6 +61,11 @@ def storable(text: str) -> str:
     return _UNSTORABLE.sub("\ufffd", text)
 
 
+def inert(text: str) -> str:
+    """With a space for each character that could steer a terminal, or reverse the text after it."""
+    return _STEERING.sub(" ", text)
+
+
 def parse_duration(value: object) -> timedelta:
     match value:
         case timedelta():
@@ -66,12 +73,19 @@ def parse_duration(value: object) -> timedelta:
         case int() | float() if not isinstance(value, bool):
             seconds = value
         case str() if found := _DURATION.fullmatch(value):
-            seconds = float(found[1]) * _UNITS[found[2][:1].lower()]
+            unit = found[2].lower()
+            seconds = float(found[1]) * _UNITS["mo" if unit.startswith("mo") else unit[:1]]
         case _:
             raise ValueError("expected seconds, or a number with a unit, such as 30m, 8h or 3d")
     if not 0 <= seconds <= _LONGEST.total_seconds():
         raise ValueError("a duration lies between zero and ten years")
     return timedelta(seconds=seconds)
+
+
+def lacks_unit(typed: object, *, may_be_months: bool = False) -> bool:
+    """Whether a person may have meant another length than `parse_duration` takes it for."""
+    found = _DURATION.fullmatch(str(typed))
+    return bool(found and float(found[1]) and found[2].lower() in ("", "m" * may_be_months))
 
 
 def _seconds(duration: timedelta) -> int | float:

@@ -41,8 +41,9 @@ _WITH_EARLIER = select(
 
 
 def of(tx: Transaction, source_ids: Collection[str]) -> dict[Source, list[Source]]:
-    """Each of these sources with those before it, oldest first."""
-    rows = tx.execute(_WITH_EARLIER.where(sources.c.id.in_([int(id) for id in source_ids]))).all()
+    """Each of these sources with those before it, which are shortened and oldest first."""
+    shown = (sources.c.id.in_([int(id) for id in source_ids]), ~sources.c.hidden)
+    rows = tx.execute(_WITH_EARLIER.where(*shown)).all()
     before = {row.id: [int(id) for id in (row.earlier or "").split()] for row in rows}
     known = {row.id: source_of(row) for row in rows}
     if others := {id for ids in before.values() for id in ids} - known.keys():
@@ -50,7 +51,7 @@ def of(tx: Transaction, source_ids: Collection[str]) -> dict[Source, list[Source
         known |= {row.id: source_of(row) for row in more}
     return {
         known[row.id]: [
-            each
+            each.shortened()
             for each in sorted((known[id] for id in before[row.id]), key=mark)
             if row.session_id or row.completed_at - each.completed_at <= _SITTING
         ]

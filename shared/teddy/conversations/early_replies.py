@@ -5,7 +5,6 @@ from datetime import datetime
 
 from sqlalchemy import delete
 
-from teddy.contracts.ambient import SIDE_LENGTH
 from teddy.contracts.messages import Message, Role
 from teddy.conversations.tables import early_replies
 from teddy.db.database import Transaction
@@ -15,7 +14,7 @@ def hold(tx: Transaction, profile_id: int, replies: Sequence[Message], now: date
     rows = [
         {
             "profile_id": profile_id,
-            "text": reply.text.strip()[:SIDE_LENGTH],
+            "text": reply.text,
             "arrived_at": now,
             **reply.model_dump(include={"session", "position", "at"}),
         }

@@ -15,7 +15,9 @@ from teddy.runs.expiry import Expiry, due
 
 _A_DIGEST = re.compile(r":[0-9a-f]{32}\b|^[0-9a-f]{32}:")
 """As in the ids that Teddy makes itself for messages that have none."""
-_WITHOUT_DATES = "openai:"
+EXPORTED = "export:"
+"""Opens the id of each message in an export of Teddy's own."""
+WITHOUT_DATES = "openai:"
 """That format is dated at its import, so only its ids can tell what has come before."""
 
 
@@ -27,9 +29,21 @@ def horizons(tx: Transaction, profile_id: int, keys: Collection[str]) -> dict[st
     return dict.fromkeys(keys, LONG_AGO) | found
 
 
-def remembered(tx: Transaction, profile: Profile, came: Sequence[Message]) -> list[Message]:
+def reopen(tx: Transaction, profile_id: int, keys: Collection[str]) -> None:
+    """Lets these sessions' messages be taken again."""
+    own = pruned_sessions.c.profile_id == profile_id
+    tx.execute(
+        delete(pruned_sessions).where(
+            own, pruned_sessions.c.key_digest.in_([_digest(key) for key in keys])
+        )
+    )
+
+
+def remembered(
+    tx: Transaction, profile: Profile, came: Sequence[Message], now: datetime
+) -> list[Message]:
     """Those that have been neither pruned nor forgotten."""
-    later = {each: [each.session] for each in came if each.at > profile.forgotten_until}
+    later = {each: [each.session] for each in came if each.at > profile.forgotten_by(now)}
     if profile.forgotten_until > LONG_AGO:
         later = {each: [each.session, _of_message(each.session, each.id)] for each in later}
     until = horizons(tx, profile.id, {key for keys in later.values() for key in keys})
@@ -72,7 +86,7 @@ def old_sessions(tx: Transaction, expiry: Expiry) -> int:
         sessions.c.active_at < expiry.cutoff,
         sessions.c.unanswered.is_(None),
         sessions.c.route.is_(None) | is_replaced,
-        ~sessions.c.key.startswith(_WITHOUT_DATES),
+        ~sessions.c.key.startswith(WITHOUT_DATES),
         ~exists().where(sources.c.session_id == sessions.c.id),
     )
     gone = tx.execute(over.returning(*sessions.c["profile_id", "key", "active_at"])).all()

@@ -1,9 +1,10 @@
 """What an import is given, whatever it reads: messages, and an account of all the rest."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum, auto
 
+from teddy.contracts.memory import ExportedEntry
 from teddy.contracts.messages import Message
 
 
@@ -71,3 +72,5 @@ class Reading:
     """Bytes read so far."""
     records: Iterator[Message | Skipped]
     """Each session's messages come in order."""
+    entries: Sequence[ExportedEntry] = ()
+    """Of an export of Teddy's own."""

@@ -27,6 +27,7 @@ sessions = Table(
     Column("unanswered", Text),
     Column("unanswered_since", Instant),
     Column("asked_position", BigInteger),
+    required("asked_for_secret", Boolean, server_default=false()),
     # When it was opened, or when retention last found it still in use.
     Column("looked_at", Instant, index=True),
     UniqueConstraint("profile_id", "key"),
@@ -57,6 +58,20 @@ pruned_sessions = Table(
     Column("key_digest", Text, primary_key=True),
     required("until", Instant),
     info={"holds": Holds.SETTINGS},
+)
+
+# See `erased`.
+erased = Table(
+    "erased",
+    metadata,
+    Column("id", Serial, primary_key=True),
+    owner(),
+    required("key_digest", Text),
+    required("since", Instant),
+    required("until", Instant),
+    Index("erased_by_key", "profile_id", "key_digest"),
+    sqlite_autoincrement=True,
+    info={"holds": Holds.KNOWLEDGE},
 )
 
 # About how many bytes a profile holds: its last count, and what has come since.
@@ -101,8 +116,10 @@ sources = Table(
     Column("consumed_by", Text),
     # No foreign key, so that deleting a session reads no sources. Null for one from before 0006.
     Column("session_id", BigInteger),
-    # The owner deleted an entry that cited it, so it is shown to no one again.
+    # It is shown to no one: the owner asked for that, under a release that erased nothing.
     required("hidden", Boolean, server_default=false()),
+    # It is no news to Ambient or Dreaming, wherever its date puts it.
+    required("passed_over", Boolean, server_default=false()),
     Index("sources_in_order", "profile_id", "completed_at", "id"),
     Index("sources_in_session", "session_id", "completed_at", "id"),
     index_where("sources_kept_as_usual", "kept_until IS NULL", "arrived_at"),

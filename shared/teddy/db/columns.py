@@ -41,7 +41,7 @@ class Holds(Enum):
     KNOWLEDGE = auto()
     """What outlives the text that it came from. `forget` deletes it."""
     TEXT = auto()
-    """Retention deletes it after `keep_text`, and `forget` deletes it."""
+    """Retention deletes it after its term, if it has one, and `forget` deletes it."""
     DERIVED = auto()
     """Retention deletes it with its run, and `forget` deletes it."""
     HISTORY = auto()

@@ -1,12 +1,11 @@
 """Transactions on SQLite and PostgreSQL, and the clock that they are judged by."""
 
 import sqlite3
-import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -31,7 +30,7 @@ from sqlalchemy import (
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import DBAPIError
 
-from teddy.db import bulk
+from teddy.db import bulk, sqlite_file
 from teddy.db.bulk import Rows
 
 Clock = Callable[[], datetime]
@@ -144,10 +143,11 @@ def _update(table: Table) -> Update:
 
 class Database:
     def __init__(self, url: str, clock: Clock | None = None) -> None:
-        self.engine = _sqlite(url) if url.startswith("sqlite") else _postgresql(url)
+        is_sqlite = url.startswith("sqlite")
+        self.engine = sqlite_file.engine(url, _PATIENCE_SECONDS) if is_sqlite else _postgresql(url)
         self.clock = clock
 
-    @property
+    @cached_property
     def file(self) -> Path | None:
         """SQLite's."""
         is_sqlite = self.engine.dialect.name == "sqlite"
@@ -155,8 +155,11 @@ class Database:
 
     @contextmanager
     def write(self) -> Iterator[Transaction]:
-        with self.engine.begin() as connection:
+        with self.engine.connect() as connection, self.write_lock(), connection.begin():
             yield Transaction(connection, self.clock)
+
+    def write_lock(self) -> AbstractContextManager[None]:
+        return sqlite_file.write_lock(self.file, _PATIENCE_SECONDS) if self.file else nullcontext()
 
     @contextmanager
     def read(self) -> Iterator[Transaction]:
@@ -213,38 +216,3 @@ def _postgresql(url: str) -> Engine:
             connection.exec_driver_sql(_BOUND_EVERY_WAIT.format("LOCAL"))
 
     return engine
-
-
-def _sqlite(url: str) -> Engine:
-    engine = create_engine(
-        url,
-        hide_parameters=True,
-        connect_args={"timeout": _PATIENCE_SECONDS, "isolation_level": None},
-    )
-
-    @event.listens_for(engine, "connect")
-    def configure(connection: sqlite3.Connection, _: object) -> None:
-        _write_ahead(connection)
-        for pragma in ("synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
-            connection.execute(f"PRAGMA {pragma}")
-
-    @event.listens_for(engine, "begin")
-    def begin(connection: Connection) -> None:
-        # SQLite has no row locks, so a writer takes its one lock before it reads anything.
-        reads_only = connection.get_execution_options().get("read_only")
-        connection.exec_driver_sql("BEGIN" if reads_only else "BEGIN IMMEDIATE")
-
-    return engine
-
-
-def _write_ahead(connection: sqlite3.Connection) -> None:
-    """When two processes switch a new file's mode at once, SQLite refuses one without waiting."""
-    deadline = time.monotonic() + _PATIENCE_SECONDS
-    while True:
-        try:
-            connection.execute("PRAGMA journal_mode=WAL")
-            return
-        except sqlite3.OperationalError as error:
-            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
-                raise
-        time.sleep(0.01)

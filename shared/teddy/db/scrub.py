@@ -17,7 +17,7 @@ def scrub(db: Database) -> None:
     if mark := _mark(db):
         with suppress(OSError):  # On a full disk it is tried all the same.
             mark.touch(mode=0o600)
-        with closing(db.engine.raw_connection()) as connection:
+        with closing(db.engine.raw_connection()) as connection, db.write_lock():
             connection.detach()
             cursor = connection.cursor()
             cursor.execute(f"PRAGMA busy_timeout = {_SCRUB_PATIENCE_MS}")

@@ -12,6 +12,7 @@ from teddy.contracts.ambient import Source
 from teddy.contracts.dreaming import Brief, DatedEntry, Occasion, Phase, SentMessage
 from teddy.contracts.memory import By, Entry, Kind, State
 from teddy.conversations.sources import mark
+from teddy.conversations.sources import shown as shown_sources
 from teddy.conversations.tables import sources as source_rows
 from teddy.db.database import Transaction
 from teddy.dreaming import exchanges, journal
@@ -199,7 +200,7 @@ class _Parts:
             return [each for each in sources if each.id not in cited]
 
         told = {
-            "sources": tuple(exchanges.get(tx, profile.id, cited)),
+            "sources": tuple(shown_sources(tx, profile.id, cited)),
             "since": _in_order(others(bearing)[: room.since]),
             "later": _in_order(
                 others(following)[: room.following], others(nearest)[: room.since], others(latest)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from teddy.contracts.dreaming import FARTHEST_FOLLOW_UP, Draft, Phase
 from teddy.contracts.runs import Reason
 from teddy.conversations.rules.digests import gist_digest
+from teddy.conversations.sources import shown as shown_sources
 from teddy.db.database import Transaction
 from teddy.dreaming import agenda, exchanges, follow_ups, journal, memos
 from teddy.dreaming.briefs import Briefing, Standing
@@ -68,7 +69,7 @@ def _shown(tx: Transaction, run_id: str, briefing: Briefing, standing: Standing)
     entries = lore.get(tx, profile.id, briefing.entry_ids) if briefing.entry_ids else []
     return replace(
         ids,
-        exchanges=exchanges.get(tx, profile.id, briefing.source_ids),
+        exchanges=shown_sources(tx, profile.id, briefing.source_ids),
         lore=[entry.text for entry in entries],
         voice=profile.settings.dreaming.instructions,
         zone=profile.settings.zone,
@@ -162,7 +163,7 @@ def _update_agenda(
 
     follow_ups.remove(tx, [briefing.follow_up_of] if briefing.follow_up_of else [])
     revisit_at = drafts.bookable(draft, now, had_news=briefing.had_news)
-    cited = exchanges.get(tx, profile.id, draft.source_ids) if revisit_at else []
+    cited = shown_sources(tx, profile.id, draft.source_ids) if revisit_at else []
     if revisit_at and cited:
         follow_ups.book(tx, profile.id, line.run_id, revisit_at, cited)
         line = replace(line, revisit_at=revisit_at)

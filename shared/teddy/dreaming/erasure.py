@@ -1,5 +1,6 @@
-"""What retention and `forget` take from Dreaming's tables. The profiles are locked."""
+"""What retention, erasing and `forget` take from Dreaming's tables. The profiles are locked."""
 
+import json
 from collections.abc import Collection
 from dataclasses import replace
 from datetime import datetime
@@ -9,14 +10,14 @@ from sqlalchemy import delete, exists, select, update
 from teddy.contracts.receipts import Delivery
 from teddy.contracts.runs import Reason
 from teddy.db.database import Transaction
+from teddy.db.rows import AnyRow
 from teddy.dreaming import receipts
 from teddy.dreaming.pointers import get as get_pointers
 from teddy.dreaming.reconciliation import reconcile
-from teddy.dreaming.rules.occasions import LINGERS
-from teddy.dreaming.tables import follow_ups, handoffs, mirrors, pointers
+from teddy.dreaming.tables import briefs, handoffs, journal, memos, mirrors, pointers
 from teddy.profiles import profiles
 from teddy.profiles.profiles import Profile
-from teddy.runs.expiry import Expiry, Where, closed, due, oldest
+from teddy.runs.expiry import Expiry, Where, closed, due
 from teddy.runs.rules.receipts import believable
 from teddy.runs.tables import receipts as receipt_rows
 
@@ -34,15 +35,6 @@ def old_handoff_texts(tx: Transaction, expiry: Expiry) -> int:
     return len(ids)
 
 
-def lapsed_quotes(tx: Transaction, expiry: Expiry) -> int:
-    """A follow-up keeps the owner's words for as long as it may yet be made."""
-    run_id, due_at = follow_ups.c.run_id, follow_ups.c.due_at
-    lapsed = (follow_ups.c.text.is_not(None), due_at < tx.now() - LINGERS)
-    if ids := oldest(tx, run_id, due_at, expiry.most, *lapsed):
-        tx.execute(update(follow_ups).where(run_id.in_(ids)).values(text=None))
-    return len(ids)
-
-
 def old_mirrors(tx: Transaction, expiry: Expiry) -> int:
     """One that confirmed a run goes with that run."""
     awaited = exists().where(pointers.c.profile_id == mirrors.c.profile_id, pointers.c.pending)
@@ -57,6 +49,36 @@ def remove_runs(tx: Transaction, run_ids: Collection[str]) -> None:
     theirs = pointers.c.profile_id.in_(select(handed.c.profile_id))
     tx.execute(delete(pointers).where(theirs, pointers.c.run_id.in_(run_ids)))
     tx.execute(delete(handoffs).where(handoffs.c.run_id.in_(run_ids)))
+
+
+def erase(
+    tx: Transaction,
+    profile: Profile,
+    source_ids: Collection[int],
+    entry_ids: Collection[int],
+    now: datetime,
+) -> None:
+    """A message goes if it cites them. Whatever else a writer wrote goes if it was shown them."""
+    sources, entries = set(map(str, source_ids)), set(entry_ids)
+
+    def names_them(row: AnyRow) -> bool:
+        cited, noted = json.loads(row.source_ids), json.loads(row.entry_ids)
+        return not (sources.isdisjoint(cited) and entries.isdisjoint(noted))
+
+    lines = tx.execute(select(journal).filter_by(profile_id=profile.id)).all()
+    own = briefs.c.run_id.in_(select(journal.c.run_id).filter_by(profile_id=profile.id))
+    shown = {row.run_id for row in tx.execute(select(briefs).where(own)) if names_them(row)}
+    citing = {row.run_id for row in lines if names_them(row)}
+    unsent = {row.run_id for row in lines if row.outcome != Reason.AWAITING_SEND}
+    tx.execute(delete(journal).where(journal.c.run_id.in_(citing | (shown & unsent))))
+    tx.execute(update(journal).where(journal.c.run_id.in_(shown)).values(reason=""))
+
+    pointer = get_pointers(tx, [profile.id]).get(profile.id)
+    if pointer and pointer.run_id in citing:
+        _withdraw_message(tx, profile.id, now)
+    handoff_texts(tx, handoffs.c.run_id.in_(citing))
+    noted = tx.execute(select(memos.c.id, memos.c.entry_id).filter_by(profile_id=profile.id))
+    tx.execute(delete(memos).where(memos.c.id.in_([id for id, entry in noted if entry in entries])))
 
 
 def forget(tx: Transaction, profile: Profile, now: datetime) -> Collection[str]:
@@ -101,7 +123,7 @@ def _withdraw_message(tx: Transaction, profile_id: int, now: datetime) -> set[st
         withdrawn = receipt.revised(now, Delivery.NOT_SENT, Reason.EXECUTION_CANCELLED)
         receipts.append(tx, [withdrawn], now)
         return {receipt.run_id}
-    if receipt.delivery is Delivery.SENDING:
-        unknown = receipt.revised(now, Delivery.UNCERTAIN, Reason.DELIVERY_CONFIRMATION_PENDING)
-        receipts.append(tx, [unknown], now)
+    if receipt.delivery.open:  # Nothing is left by which a mirror could confirm it.
+        ended = receipt.revised(now, Delivery.UNCONFIRMED, Reason.ERASED_BEFORE_CONFIRMATION)
+        receipts.append(tx, [ended], now)
     return set()

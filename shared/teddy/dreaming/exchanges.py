@@ -1,4 +1,4 @@
-"""The sources that Dreaming may show. A hidden one is never among them."""
+"""The sources that Dreaming may show, shortened. A hidden one is never among them."""
 
 from collections.abc import Collection
 from datetime import datetime
@@ -7,7 +7,7 @@ from sqlalchemy import ColumnExpressionArgument, select, text, tuple_
 
 from teddy.contracts.ambient import Source
 from teddy.conversations.rules.marks import Mark
-from teddy.conversations.sources import source_of
+from teddy.conversations.sources import numbers, source_of
 from teddy.conversations.tables import sources
 from teddy.db.database import Transaction
 
@@ -17,33 +17,22 @@ _ORDER = (sources.c.completed_at, sources.c.id)
 def latest(tx: Transaction, profile_id: int, most: int, after: Mark | None = None) -> list[Source]:
     """Oldest first, as are the others."""
     where = [tuple_(*_ORDER) > (after.at, after.id)] if after else []
-    query = select(sources).where(*_shown(profile_id), *where)
+    query = select(sources).where(*_shown(profile_id), ~sources.c.passed_over, *where)
     rows = tx.execute(query.order_by(*(each.desc() for each in _ORDER)).limit(most))
-    return [source_of(row) for row in rows][::-1]
+    return [source_of(row).shortened() for row in rows][::-1]
 
 
 def next_after(tx: Transaction, profile_id: int, at: datetime, most: int) -> list[Source]:
     query = select(sources).where(*_shown(profile_id), sources.c.completed_at >= at)
-    return [source_of(row) for row in tx.execute(query.order_by(*_ORDER).limit(most))]
-
-
-def get(tx: Transaction, profile_id: int, ids: Collection[str]) -> list[Source]:
-    if not ids:
-        return []
-    query = select(sources).where(*_shown(profile_id), sources.c.id.in_(_numbers(ids)))
-    return [source_of(row) for row in tx.execute(query.order_by(*_ORDER))]
+    return [source_of(row).shortened() for row in tx.execute(query.order_by(*_ORDER).limit(most))]
 
 
 def hidden(tx: Transaction, ids: Collection[str]) -> set[str]:
     if not ids:
         return set()
-    query = select(sources.c.id).where(sources.c.id.in_(_numbers(ids)), text("hidden"))
+    query = select(sources.c.id).where(sources.c.id.in_(numbers(ids)), text("hidden"))
     return {str(id) for id in tx.scalars(query)}
 
 
 def _shown(profile_id: int) -> list[ColumnExpressionArgument[bool]]:
     return [sources.c.profile_id == profile_id, ~sources.c.hidden]
-
-
-def _numbers(ids: Collection[str]) -> list[int]:
-    return [int(id) for id in ids if id.isdecimal() and len(id) < 19]

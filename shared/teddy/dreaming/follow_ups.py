@@ -1,19 +1,19 @@
-"""The follow-ups that a writer has booked. One may outlive its sources."""
+"""The follow-ups that a writer has booked. Each goes with its sources."""
 
 import json
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from sqlalchemy import ColumnExpressionArgument, delete, select
 
 from teddy.contracts.ambient import LORE_LENGTH, Source
+from teddy.conversations.sources import shown
+from teddy.conversations.tables import sources
 from teddy.db.database import Transaction
-from teddy.dreaming import exchanges
 from teddy.dreaming.rules.occasions import LINGERS
 from teddy.dreaming.tables import follow_ups
-from teddy.memory.rules.secrets import holds_secret
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,16 +33,8 @@ def book(
     ids = [source.id for source in cited]
     same = (follow_ups.c.profile_id == profile_id, follow_ups.c.source_ids == json.dumps(ids))
     tx.execute(delete(follow_ups).where(*same))
-    secret = any(holds_secret(source.user) for source in cited)
-    row = {
-        "run_id": run_id,
-        "profile_id": profile_id,
-        "due_at": due_at,
-        "source_ids": json.dumps(ids),
-        "text": None if secret else _quote(cited),
-        "said_at": cited[-1].completed_at,
-    }
-    tx.insert_all(follow_ups, [row])
+    row = {"run_id": run_id, "profile_id": profile_id, "due_at": due_at}
+    tx.insert_all(follow_ups, [row | {"source_ids": json.dumps(ids)}])
 
 
 def due(
@@ -61,27 +53,24 @@ def remove(tx: Transaction, run_ids: Collection[str]) -> None:
         tx.execute(delete(follow_ups).where(follow_ups.c.run_id.in_(run_ids)))
 
 
-def remove_citing(tx: Transaction, profile_id: int, source_ids: Collection[str]) -> None:
-    rows = tx.execute(select(follow_ups).where(follow_ups.c.profile_id == profile_id))
-    remove(tx, [row.run_id for row in rows if set(json.loads(row.source_ids)) & {*source_ids}])
+def remove_with_sources(tx: Transaction, source_ids: Collection[int]) -> None:
+    owners = select(sources.c.profile_id).where(sources.c.id.in_(source_ids))
+    rows = tx.execute(select(follow_ups).where(follow_ups.c.profile_id.in_(owners)))
+    gone = set(map(str, source_ids))
+    remove(tx, [row.run_id for row in rows if not gone.isdisjoint(json.loads(row.source_ids))])
 
 
 def _select(
     tx: Transaction, now: datetime, *where: ColumnExpressionArgument[bool]
 ) -> defaultdict[int, list[FollowUp]]:
-    """Without those that have lapsed, that rest on a hidden source, or of which no word is left."""
+    """Without those that have lapsed, or that rest on a source which is hidden or gone."""
     query = select(follow_ups).where(*where, follow_ups.c.due_at >= now - LINGERS)
-    rows = tx.execute(query.order_by(follow_ups.c.due_at, follow_ups.c.run_id)).all()
-    cited = {row.run_id: tuple(json.loads(row.source_ids)) for row in rows}
-    hidden = exchanges.hidden(tx, {id for ids in cited.values() for id in ids})
     found: defaultdict[int, list[FollowUp]] = defaultdict(list)
-    for row in (row for row in rows if hidden.isdisjoint(cited[row.run_id])):
-        follow_up = FollowUp(row.run_id, row.due_at, cited[row.run_id], row.text, row.said_at)
-        if row.text is not None:
+    for row in tx.execute(query.order_by(follow_ups.c.due_at, follow_ups.c.run_id)).all():
+        ids = tuple(json.loads(row.source_ids))
+        if len(kept := shown(tx, row.profile_id, ids)) == len(ids) > 0:
+            follow_up = FollowUp(row.run_id, row.due_at, ids, _quote(kept), kept[-1].completed_at)
             found[row.profile_id].append(follow_up)
-        elif kept := exchanges.get(tx, row.profile_id, follow_up.source_ids):
-            quoted = replace(follow_up, text=_quote(kept), said_at=kept[-1].completed_at)
-            found[row.profile_id].append(quoted)
     return found
 
 

@@ -9,6 +9,7 @@ from sqlalchemy import Column, ColumnElement, Select, exists
 from teddy.contracts.runs import Job, Reason
 from teddy.db.database import Transaction
 from teddy.dreaming import checks, drafting, erasure, queueing, restoration, status
+from teddy.dreaming import follow_ups as booked
 from teddy.dreaming.rules.drafts import WASTED_CALLS
 from teddy.dreaming.rules.reasons import REASONS, WAITS
 from teddy.dreaming.tables import follow_ups, handoffs, journal, memos, pointers
@@ -27,7 +28,7 @@ class Dreaming(JobDefinition):
     reasons, waits = REASONS, WAITS
     due_at = profiles.c.dreaming_due_at
     never_started = Reason.SLOT_MISSED
-    expiring_text = (erasure.old_handoff_texts, erasure.lapsed_quotes, deleting(journal.c.at))
+    expiring_text = (erasure.old_handoff_texts, deleting(journal.c.at))
     expiring_history = (erasure.old_mirrors, deleting(memos.c.expires_at))
 
     queue = staticmethod(queueing.queue)
@@ -36,6 +37,8 @@ class Dreaming(JobDefinition):
     stuck = staticmethod(status.stuck)
     status = staticmethod(status.section)
     remove_runs = staticmethod(erasure.remove_runs)
+    before_sources_expire = staticmethod(booked.remove_with_sources)
+    erase = staticmethod(erasure.erase)
     forget = staticmethod(erasure.forget)
     after_restore = staticmethod(restoration.mark)
     findings = staticmethod(checks.findings)

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, field
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import or_, select, update
+from sqlalchemy import select, update
 
 from teddy.contracts.dreaming import REASON_LENGTH, Feedback
 from teddy.contracts.runs import Fault, Reason
@@ -20,7 +20,6 @@ from teddy.memory import lore
 TEXT_LENGTH = 2_000
 """A refused answer can be of any length."""
 
-_OPENING = 60
 _LISTS = ("source_ids", "entry_ids", "dropped_ids")
 
 
@@ -77,13 +76,6 @@ def page(tx: Transaction, profile_id: int, limit: int, before: str | None) -> li
 
 def set_feedback(tx: Transaction, run_id: str, feedback: Feedback | None) -> None:
     tx.execute(update(journal).where(journal.c.run_id == run_id).values(feedback=feedback))
-
-
-def erase_reasons(tx: Transaction, profile_id: int, wordings: Collection[str]) -> None:
-    """A reason may quote an entry that the owner has deleted."""
-    openings = [each.rstrip(".")[:_OPENING] for each in wordings]
-    quoting = or_(*(journal.c.reason.contains(each, autoescape=True) for each in openings))
-    tx.execute(update(journal).where(journal.c.profile_id == profile_id, quoting).values(reason=""))
 
 
 def opinions(tx: Transaction, profile_id: int, run_ids: Collection[str]) -> dict[str, Opinion]:

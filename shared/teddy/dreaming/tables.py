@@ -36,10 +36,6 @@ follow_ups = Table(
     owner(index=True),
     required("due_at", Instant),
     required("source_ids", Text),
-    # The start of the owner's words, as it may come due long after its sources have gone.
-    Column("text", Text),
-    Column("said_at", Instant),
-    index_where("follow_ups_with_text", "text IS NOT NULL", "due_at"),
     info={"holds": Holds.DERIVED},
 )
 

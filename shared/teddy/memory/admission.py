@@ -1,6 +1,6 @@
 """The one way into the field book, for every reader."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -8,12 +8,12 @@ from teddy.contracts.ambient import LORE_LENGTH, Source
 from teddy.contracts.memory import By
 from teddy.contracts.values import storable
 from teddy.db.database import Transaction
-from teddy.memory import deleted, lore
+from teddy.language import secrets
+from teddy.memory import lore
 from teddy.memory.book import Book, Changes, open_entries
-from teddy.memory.deleted import Deleted
-from teddy.memory.rules import meaning, secrets
+from teddy.memory.rules import meaning
 from teddy.memory.rules.filing import Said
-from teddy.memory.said import Statements
+from teddy.memory.said import unrelated
 from teddy.profiles.profiles import Profile
 
 
@@ -40,21 +40,21 @@ def admit(
     tx: Transaction, proposed: Sequence[tuple[Profile, Sequence[Statement]]]
 ) -> list[Admitted]:
     """What became of each profile's statements. The profiles are locked."""
-    owners = [profile for profile, statements in proposed if statements]
-    gone, known = Deleted.of(tx, [each.id for each in owners]), Statements.of(tx, owners)
-    admitted, unrelated = [], []
+    allowed = {
+        profile.id: [_said(tx, profile, each) for each in statements if _is_fit(each)]
+        for profile, statements in proposed
+    }
+    apart = unrelated(tx, {id: own for id, own in allowed.items() if own})
+    admitted = []
     for profile, statements in proposed:
-        allowed = list(_allowed(tx, profile, statements, gone[profile.id])) if statements else []
-        if not allowed:
-            changes = Changes()
-        elif known[profile.id].are_unrelated(allowed):
-            unrelated += [(profile, said) for said in allowed]
-            changes = Changes(added=len(allowed))
-        else:
-            changes = _file(Book(tx, profile, known[profile.id]), allowed)
-        repeated, refused = max(len(allowed) - changes.added, 0), len(statements) - len(allowed)
+        own = allowed[profile.id]
+        is_simple = not own or profile.id in apart
+        changes = Changes(added=len(own)) if is_simple else _file(Book(tx, profile), own)
+        repeated, refused = max(len(own) - changes.added, 0), len(statements) - len(own)
         admitted.append(Admitted(changes.added, repeated, changes.superseded, refused))
-    open_entries(tx, unrelated)
+    open_entries(
+        tx, [(each, said) for each, _ in proposed if each.id in apart for said in allowed[each.id]]
+    )
     return admitted
 
 
@@ -67,27 +67,11 @@ def _file(book: Book, allowed: Sequence[Said]) -> Changes:
     return book.settle(new)
 
 
-def _allowed(
-    tx: Transaction, profile: Profile, statements: Sequence[Statement], gone: Deleted
-) -> Iterator[Said]:
-    # A model may put a deleted entry in words that no rule would know again.
-    reworded = (each for each in statements if each.by is By.MODEL and gone)
-    hidden = deleted.hidden(tx, {source.id for each in reworded for source in each.sources})
-    said_again: set[str] = set()
-    for statement in filter(_is_fit, statements):
-        said = _said(tx, profile, statement)
-        if gone.covers(said.meaning.gist):
-            said_again.update(said.source_ids)
-        elif said.by is not By.MODEL or hidden.isdisjoint(said.source_ids):
-            yield said
-    deleted.hide(tx, profile.id, said_again)
-
-
 def _is_fit(statement: Statement) -> bool:
     text = statement.text.strip()
     is_dated = statement.sources or statement.noted_at
     well_formed = 0 < len(text) <= LORE_LENGTH and is_dated and statement.by is not By.OWNER
-    return bool(well_formed) and not (secrets.holds_secret(text) or _is_the_agents(statement))
+    return bool(well_formed) and secrets.is_fit_to_tell(text) and not _is_the_agents(statement)
 
 
 def _is_the_agents(statement: Statement) -> bool:

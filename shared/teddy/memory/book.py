@@ -17,7 +17,7 @@ from teddy.memory.rules.dates import When
 from teddy.memory.rules.filing import Group, Moment, Said
 from teddy.memory.rules.sameness import same
 from teddy.memory.rules.superseding import supersedes
-from teddy.memory.said import Statements, row_of
+from teddy.memory.said import Statements, store
 from teddy.memory.tables import lore, statements
 from teddy.profiles.profiles import Profile
 
@@ -31,9 +31,9 @@ class Changes:
 class Book:
     """Serves one call of `settle`. The profile is locked."""
 
-    def __init__(self, tx: Transaction, profile: Profile, known: Statements | None = None) -> None:
+    def __init__(self, tx: Transaction, profile: Profile) -> None:
         self._tx, self._profile = tx, profile
-        self.statements = known or Statements.of(tx, [profile])[profile.id]
+        self.statements = Statements(tx, profile)
         self._reread = self.statements.read_anew()
         self._rows: dict[int, AnyRow] = {}
 
@@ -86,10 +86,11 @@ class Book:
         )
 
     def _fixed(self, entry_id: int) -> Group | None:
-        """The owner's entries keep their ids and words, and so do those from before an upgrade."""
+        """An entry keeps its id and words if the owner has touched it, or it predates 0007."""
         row, members = self._rows[entry_id], self.statements.of_entry(entry_id)
-        if row.held_at:
-            return Group(self.shown(entry_id), members, entry_id, closed_at=row.superseded_at)
+        if row.held_at or row.dismissed_at:
+            closed_at = row.dismissed_at or row.superseded_at
+            return Group(self.shown(entry_id), members, entry_id, closed_at=closed_at)
         old = next((said for said in members if said.times_noted), None)
         return Group(old, [old], entry_id) if old else None
 
@@ -111,7 +112,7 @@ class Book:
                 continue
             spare.discard(group.entry_id)
             row = self._rows[group.entry_id]
-            if row.held_at:  # Only a new zone moves its date.
+            if row.held_at or row.dismissed_at:  # Only a new zone moves its date.
                 values = dated(group.shown.meaning.when) | {"pinned": values["pinned"]}
             self._change(row, values)
             if values.get("text", row.text) != row.text:
@@ -133,7 +134,8 @@ class Book:
         self._load(judged)
         ended = 0
         for entry_id in sorted(judged):
-            row = self._rows[entry_id]
+            if (row := self._rows[entry_id]).dismissed_at:
+                continue
             new = self._replacement(row, shown.get(entry_id) or self.shown(entry_id))
             # Deleting "The wedding is off" must not put the wedding back on.
             orphaned = (
@@ -154,19 +156,26 @@ class Book:
         said_again = (said.moment for said in self.statements.of_entry(row.id))
         since = (row.last_at, 0) if row.held_at else max(said_again)
         protected = row.held_at and row.state == State.CURRENT
+        others = self.statements.sharing_a_key(old, row.id)
+        if row.replaced_by:  # It may no longer be among the nearest.
+            others += self.statements.of_entry(row.replaced_by)
         later = (
             new
-            for new in self.statements.sharing_a_key(old, row.id)
-            if new.moment > since and self.statements.entry_id(new) != row.id
+            for new in sorted(
+                (each for each in others if each.moment > since), key=lambda said: said.place
+            )
+            if self.statements.entry_id(new) != row.id
             if not protected or (new.by is By.OWNER and new.said_at > row.held_at)
             if row.id in new.replaces or supersedes(new.meaning, old.meaning)
         )
-        return min(filter(self._counts, later), key=lambda said: said.place, default=None)
+        return next((new for new in later if self._counts(new, row)), None)
 
-    def _counts(self, said: Said) -> bool:
-        """A wording that the owner has corrected supersedes nothing."""
+    def _counts(self, said: Said, old: AnyRow) -> bool:
+        """A corrected wording supersedes nothing, and a dismissed one nothing more."""
         entry_id = self.statements.entry_id(said) or 0
         self._load([entry_id])
+        if self._rows[entry_id].dismissed_at:
+            return bool(old.replaced_by == entry_id)
         if self._rows[entry_id].by != By.OWNER:
             return True
         return same(said.meaning.gist, self.shown(entry_id).meaning.gist)
@@ -185,8 +194,7 @@ def open_entries(tx: Transaction, unrelated: Sequence[tuple[Profile, Said]]) -> 
     """An entry for each statement that bears on no other. Any number of profiles take one write."""
     rows = [_values(Group(said, [said])) | {"profile_id": each.id} for each, said in unrelated]
     ids = {(row.profile_id, row.text): row.id for row in tx.insert_all(lore, rows, _with_ids)}
-    filed = [row_of(said, each.id, ids[each.id, said.text]) for each, said in unrelated]
-    tx.insert_all(statements, filed)
+    store(tx, [(each, said, ids[each.id, said.text]) for each, said in unrelated])
     indexing.note_entries(tx, {id: profile_id for (profile_id, _), id in ids.items()})
 
 
@@ -197,10 +205,9 @@ def _with_ids(insert: Insert) -> Any:
 def date_again(tx: Transaction, old: Profile, new: Profile) -> None:
     """Most people import their history first, and set their time zone afterwards."""
     if old.settings.zone != new.settings.zone:
-        theirs = (statements.c.profile_id == new.id, ~statements.c.dated_by_owner)
-        if tx.execute(
-            update(statements).where(*theirs).values(meaning=None, found_by=None)
-        ).rowcount:
+        events = select(lore.c.id).filter_by(profile_id=new.id, kind=Kind.EVENT)
+        theirs = (statements.c.entry_id.in_(events), ~statements.c.dated_by_owner)
+        if tx.execute(update(statements).where(*theirs).values(meaning=None)).rowcount:
             Book(tx, new).settle([])
 
 
@@ -217,6 +224,6 @@ def _values(group: Group) -> dict[str, Any]:
     return worded(group.shown) | {
         "source_ids": json.dumps(group.source_ids),
         "first_at": min(said.first_at for said in group.members),
-        "last_at": group.moment[0],
+        "last_at": max(said.said_at for said in group.members),
         "times_noted": group.times_noted,
     }

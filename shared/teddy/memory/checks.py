@@ -21,6 +21,7 @@ def findings(tx: Transaction) -> Iterator[Finding]:
         lore.c.until < lore.c.on,
         lore.c.on.is_(None) & (lore.c.until.is_not(None) | lore.c.yearly),
         lore.c.on.is_not(None) & (lore.c.kind == Kind.FACT),
+        (lore.c.state == State.DISMISSED) != lore.c.dismissed_at.is_not(None),
         superseded != lore.c.superseded_at.is_not(None),
         (lore.c.by == By.OWNER) & lore.c.held_at.is_(None),
     )

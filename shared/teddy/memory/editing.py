@@ -4,15 +4,15 @@ import json
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import delete, select
 
 from teddy.contracts.memory import By, Entry, EntryChanges, NewEntry, State
 from teddy.db.database import Transaction
-from teddy.errors import TeddyError
-from teddy.memory import deleted
+from teddy.errors import Conflict
+from teddy.language import secrets
 from teddy.memory.book import Book, worded
 from teddy.memory.index import indexing
-from teddy.memory.rules import dates, meaning, secrets
+from teddy.memory.rules import dates, meaning
 from teddy.memory.rules.filing import Said
 from teddy.memory.rules.redating import dates_of, redated
 from teddy.memory.rules.sameness import fullness, same
@@ -20,19 +20,23 @@ from teddy.memory.tables import lore as entries
 from teddy.memory.tables import statements
 from teddy.profiles.profiles import Profile
 
-_CURRENT = {"state": State.CURRENT, "replaced_by": None, "superseded_at": None}
+_CURRENT = {
+    "state": State.CURRENT,
+    "replaced_by": None,
+    "superseded_at": None,
+    "dismissed_at": None,
+}
 
 
 def add(tx: Transaction, profile: Profile, new: NewEntry, now: datetime) -> int:
     """An entry that already says the same, and no more, becomes the owner's. Gives the id."""
-    _refuse_secrets(new.text)
-    local = now.astimezone(profile.settings.zone)
-    read = dates.when(new.text, local)
-    meant = meaning.dated(new.text, local.date(), when := redated(read, new))
-    said = Said(new.text, By.OWNER, (), now, now, meant, dated_by_owner=when != read)
-    _deleted(tx, profile).lift(meant.gist)
+    text, local = secrets.mask(new.text), now.astimezone(profile.settings.zone)
+    read = dates.when(text, local)
+    meant = meaning.dated(text, local.date(), when := redated(read, new))
+    said = Said(text, By.OWNER, (), now, now, meant, dated_by_owner=when != read)
 
     values = worded(said) | _CURRENT | {"first_at": now, "last_at": now, "held_at": now}
+    values["corrected_from"] = None
     if entry_id := _saying_the_same(Book(tx, profile), said):
         tx.update_all(entries, {entry_id: values | ({"pinned": True} if new.pinned else {})})
     else:
@@ -46,44 +50,55 @@ def add(tx: Transaction, profile: Profile, new: NewEntry, now: datetime) -> int:
 def change(
     tx: Transaction, profile: Profile, entry: Entry, changes: EntryChanges, now: datetime
 ) -> None:
+    if changes.undo:
+        return _undo_correction(tx, profile, entry)
     values: dict[str, Any] = {} if changes.pinned is None else {"pinned": changes.pinned}
-    if changes.state and entry.state is not State.CURRENT:
+    if changes.state == "dismissed" and entry.state is not State.DISMISSED:
+        values |= _CURRENT | {"state": State.DISMISSED, "dismissed_at": now}
+    elif changes.state == "current" and entry.state is not State.CURRENT:
         values |= _CURRENT | {"held_at": now}
-    if said := _correction(tx, profile, entry, changes, now):
-        values |= worded(said) | {"held_at": now}
+    if said := _correction(tx, profile, entry, changes):
+        values |= worded(said) | {"held_at": now, "corrected_from": entry.text}
     if values:
         tx.update_all(entries, {entry.id: values})
     if said:
-        _deleted(tx, profile).lift(said.meaning.gist)
-        own = (statements.c.entry_id == entry.id, statements.c.by == By.OWNER)
-        tx.execute(delete(statements).where(*own))
+        older = statements.c.id.in_(_owners_statements(tx, entry.id)[:-1])
+        tx.execute(delete(statements).where(older))
         _file(tx, profile, said, entry.id)
+    elif entry.state is State.DISMISSED and "held_at" in values:
+        book = Book(tx, profile)  # It may have been said again, and noted anew.
+        book.settle(book.statements.of_entry(entry.id))
 
 
-def remove(tx: Transaction, profile: Profile, entry: Entry) -> list[str]:
-    """Gives its wordings. What it had replaced stays superseded."""
-    members = Book(tx, profile).statements.of_entry(entry.id)
-    _deleted(tx, profile).add(said.meaning.gist for said in members)
-    deleted.hide(tx, profile.id, {id for said in members for id in said.source_ids})
-    tx.execute(delete(entries).where(entries.c.id == entry.id))
-    replaced = (entries.c.profile_id == profile.id, entries.c.replaced_by == entry.id)
-    tx.execute(update(entries).where(*replaced).values(replaced_by=None))
-    return list({entry.text, *(said.text for said in members)})
+def _undo_correction(tx: Transaction, profile: Profile, entry: Entry) -> None:
+    if entry.corrected_from is None:
+        raise Conflict("that entry has no correction to undo")
+    tx.execute(delete(statements).where(statements.c.id == _owners_statements(tx, entry.id)[-1]))
+    book = Book(tx, profile)
+    left = book.statements.of_entry(entry.id)
+    before = [said for said in left if said.text == entry.corrected_from][-1]
+    released = {} if before.by is By.OWNER else {"held_at": None}
+    tx.update_all(entries, {entry.id: worded(before) | released | {"corrected_from": None}})
+    indexing.note_entries(tx, {entry.id: profile.id})
+    book.settle(left)
+
+
+def _owners_statements(tx: Transaction, entry_id: int) -> list[int]:
+    own = select(statements.c.id).filter_by(entry_id=entry_id, by=By.OWNER)
+    return tx.scalars(own.order_by(statements.c.id))
 
 
 def _correction(
-    tx: Transaction, profile: Profile, entry: Entry, changes: EntryChanges, now: datetime
+    tx: Transaction, profile: Profile, entry: Entry, changes: EntryChanges
 ) -> Said | None:
-    """It counts as said when the entry was, so mending an old entry supersedes no newer one."""
-    text, zone = changes.text or entry.text, profile.settings.zone
+    """It counts as said when the entry was: its dates count from then, and it ends no newer one."""
+    text, zone = secrets.mask(changes.text or entry.text), profile.settings.zone
     when = dates_of(entry)
     if _date_words(text) != _date_words(entry.text):
-        when = dates.when(text, now.astimezone(zone))
+        when = dates.when(text, entry.last_at.astimezone(zone))
     when = redated(when, changes)
     if (text, when) == (entry.text, dates_of(entry)):
         return None
-    if text != entry.text:
-        _refuse_secrets(text)
     lists = tx.scalars(select(statements.c.replaces).where(statements.c.entry_id == entry.id))
     return Said(
         text,
@@ -114,17 +129,5 @@ def _saying_the_same(book: Book, said: Said) -> int | None:
     return None
 
 
-def _deleted(tx: Transaction, profile: Profile) -> deleted.Deleted:
-    return deleted.Deleted.of(tx, [profile.id])[profile.id]
-
-
 def _date_words(text: str) -> list[str]:
     return [text[start:end].casefold() for start, end in dates.date_phrases(text)]
-
-
-def _refuse_secrets(text: str) -> None:
-    if secrets.holds_secret(text):
-        raise TeddyError(
-            "this looks like a password, a code or something confidential, and the field book "
-            "keeps none: its entries are shown to your agent"
-        )

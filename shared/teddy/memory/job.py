@@ -74,6 +74,17 @@ class Memory(JobDefinition):
     def claimed(self, run_id: Column[str]) -> Iterable[ColumnElement[bool]]:
         yield exists().where(readings.c.run_id == run_id)
 
+    def erase(
+        self,
+        tx: Transaction,
+        profile: Profile,
+        source_ids: Collection[int],
+        entry_ids: Collection[int],
+        now: datetime,
+    ) -> None:
+        if self.forget(tx, profile, now):
+            queue.go_on(tx, profile.id, now)
+
     def forget(self, tx: Transaction, profile: Profile, now: datetime) -> Collection[str]:
         for run_id in (cancelled := claims.open_ids(tx, profile.id)):
             claims.release(tx, run_id, Reason.EXECUTION_CANCELLED, now, failed=False)

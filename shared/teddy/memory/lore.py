@@ -91,10 +91,16 @@ def page(
 
 
 def as_said(
-    tx: Transaction, profile_id: int, states: Collection[State], limit: int, skipped: int
+    tx: Transaction,
+    profile_id: int,
+    states: Collection[State],
+    limit: int,
+    skipped: int,
+    also: int | None,
 ) -> list[Entry]:
     """The pinned ones, and then the last to be said first."""
-    query = ENTRIES.where(lore.c.state.in_(states)).order_by(lore.c.pinned.desc(), *_LATEST_FIRST)
+    listed = lore.c.state.in_(states) | (lore.c.id == also)
+    query = ENTRIES.where(listed).order_by(lore.c.pinned.desc(), *_LATEST_FIRST)
     return _of(tx, profile_id, query.limit(limit).offset(skipped))
 
 

@@ -23,7 +23,7 @@ def take(tx: Transaction, noted: Sequence[tuple[Profile, Sequence[LoreEntry]]]) 
     own = {
         source.id: source
         for source, before in earlier.of(tx, cited).items()
-        if voice.own_words(source, before)
+        if voice.own_words(source.shortened(), before)
     }
 
     def statements(notes: Sequence[LoreEntry]) -> list[Statement]:

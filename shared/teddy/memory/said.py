@@ -1,120 +1,129 @@
-"""One profile's stored statements, found by their words and read only when they are needed."""
+"""One profile's stored statements, found by their keys and loaded only when they are needed."""
 
 import json
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import Any, Self
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 from pydantic import TypeAdapter
-from sqlalchemy import select
+from sqlalchemy import Executable, bindparam, delete, select, union_all
 
 from teddy.contracts.memory import By
 from teddy.conversations import sources
-from teddy.db.database import Transaction
-from teddy.db.rows import AnyRow, by_profile
+from teddy.db.database import Insert, Transaction
+from teddy.db.rows import AnyRow
 from teddy.memory.rules import meaning, superseding
 from teddy.memory.rules.filing import Said
 from teddy.memory.rules.meaning import Meaning
-from teddy.memory.tables import statements
+from teddy.memory.tables import statement_keys, statements
 from teddy.profiles.profiles import Profile
 
 MEANING = TypeAdapter(Meaning)
 
-_IDS_AT_ONCE = 5_000
-_LISTED = select(*statements.c["profile_id", "id", "entry_id", "found_by"])
+NEAREST = 40
+"""Of the statements that share a key, so many before and after are compared. This keeps the cost
+of filing one the same however many there are."""
+
+_UNREAD = statements.c.meaning.is_(None)
+
+
+def _nearest() -> Executable:
+    key, at = statement_keys.c, bindparam("at", type_=statement_keys.c.said_at.type)
+    keyed = select(key.statement_id).where(
+        key.profile_id == bindparam("owner"), key.key == bindparam("key")
+    )
+    before = keyed.where(key.said_at <= at).order_by(key.said_at.desc(), key.statement_id.desc())
+    after = keyed.where(key.said_at > at).order_by(key.said_at, key.statement_id)
+    ids = union_all(*(select(each.limit(NEAREST).subquery()) for each in (before, after)))
+    return select(statements).where(statements.c.id.in_(ids))
+
+
+_NEAREST = _nearest()
+_OF_ENTRY = select(statements).where(statements.c.entry_id == bindparam("entry"))
 
 
 class Statements:
     """Changes are kept in memory until `file` stores them. The profile is locked."""
 
-    def __init__(self, tx: Transaction, profile: Profile, listed: Iterable[AnyRow]) -> None:
+    def __init__(self, tx: Transaction, profile: Profile) -> None:
         self._tx, self._profile = tx, profile
         self._loaded: dict[int, Said] = {}
         self._ids: dict[Said, int] = {}
-        """One that is not yet stored has a negative id."""
-        self._entries: dict[int, int] = {}
-        self._of_entry: defaultdict[int, set[int]] = defaultdict(set)
-        self._by_key: defaultdict[str, list[int]] = defaultdict(list)
-        self._unread: list[int] = []
+        """Of those that are stored."""
+        self._entries: dict[Said, int] = {}
+        self._of_entry: defaultdict[int, set[Said]] = defaultdict(set)
+        self._whole_entries: set[int] = set()
+        self._by_key: defaultdict[str, dict[Said, None]] = defaultdict(dict)
+        self._looked_up: set[str] = set()
         self._reread: list[Said] = []
-        for _, id, entry_id, keys in listed:
-            self._place(id, entry_id)
-            self._index(id, (keys or "").split())
-            if keys is None:
-                self._unread.append(id)
-
-    @classmethod
-    def of(cls, tx: Transaction, profiles: Sequence[Profile]) -> dict[int, Self]:
-        listed = by_profile(tx, _LISTED, [profile.id for profile in profiles])
-        return {profile.id: cls(tx, profile, listed[profile.id]) for profile in profiles}
-
-    def are_unrelated(self, new: Sequence[Said]) -> bool:
-        """Whether these bear neither on one another nor on any that is stored."""
-        keys = [key for said in new for key in _keys(said)]
-        if self._unread or any(said.replaces for said in new):
-            return False
-        return len(keys) == len(set(keys)) and self._by_key.keys().isdisjoint(keys)
 
     def entry_id(self, said: Said) -> int | None:
-        return self._entries.get(self._ids[said])
+        return self._entries.get(said)
 
     def of_entry(self, entry_id: int) -> list[Said]:
         """In the order in which they were stored."""
-        return self._get(sorted(self._of_entry[entry_id], key=lambda id: (id < 0, abs(id))))
+        if entry_id not in self._whole_entries:
+            self._whole_entries.add(entry_id)
+            self._load(_OF_ENTRY, entry=entry_id)
+        return sorted(self._of_entry[entry_id], key=lambda said: self._ids.get(said, 2**63))
 
     def sharing_a_key(self, said: Said, entry_id: int | None = None) -> list[Said]:
         """With an entry's id, also those of which a model says that they replace it."""
-        keys = (*superseding.keys(said.meaning), f"#{entry_id}")
-        return self._get({id for key in keys for id in self._by_key.get(key, ())})
+        found: dict[Said, None] = {}
+        for key in (*superseding.keys(said.meaning), *([f"#{entry_id}"] if entry_id else [])):
+            if key not in self._looked_up:
+                self._looked_up.add(key)
+                near = self._load(_NEAREST, owner=self._profile.id, key=key, at=said.said_at)
+                self._by_key[key] |= dict.fromkeys(near)
+            found |= self._by_key[key]
+        return list(found)
 
     def add(self, said: Said, entry_id: int | None = None) -> None:
-        id = -len(self._ids) - 1
-        self._loaded[id], self._ids[said] = said, id
-        self._index(id, _keys(said))
+        for key in _keys(said):
+            self._by_key[key][said] = None
         if entry_id is not None:
-            self._place(id, entry_id)
+            self._place(said, entry_id)
 
     def read_anew(self) -> list[Said]:
         """Works out the meanings that a migration or a change of zone has left open."""
-        unread, self._unread = self._unread, []
-        found = self._get(unread)
-        for id, said in zip(unread, found, strict=True):
-            self._index(id, _keys(said))
-        self._reread = found
-        return found
+        unread = select(statements).where(statements.c.profile_id == self._profile.id, _UNREAD)
+        self._reread = self._load(unread)
+        for said in self._reread:
+            self.add(said)
+        return self._reread
 
     def file(self, places: Mapping[Said, int]) -> None:
         """Puts each statement under its entry."""
-        new, moved = [], {}
-        for said, entry_id in places.items():
-            id = self._ids[said]
-            if id < 0:
-                new.append(row_of(said, self._profile.id, entry_id))
-            elif self._entries[id] != entry_id:
-                moved[id] = {"entry_id": entry_id}
-            self._place(id, entry_id)
-        self._tx.insert_all(statements, new)
+        new = [(self._profile, said, id) for said, id in places.items() if said not in self._ids]
+        moved = {
+            self._ids[said]: {"entry_id": id}
+            for said, id in places.items()
+            if said in self._ids and self._entries[said] != id
+        }
         self._tx.update_all(statements, moved)
-        self._tx.update_all(statements, {self._ids[said]: _row(said) for said in self._reread})
+        for (_, said, _), id in zip(new, store(self._tx, new), strict=True):
+            self._loaded[id], self._ids[said] = said, id
+        for said, entry_id in places.items():
+            self._place(said, entry_id)
+        if reread := {self._ids[said]: said for said in self._reread}:
+            self._tx.update_all(statements, {id: _row(said) for id, said in reread.items()})
+            keyed = delete(statement_keys).where(statement_keys.c.statement_id == bindparam("id"))
+            self._tx.execute(keyed, [{"id": id} for id in reread])
+            _store_keys(self._tx, ((self._profile, said, id) for id, said in reread.items()))
 
-    def _place(self, id: int, entry_id: int) -> None:
-        if id in self._entries:
-            self._of_entry[self._entries[id]].remove(id)
-        self._entries[id] = entry_id
-        self._of_entry[entry_id].add(id)
+    def _place(self, said: Said, entry_id: int) -> None:
+        if said in self._entries:
+            self._of_entry[self._entries[said]].remove(said)
+        self._entries[said] = entry_id
+        self._of_entry[entry_id].add(said)
 
-    def _index(self, id: int, keys: Iterable[str]) -> None:
-        for key in keys:
-            self._by_key[key].append(id)
-
-    def _get(self, ids: Collection[int]) -> list[Said]:
-        missing = [id for id in ids if id not in self._loaded]
-        for start in range(0, len(missing), _IDS_AT_ONCE):
-            some = statements.c.id.in_(missing[start : start + _IDS_AT_ONCE])
-            for row in self._tx.execute(select(statements).where(some)).all():
-                said = self._said(row)
-                self._loaded[row.id], self._ids[said] = said, row.id
-        return [self._loaded[id] for id in ids]
+    def _load(self, query: Executable, **values: object) -> list[Said]:
+        rows = self._tx.execute(query, values).all()
+        for row in (row for row in rows if row.id not in self._loaded):
+            said = self._said(row)
+            self._loaded[row.id], self._ids[said] = said, row.id
+            self._place(said, row.entry_id)
+        return [self._loaded[row.id] for row in rows]
 
     def _said(self, row: AnyRow) -> Said:
         cited, said_at = tuple(json.loads(row.source_ids)), row.said_at
@@ -139,12 +148,48 @@ class Statements:
         )
 
 
-def row_of(said: Said, profile_id: int, entry_id: int) -> dict[str, Any]:
-    return _row(said) | {"profile_id": profile_id, "entry_id": entry_id}
+def unrelated(tx: Transaction, new: Mapping[int, Sequence[Said]]) -> set[int]:
+    """The profiles whose new statements bear neither on one another nor on any that is stored."""
+    keys = {
+        id: set(listed)
+        for id, own in new.items()
+        if len(listed := [key for said in own for key in _keys(said)]) == len(set(listed))
+        if not any(said.replaces for said in own)
+    }
+    if not keys:
+        return set()
+    stored = select(statement_keys.c.profile_id, statement_keys.c.key).where(
+        tx.among(statement_keys.c.profile_id, keys),
+        tx.among(statement_keys.c.key, set[str]().union(*keys.values())),
+    )
+    unread = select(statements.c.profile_id).where(tx.among(statements.c.profile_id, keys), _UNREAD)
+    related = {id for id, key in tx.execute(stored.distinct()) if key in keys[id]}
+    return keys.keys() - related - set(tx.scalars(unread))
+
+
+def store(tx: Transaction, new: Sequence[tuple[Profile, Said, int]]) -> list[int]:
+    """Each statement comes with its entry's id. Gives their own ids."""
+    rows = [_row(said) | {"profile_id": each.id, "entry_id": id} for each, said, id in new]
+    ids = sorted(row.id for row in tx.insert_all(statements, rows, _with_id))
+    _store_keys(tx, ((each, said, id) for (each, said, _), id in zip(new, ids, strict=True)))
+    return ids
+
+
+def _with_id(insert: Insert) -> Any:
+    return insert.returning(statements.c.id)
+
+
+def _store_keys(tx: Transaction, stored: Iterable[tuple[Profile, Said, int]]) -> None:
+    rows = [
+        {"statement_id": id, "key": key, "profile_id": profile.id, "said_at": said.said_at}
+        for profile, said, id in stored
+        for key in _keys(said)
+    ]
+    tx.insert_all(statement_keys, rows)
 
 
 def _keys(said: Said) -> list[str]:
-    return [*sorted(superseding.keys(said.meaning)), *(f"#{id}" for id in said.replaces)]
+    return [*superseding.keys(said.meaning), *(f"#{id}" for id in said.replaces)]
 
 
 def _row(said: Said) -> dict[str, Any]:
@@ -158,5 +203,4 @@ def _row(said: Said) -> dict[str, Any]:
         "times_noted": said.times_noted,
         "dated_by_owner": said.dated_by_owner,
         "meaning": MEANING.dump_json(said.meaning, exclude_defaults=True).decode(),
-        "found_by": " ".join(_keys(said)),
     }

@@ -1,4 +1,4 @@
-"""The field book: its entries, the statements that they are made of, and what was deleted."""
+"""The field book: its entries, and the statements that they are made of."""
 
 from sqlalchemy import (
     BigInteger,
@@ -38,6 +38,12 @@ lore = Table(
     required("pinned", Boolean, server_default=false()),
     # When the owner last wrote it, edited it or made it current. No reader changes it after that.
     Column("held_at", Instant),
+    # What is said after this makes a new entry.
+    Column("dismissed_at", Instant),
+    Column("corrected_from", Text),
+    required("private", Boolean, server_default=false()),
+    # The exchange in which the owner asked to forget it, until they confirm or undo that.
+    Column("forget_source_id", BigInteger),
     Index("lore_in_order", "profile_id", "last_at", "id"),
     index_where("lore_events", "kind = 'event' AND state = 'current'", "profile_id", "on"),
     index_where("lore_yearly", "yearly", "profile_id"),
@@ -70,21 +76,26 @@ statements = Table(
     # Only for an entry from before 0007: how often it had been noted.
     Column("times_noted", Integer),
     required("dated_by_owner", Boolean, server_default=false()),
-    # What the rules make of the text, and the keys that find it. Null until they have read it.
+    # What the rules make of the text. Null until they have read it.
     Column("meaning", Text),
-    Column("found_by", Text),
+    index_where("statements_unread", "meaning IS NULL", "profile_id"),
     sqlite_autoincrement=True,
     info={"holds": Holds.KNOWLEDGE},
 )
 
-# One for each wording of a deleted entry: its meaning, with a salted digest in place of each word.
-deletions = Table(
-    "deletions",
+# The words and subjects by which a statement is found when another may bear on it.
+statement_keys = Table(
+    "statement_keys",
     metadata,
-    Column("id", Serial, primary_key=True),
-    owner(index=True),
-    required("salt", Text),
-    required("meaning", Text),
-    sqlite_autoincrement=True,
+    Column(
+        "statement_id",
+        BigInteger,
+        ForeignKey("statements.id", ondelete="CASCADE"),
+        primary_key=True,
+    ),
+    Column("key", Text, primary_key=True),
+    owner(),
+    required("said_at", Instant),
+    Index("statement_keys_in_order", "profile_id", "key", "said_at", "statement_id"),
     info={"holds": Holds.KNOWLEDGE},
 )

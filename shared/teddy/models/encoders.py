@@ -62,5 +62,7 @@ def _folder(named: Path | None, files: Files, fetch: bool) -> Path | None:
     if found:
         _found[named, files] = found
     else:
-        _missing_until[named, files, fetch] = time.monotonic() + _LOOK_AGAIN_SECONDS[fetch]
+        _missing_until[named, files, fetch] = (
+            time.monotonic() + _LOOK_AGAIN_SECONDS[fetch and not named]
+        )
     return found

@@ -8,6 +8,7 @@ from typing import Any, Self
 import httpx2
 from pydantic_core import to_json
 
+from teddy import proxies
 from teddy.contracts.runs import Downtime, Fault
 from teddy.logs import log
 from teddy.models import budget, replies, tokens
@@ -168,7 +169,7 @@ class Endpoint:
         try:
             async with client.stream("POST", self._url, content=to_json(request)) as response:
                 body = await _bounded(response)
-        except (httpx2.ConnectError, httpx2.ConnectTimeout):
+        except (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError):
             raise _down(Downtime.UNREACHABLE) from None
         except httpx2.RequestError:
             raise Refusal(None) from None
@@ -210,6 +211,7 @@ def _client(settings: Settings) -> httpx2.AsyncClient:
         headers=headers | ({"api-key": key} if is_azure else {}),
         timeout=httpx2.Timeout(None, connect=_CONNECT_SECONDS),
         verify=_trusted_authorities(),
+        **proxies.for_httpx(str(settings.model_url)),
     )
 
 

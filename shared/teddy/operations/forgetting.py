@@ -9,7 +9,7 @@ from datetime import datetime
 from sqlalchemy import ColumnElement, Table, delete, select
 
 from teddy.contracts.values import Contract
-from teddy.conversations import pruning
+from teddy.conversations import pruning, sources
 from teddy.db import schema
 from teddy.db.columns import holds
 from teddy.db.database import Transaction
@@ -41,7 +41,8 @@ def forget(runtime: Runtime, name: str) -> Forgotten:
         for job in jobs.every():
             cancelled.update(job.forget(tx, profiles.get(tx, name), now))
         profile = clock.put_back(tx, profiles.get(tx, name), now)
-        until = max(now, profile.cadence.newest.at)  # An agent's clock may be a little ahead.
+        # An agent's clock may be a little ahead, and this one may be far behind.
+        until = max(now, sources.latest_time(tx, id), profile.forgotten_until)
         profiles.save(tx, [replace(profile, forgotten_until=until)])
         expiry.answers(tx, now, _belongs(outputs, id))
         pruning.before_forgetting(tx, id)

@@ -1,27 +1,39 @@
 """Importing a backlog of conversations, with an account of what was left out."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
+from datetime import datetime
+from functools import partial
 from pathlib import Path
 
 from teddy.agents import registry
 from teddy.agents.agent import Agent
 from teddy.agents.store import Store
-from teddy.contracts.messages import Message
+from teddy.contracts.memory import ExportedEntry
+from teddy.contracts.messages import Message, Role
 from teddy.contracts.values import LONG_AGO
-from teddy.conversations import files
+from teddy.conversations import files, quota
 from teddy.conversations.intake import Taken
 from teddy.conversations.reading import Reading, Skip, Skipped
+from teddy.conversations.reimport import Reimport
+from teddy.conversations.rules import keeping
+from teddy.db.database import Transaction
 from teddy.errors import TeddyError
+from teddy.memory import transfer
 from teddy.operations import feeds, messages
 from teddy.operations.messages import Taking
+from teddy.profiles import profiles
+from teddy.profiles.profiles import Profile
 from teddy.runtime import Runtime
 
 _PART_MESSAGES = 500
 _PART_CHARACTERS = 2_000_000
+_PART_ENTRIES = 20
 
+Said = Callable[[datetime], Sequence[Message]]
+"""A part's messages after a time."""
 Reached = Callable[[int], None]
 Progress = Callable[[int], AbstractContextManager[Reached]]
 """Is told the whole size, and then how much of it is done."""
@@ -33,14 +45,30 @@ class Report:
     chats: list[str] | None = None
     """Of an agent's store, those that were read."""
     taken: Taken = Taken()
+    entries_added: int = 0
+    """From the field book in an export of Teddy's own."""
     skipped: Counter[Skip] = field(default_factory=Counter)
     first_skipped: dict[Skip, Skipped] = field(default_factory=dict)
 
     @property
     def exit_status(self) -> int:
         """1 if there was damage and nothing else."""
-        nothing_read = not (self.taken.messages_added or self.taken.messages_known)
+        nothing_read = not (
+            self.taken.messages_added or self.taken.messages_known or self.entries_added
+        )
         return int(nothing_read and any(reason.is_damage for reason in self.skipped))
+
+    @property
+    def remarks(self) -> list[str]:
+        """What was not simply added, for a person to read."""
+        taken, longest = self.taken, f"{keeping.LONGEST_SIDE:,}"
+        counts = {
+            "Exchanges brought back, that had expired or been cut short": taken.sources_restored,
+            "Entries taken from its field book": self.entries_added,
+            f"Messages of over {longest} characters, kept without their middle": taken.messages_cut,
+            "Exchanges not kept, as they were off the record": taken.off_the_record,
+        }
+        return [f"{what}: {count:,}." for what, count in counts.items() if count]
 
     def skip(self, record: Skipped) -> None:
         if record.reason is not Skip.UNKNOWN_KEY:
@@ -78,12 +106,17 @@ def import_file(
     with files.read(path, runtime.db.now()) as reading:
         report = Report(reading.format)
         with progress(reading.size) as reached:
-            parts = _file_parts(reading, report, reached)
-            report.taken = messages.take_backlog(runtime, profile, parts)
+            # Before the conversations, so that Memory finds the owner's corrections in place.
+            report.entries_added = _take_entries(runtime, profile, reading.entries)
+            parts = (
+                (partial(messages.after, part), messages.of(part))
+                for part in _file_parts(reading, report, reached)
+            )
+            report.taken = _take(runtime, profile, parts)
     return report
 
 
-def _file_parts(reading: Reading, report: Report, reached: Reached) -> Iterator[Taking]:
+def _file_parts(reading: Reading, report: Report, reached: Reached) -> Iterator[list[Message]]:
     part: list[Message] = []
     size = 0
     for record in reading.records:
@@ -91,13 +124,18 @@ def _file_parts(reading: Reading, report: Report, reached: Reached) -> Iterator[
             report.skip(record)
             reached(reading.position())
             continue
-        part.append(record)
+        part.append(keeping.screen(record))
         size += len(record.text)
-        if len(part) >= _PART_MESSAGES or size >= _PART_CHARACTERS:
-            yield messages.of(part)
+        is_full = len(part) >= _PART_MESSAGES or size >= _PART_CHARACTERS
+        if is_full and (
+            record.role is not Role.USER
+            or len(part) >= 2 * _PART_MESSAGES
+            or size >= 2 * _PART_CHARACTERS
+        ):
+            yield part
             part, size = [], 0
             reached(reading.position())
-    yield messages.of(part)
+    yield part
 
 
 def _import_store(
@@ -114,8 +152,36 @@ def _import_store(
         report = Report(agent.name, _owners(present, named, followed))
         with progress(store.size()) as reached:
             parts = _store_parts(runtime, store, report, reached)
-            report.taken = messages.take_backlog(runtime, profile, parts)
+            report.taken = _take(runtime, profile, parts)
     return report
+
+
+def _take(runtime: Runtime, name: str, parts: Iterable[tuple[Said, Taking]]) -> Taken:
+    with runtime.db.read() as tx:
+        reimport = Reimport(tx, profiles.get(tx, name).id)
+
+    def compared(
+        said: Said, taking: Taking, tx: Transaction, profile: Profile, now: datetime
+    ) -> tuple[Profile, Taken]:
+        profile, restored = reimport.compare(said(profile.forgotten_by(now)), tx, profile, now)
+        profile, taken = taking(tx, profile, now)
+        return profile, restored + taken
+
+    return messages.take_backlog(runtime, name, (partial(compared, *part) for part in parts))
+
+
+def _take_entries(runtime: Runtime, name: str, entries: Sequence[ExportedEntry]) -> int:
+    added = 0
+    for some in (entries[at : at + _PART_ENTRIES] for at in range(0, len(entries), _PART_ENTRIES)):
+        with runtime.db.write() as tx:
+            profile = profiles.get(tx, name, lock=True)
+            if refusal := quota.refusal(
+                tx, profile.id, runtime.settings.profile_quota_mb, tx.now()
+            ):
+                raise refusal
+            quota.add(tx, profile.id, [each.text for each in some])
+            added += transfer.take(tx, profile, some)
+    return added
 
 
 def _owners(
@@ -136,9 +202,9 @@ def _owners(
 
 def _store_parts(
     runtime: Runtime, store: Store, report: Report, reached: Reached
-) -> Iterator[Taking]:
+) -> Iterator[tuple[Said, Taking]]:
     for part in store.parts(report.chats or (), LONG_AGO, None, runtime.db.now):
         for skipped in part.skipped:
             report.skip(skipped)
-        yield part.take
+        yield part.messages, part.take
         reached(part.position)

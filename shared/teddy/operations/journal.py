@@ -8,8 +8,9 @@ from teddy.contracts.dreaming import Feedback
 from teddy.contracts.memory import Kind
 from teddy.contracts.runs import Reason, shown_id
 from teddy.contracts.values import storable
+from teddy.conversations.sources import shown as shown_sources
 from teddy.db.database import Transaction
-from teddy.dreaming import exchanges, journal, memos
+from teddy.dreaming import journal, memos
 from teddy.dreaming.journal import Line
 from teddy.dreaming.rules import subjects
 from teddy.dreaming.rules.memos import Did, Event, Memo, of_event, of_message
@@ -64,7 +65,7 @@ def _subjects_of(tx: Transaction, line: Line, now: datetime) -> list[Memo]:
     if events := [Event(entry) for entry in entries if entry.kind is Kind.EVENT]:
         return [of_event(Did.UNWELCOME, event, now, line.run_id) for event in events]
     # A message's subject is in the words that it shares with what it rested on.
-    cited = (source.user for source in exchanges.get(tx, line.profile_id, line.source_ids))
+    cited = (source.user for source in shown_sources(tx, line.profile_id, line.source_ids))
     grounds = subjects.words("\n".join((*cited, *(entry.text for entry in entries))))
     written = subjects.words(line.text)
     return [
@@ -90,7 +91,7 @@ def _items(tx: Transaction, lines: Sequence[Line]) -> list[JournalItem]:
                 message=line.text,
                 reason=line.reason,
                 entries=lore.get(tx, line.profile_id, line.entry_ids),
-                sources=exchanges.get(tx, line.profile_id, line.source_ids),
+                sources=shown_sources(tx, line.profile_id, line.source_ids),
                 dropped=lore.get(tx, line.profile_id, line.dropped_ids),
                 quiet_until=line.quiet_until,
                 revisit_at=line.revisit_at,

@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from teddy.contracts.messages import Message, Role
 from teddy.conversations import intake, quota
 from teddy.conversations.intake import Taken
+from teddy.conversations.rules import keeping
 from teddy.conversations.rules.pairing import future_dated
 from teddy.db.database import Transaction
 from teddy.errors import TeddyError
@@ -30,13 +31,19 @@ def post(runtime: Runtime, name: str, messages: Sequence[Message]) -> Taken:
 
 
 def of(messages: Sequence[Message]) -> Taking:
+    screened = list(map(keeping.screen, messages))
+
     def taking(tx: Transaction, profile: Profile, now: datetime) -> tuple[Profile, Taken]:
         for place, message in enumerate(messages):
             if future_dated(message, now):
                 raise TeddyError(f"messages.{place}.at: the time is in the future")
-        return intake.take(tx, profile, messages, now)
+        return intake.take(tx, profile, screened, now)
 
     return taking
+
+
+def after(messages: Sequence[Message], moment: datetime) -> list[Message]:
+    return [message for message in messages if message.at > moment]
 
 
 def take_backlog(runtime: Runtime, name: str, parts: Iterable[Taking]) -> Taken:
@@ -69,7 +76,11 @@ def take(
             profiles.save(tx, [profile])
     if refusal:
         raise refusal
-    if taken.sources_added or (profile.ambient_due_at and profile.ambient_due_at <= now):
+    if (
+        taken.sources_added
+        or taken.sources_restored
+        or (profile.ambient_due_at and profile.ambient_due_at <= now)
+    ):
         runtime.nudge(Service.SCHEDULER)
     if taken.mirrors_added:
         runtime.nudge(Service.DELIVERY)

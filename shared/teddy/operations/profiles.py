@@ -11,13 +11,15 @@ from sqlalchemy import select
 
 from teddy.agents import registry
 from teddy.contracts.channels import AgentChannel, AppriseChannel
-from teddy.contracts.profile import PROFILE_NAME, ProfileSettings
+from teddy.contracts.profile import PROFILE_NAME, VOICE_LENGTH, ProfileSettings
 from teddy.contracts.values import Contract
+from teddy.conversations import sources
 from teddy.conversations.tables import sessions
 from teddy.db.database import Transaction
 from teddy.db.scrub import scrub
 from teddy.dreaming.rules import schedule
 from teddy.errors import Conflict, Invalid, NotFound, TeddyError
+from teddy.language import secrets
 from teddy.profiles import profiles
 from teddy.profiles.profiles import Profile
 from teddy.queues import Service
@@ -59,7 +61,7 @@ def put(runtime: Runtime, name: str, changes: Mapping[str, Any]) -> ProfileView:
     with runtime.db.write() as tx:
         profiles.create(tx, name)
         old, now = profiles.get(tx, name, lock=True), tx.now()
-        profile = old.with_settings(_merged(old.settings, changes), now)
+        profile = old.with_settings(merged(old.settings, changes), now)
         profiles.save(tx, [profile])
         for job in jobs.every():
             job.after_settings(tx, old, profile, now)
@@ -97,6 +99,11 @@ def has_conversations(runtime: Runtime, name: str) -> bool:
         return bool(tx.scalars(select(sessions.c.id).where(own).limit(1)))
 
 
+def source_count(runtime: Runtime, name: str) -> int:
+    with runtime.db.read() as tx:
+        return sources.count(tx, profiles.get(tx, name).id)
+
+
 def delete(runtime: Runtime, name: str) -> None:
     """Deletes all that belongs to the profile. The default profile comes back empty."""
     with runtime.db.write() as tx:
@@ -104,11 +111,14 @@ def delete(runtime: Runtime, name: str) -> None:
     scrub(runtime.db)
 
 
-def _merged(settings: ProfileSettings, changes: Mapping[str, Any]) -> ProfileSettings:
+def merged(settings: ProfileSettings, changes: Mapping[str, Any]) -> ProfileSettings:
     try:
-        return settings.merged(changes)
+        new = settings.merged(changes)
+        if (voice := secrets.mask(new.dreaming.instructions)) != new.dreaming.instructions:
+            return new.merged({"dreaming": {"instructions": voice[:VOICE_LENGTH]}})
     except ValidationError as error:
         raise Invalid(error.errors()) from None
+    return new
 
 
 def _vet_channel(runtime: Runtime, name: str, changes: Mapping[str, Any]) -> None:
@@ -118,7 +128,7 @@ def _vet_channel(runtime: Runtime, name: str, changes: Mapping[str, Any]) -> Non
             present = profiles.get(tx, name).settings
     except NotFound:
         present = ProfileSettings()
-    channel = _merged(present, changes).dreaming.channel
+    channel = merged(present, changes).dreaming.channel
     if isinstance(channel, AgentChannel) and channel.kind not in registry.known():
         raise Invalid.at("dreaming.channel.kind", "Teddy knows no such channel or agent")
     if isinstance(channel, AppriseChannel):

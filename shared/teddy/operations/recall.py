@@ -5,13 +5,14 @@ from datetime import datetime, timedelta
 from sqlalchemy import select
 
 from teddy.ambient import scenes
-from teddy.contracts.ambient import SIDE_LENGTH
 from teddy.contracts.memory import Entry, State
-from teddy.contracts.recall import Query, Recalled, Turn, TurnContext
+from teddy.contracts.recall import InConversation, Query, Recalled, Turn, TurnContext
 from teddy.contracts.receipts import Delivery
+from teddy.conversations import sources
 from teddy.conversations.tables import sessions
 from teddy.db.database import Transaction
 from teddy.dreaming.tables import handoffs
+from teddy.language import secrets
 from teddy.memory import lore
 from teddy.memory.index import indexing, search
 from teddy.memory.rules import concerns, context
@@ -23,6 +24,7 @@ from teddy.runtime import Runtime
 
 _OPENING, _ENDING = 500, 300
 """How much of a long message counts. Its middle is most often something pasted."""
+_NEIGHBOURS = 2
 _NEVER_LEFT = (Delivery.WAITING, Delivery.NOT_SENT)
 
 
@@ -35,6 +37,11 @@ def recall(runtime: Runtime, name: str, asked: Query) -> Recalled:
             lore=lore.get(tx, profile.id, entry_ids),
             sources=search.sources(tx, profile, asked.query, sense, asked.limit),
         )
+
+
+def exchange(runtime: Runtime, name: str, source_id: str) -> InConversation:
+    with runtime.db.read() as tx:
+        return sources.in_conversation(tx, profiles.get(tx, name).id, source_id, _NEIGHBOURS)
 
 
 def as_background(runtime: Runtime, name: str, asked: Query) -> str:
@@ -121,6 +128,6 @@ def _is_first_since(tx: Transaction, profile: Profile, turn: Turn, moment: datet
     """Intake may have had this very message before the agent asks for its context."""
     waiting = select(sessions.c.id).where(
         sessions.c.profile_id == profile.id,
-        sessions.c.unanswered == turn.message.strip()[:SIDE_LENGTH],
+        sessions.c.unanswered == secrets.mask(turn.message.strip()),
     )
     return profile.cadence.newest.at < moment and bool(tx.scalars(waiting))

@@ -1,12 +1,14 @@
-"""Mending a profile whose times lie ahead, because the clock has been put back.
+"""Going on when a profile's times lie ahead of the clock.
 
-Without this, each new conversation would be older than the last scene, and be passed over.
+Either they were written under a fast clock, or the present one is slow, and Teddy cannot tell
+which. So what was said keeps its date, and only the marks by which work is scheduled move back.
+Without that, each new conversation would be older than the last scene, and be passed over.
 """
 
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from sqlalchemy import func, select, tuple_, update
+from sqlalchemy import select, update
 
 from teddy.contracts.values import CLOCK_TOLERANCE, LONG_AGO, WRONGLY_AHEAD
 from teddy.conversations.rules.marks import Mark
@@ -18,39 +20,32 @@ _TICK = timedelta(microseconds=1)
 
 
 def put_back(tx: Transaction, profile: Profile, now: datetime) -> Profile:
-    """The profile is locked. All that is dated later than a moment ago is then dated so."""
+    """The profile is locked."""
     cadence, outreach = profile.cadence, profile.outreach
-    times = (cadence.newest.at, cadence.ran_at, profile.owner_wrote_at, profile.forgotten_until)
+    times = (cadence.newest.at, cadence.watermark.at, cadence.ran_at, profile.owner_wrote_at)
     if max(times) <= now + CLOCK_TOLERANCE and not _skips_slots(profile, now):
         return profile
-    latest = now - CLOCK_TOLERANCE
-    ahead = (sources.c.profile_id == profile.id, sources.c.completed_at > latest)
-
-    def moved(mark: Mark) -> Mark:
-        passed = tuple_(sources.c.completed_at, sources.c.id) <= (mark.at, mark.id)
-        last = tx.execute(select(func.max(sources.c.id)).where(*ahead, passed)).scalar()
-        return mark if mark.at <= latest else Mark(latest, last or mark.id)
-
+    latest = Mark(now - CLOCK_TOLERANCE)
     cadence = replace(
         cadence,
-        newest=moved(cadence.newest),
-        watermark=moved(cadence.watermark),
+        newest=min(cadence.newest, latest),
+        watermark=min(cadence.watermark, latest),
         ran_at=LONG_AGO,
         retry_at=LONG_AGO,
         hold_until=LONG_AGO,
     )
-    outreach = replace(outreach, cursor=moved(outreach.cursor), backoff_until=LONG_AGO)
-    tx.execute(update(sources).where(*ahead).values(completed_at=latest))
+    outreach = replace(outreach, cursor=min(outreach.cursor, latest), backoff_until=LONG_AGO)
+    ahead = (sources.c.profile_id == profile.id, sources.c.completed_at >= latest.at)
+    tx.execute(update(sources).where(*ahead, ~sources.c.passed_over).values(passed_over=True))
     for at in (sessions.c.active_at, sessions.c.owner_wrote_at):
-        theirs = select(sessions.c.id).where(sessions.c.profile_id == profile.id, at > latest)
+        theirs = select(sessions.c.id).where(sessions.c.profile_id == profile.id, at > latest.at)
         # Their order decides where a message goes.
         in_order = enumerate(tx.scalars(theirs.order_by(at.desc(), sessions.c.id.desc())))
-        tx.update_all(sessions, {id: {at.name: latest - rank * _TICK} for rank, id in in_order})
+        tx.update_all(sessions, {id: {at.name: latest.at - rank * _TICK} for rank, id in in_order})
     return replace(
         profile,
         outreach=outreach,
-        owner_wrote_at=min(profile.owner_wrote_at, latest),
-        forgotten_until=min(profile.forgotten_until, latest),
+        owner_wrote_at=min(profile.owner_wrote_at, latest.at),
         dreaming_due_at=next(profile.schedule.slots_after(now)) if profile.schedule else None,
     ).with_cadence(cadence, now)
 

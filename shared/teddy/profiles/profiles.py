@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, Row, Select, delete, func, select
 
 from teddy.ambient.rules.cadence import Cadence
 from teddy.contracts.profile import DEFAULT_PROFILE, ProfileSettings
-from teddy.contracts.values import LONG_AGO, storable
+from teddy.contracts.values import CLOCK_TOLERANCE, LONG_AGO, storable
 from teddy.conversations.rules.marks import Mark
 from teddy.db.database import Transaction
 from teddy.dreaming.rules.gates import Outreach
@@ -48,6 +48,11 @@ class Profile:
 
     def today(self, moment: datetime) -> date:
         return moment.astimezone(self.settings.zone).date()
+
+    def forgotten_by(self, now: datetime) -> datetime:
+        """Under a clock that is behind the moment of a `forget`, what is said just now comes in."""
+        is_ahead = self.forgotten_until > now + CLOCK_TOLERANCE
+        return now - CLOCK_TOLERANCE if is_ahead else self.forgotten_until
 
     def with_cadence(self, cadence: Cadence, now: datetime) -> Self:
         due_at = cadence.wait(self.settings.ambient.min_interval, now).until

@@ -161,6 +161,17 @@ class JobDefinition(ABC):
         """Deletes what no foreign key takes along with these executions."""
         return
 
+    def erase(
+        self,
+        tx: Transaction,
+        profile: Profile,
+        source_ids: Collection[int],
+        entry_ids: Collection[int],
+        now: datetime,
+    ) -> None:
+        """These are about to be erased. Closes its open claim, and drops what it made of them."""
+        return
+
     def forget(self, tx: Transaction, profile: Profile, now: datetime) -> Collection[str]:
         """Closes what is open and erases its history's text. Says which runs it cancelled."""
         return ()

@@ -35,8 +35,10 @@ class Conversations:
         clock: Callable[[], datetime],
     ) -> Iterator[Part]:
         for part in parts.read(self.store, chats, self._start(cursor), clock):
-            take = partial(taking.take, part, since)
-            yield Part(take, json.dumps(part.end), part.is_last, part.end.row, part.skipped)
+            ready = taking.screened(part)
+            take = partial(taking.take, part, ready, since)
+            said = partial(taking.messages_of, ready)
+            yield Part(take, json.dumps(part.end), part.is_last, part.end.row, part.skipped, said)
 
     def _start(self, cursor: str | None) -> Cursor:
         reached = Cursor(*json.loads(cursor)) if cursor else Cursor()

@@ -1,6 +1,6 @@
 """Taking a part of a store into a profile."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 
@@ -8,18 +8,26 @@ from teddy.agents.hermes.owner import OwnSession
 from teddy.agents.hermes.parts import Part
 from teddy.agents.hermes.turns import Said, Turn
 from teddy.contracts.messages import Message, Role
+from teddy.contracts.values import LONG_AGO
 from teddy.conversations import intake, pruning, sessions
 from teddy.conversations.intake import Taken
-from teddy.conversations.rules import pairing
+from teddy.conversations.rules import keeping, pairing
 from teddy.conversations.sessions import StoredSession
 from teddy.db.database import Transaction
 from teddy.profiles.profiles import Profile
 
+Screened = Mapping[Turn, Sequence[Message]]
+
+
+def screened(part: Part) -> Screened:
+    """Each turn's question and reply, made ready before the profile is locked."""
+    return {turn: list(map(keeping.screen, _messages(turn, LONG_AGO))) for turn in part.turns}
+
 
 def take(
-    part: Part, since: datetime, tx: Transaction, profile: Profile, now: datetime
+    part: Part, ready: Screened, since: datetime, tx: Transaction, profile: Profile, now: datetime
 ) -> tuple[Profile, Taken]:
-    horizon = max(since, profile.forgotten_until)
+    horizon = max(since, profile.forgotten_by(now))
     pruned = pruning.horizons(tx, profile.id, {turn.session.lineage for turn in part.turns})
     turns = [
         turn
@@ -27,7 +35,7 @@ def take(
         if _began_after(turn, max(horizon, pruned[turn.session.lineage]))
     ]
     new = _new(tx, profile, turns)
-    messages = [message for turn in new for message in _messages(turn, horizon)]
+    messages = [message for turn in new for message in _after(turn, ready, horizon)]
     messages += [
         _message(mirror.key, mirror.session, Role.DELIVERY, mirror.said)
         for mirror in part.mirrors
@@ -36,6 +44,17 @@ def take(
     profile, taken = intake.take(tx, profile, messages, now)
     profile = _note_sessions(tx, profile, part, now)
     return profile, taken + Taken(messages_known=2 * (len(turns) - len(new)))
+
+
+def messages_of(ready: Screened, after: datetime) -> list[Message]:
+    """Of all its turns, known or not, but for copies that have lost their dates."""
+    turns = (turn for turn in ready if not turn.redated and _began_after(turn, after))
+    return [message for turn in turns for message in _after(turn, ready, after)]
+
+
+def _after(turn: Turn, ready: Screened, horizon: datetime) -> Iterable[Message]:
+    is_whole = all(question.at > horizon for question in turn.questions)
+    return ready[turn] if is_whole else _messages(turn, horizon)
 
 
 def _began_after(turn: Turn, horizon: datetime) -> bool:
@@ -84,16 +103,15 @@ def _message(id: str, session: OwnSession, role: Role, said: Said) -> Message:
 
 def _note_sessions(tx: Transaction, profile: Profile, part: Part, now: datetime) -> Profile:
     """What Dreaming needs to know, and turns do not tell."""
-    wrote_at = {
-        session: at for session, at in part.owner_wrote_at.items() if at > profile.forgotten_until
-    }
+    forgotten_until = profile.forgotten_by(now)
+    wrote_at = {session: at for session, at in part.owner_wrote_at.items() if at > forgotten_until}
     noted = [each for each in (*part.high_water, *part.current) if each.route]
     # A session that was forgotten comes back only when the owner writes in it again.
     stored_keys = sessions.load(tx, profile.id, {each.id for each in noted}).keys()
     routed = [
         each
         for each in noted
-        if each.started_at > profile.forgotten_until or each in wrote_at or each.id in stored_keys
+        if each.started_at > forgotten_until or each in wrote_at or each.id in stored_keys
     ]
     known = sessions.open_keys(tx, profile.id, {each.id: each.started_at for each in routed})
     changed: dict[StoredSession, pairing.Session] = {}

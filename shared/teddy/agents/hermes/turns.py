@@ -12,10 +12,10 @@ from typing import NamedTuple
 from teddy.agents.hermes import words
 from teddy.agents.hermes.owner import OwnSession
 from teddy.agents.hermes.state import Row, instant
-from teddy.contracts.ambient import SIDE_LENGTH
 from teddy.contracts.values import digest
 from teddy.conversations.reading import Skip
 
+_MARKED_LENGTH = 2_000
 _BULK_PACE = 1e-5
 """Seconds between rows that Hermes inserts together, and dates itself."""
 _BRANCH_PACE = 0.05
@@ -99,8 +99,8 @@ class Transcript:
     def _ask(self, row: Row, text: str) -> Said:
         if self._summarised:
             self._questions, self._summarised = [], False
-        self._questions.append(Said(row.id, instant(row.stamp), text[:SIDE_LENGTH]))
-        self._last_line = text.rpartition("\n")[2].strip()[-SIDE_LENGTH:]
+        self._questions.append(Said(row.id, instant(row.stamp), text))
+        self._last_line = text.rpartition("\n")[2].strip()[-_MARKED_LENGTH:]
         return self._questions[-1]
 
     def _answer(self, row: Row, text: str, *, redated: bool) -> Turn | Skip:
@@ -114,7 +114,7 @@ class Transcript:
         return Turn(
             self.session,
             questions,
-            Said(row.id, instant(row.stamp), text[:SIDE_LENGTH]),
+            Said(row.id, instant(row.stamp), text),
             moment=_mark("moment", row.stamp, first_line),
             place=_mark("place", follows or self.session.id, self._last_line),
             wording=_mark("wording", self._last_line, first_line),

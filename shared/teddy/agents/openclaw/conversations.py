@@ -24,9 +24,11 @@ from teddy.contracts.values import digest_of_canonical
 from teddy.conversations import intake
 from teddy.conversations.intake import Taken
 from teddy.conversations.reading import Skip, Skipped
+from teddy.conversations.rules import keeping
 from teddy.conversations.rules.pairing import future_dated
 from teddy.db.database import Transaction
 from teddy.dreaming import handoffs
+from teddy.operations import messages
 from teddy.profiles.profiles import Profile
 
 PART_EVENTS = 300
@@ -100,9 +102,10 @@ class Conversations:
                         reason = heard if isinstance(heard, Skip) else Skip.FUTURE_DATED
                         skipped.append(Skipped(reason, f"event {event.seq}"))
                     elif heard.at > since:
-                        said.append(heard)
+                        said.append(keeping.screen(heard))
                 reached.places[session.id] = _Place(events[-1].seq, events[-1].id, waiting)
-                yield Part(partial(_take, said), str(reached), False, reached.events_read, skipped)
+                take, after = partial(_take, said), partial(messages.after, said)
+                yield Part(take, str(reached), False, reached.events_read, skipped, after)
         sent = self.store.sent(OPERATION, reached.delivered)
         reached.delivered = sent[-1].stamp if sent else reached.delivered
         mirroring = partial(_take_mirrors, sent, self._routes(chats))

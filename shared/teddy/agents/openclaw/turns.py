@@ -12,7 +12,6 @@ from pydantic import TypeAdapter, ValidationError
 
 from teddy.agents.openclaw.channel import WEB_CHAT
 from teddy.agents.openclaw.state import Event, instant
-from teddy.contracts.ambient import SIDE_LENGTH
 from teddy.contracts.messages import Message, Role
 from teddy.contracts.values import Instant
 from teddy.conversations.reading import Skip
@@ -83,7 +82,7 @@ def _said(event: Event, message: dict[str, Any], role: Role, session: str) -> Me
             id=event.id,
             session=session,
             role=role,
-            text=text[:SIDE_LENGTH],
+            text=text,
             at=_INSTANT.validate_python(stamp or instant(message.get("timestamp"))),
             route=None if session == WEB_CHAT else session,
         )

@@ -7,6 +7,9 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any, Protocol
 
+from pydantic import ValidationError
+
+from teddy.contracts.memory import EXPORTED_BOOK, ExportedBook, ExportedEntry
 from teddy.contracts.messages import Message
 from teddy.conversations.files import (
     chatgpt,
@@ -20,7 +23,7 @@ from teddy.conversations.files import (
 from teddy.conversations.files.members import Member, Upload, find_members
 from teddy.conversations.files.records import Record
 from teddy.conversations.reading import Reading, Skip, Skipped
-from teddy.errors import TeddyError
+from teddy.errors import TeddyError, describe
 
 __all__ = ["Upload", "read"]
 
@@ -41,6 +44,7 @@ class Format(Protocol):
 FORMATS: tuple[Format, ...] = (chatgpt, claude, open_webui, gemini, teddy_messages, openai_chat)
 
 _RECORDS_TO_RECOGNISE = 100
+_LARGEST_BOOK = 128 * 2**20
 _EXPECTED = (
     "expected an export of ChatGPT, Claude.ai, Open WebUI or Gemini, OpenAI chat JSONL or "
     "Teddy's messages"
@@ -51,8 +55,13 @@ _EXPECTED = (
 def read(path: Path | Upload, now: datetime) -> Iterator[Reading]:
     """Stream the messages at `path`. Those of a format without times are dated `now`."""
     with ExitStack() as stack:
-        found = {member: _recognise(member) for member in find_members(path, stack)}
+        listed = find_members(path, stack)
+        book = next((each for each in listed if Path(each.name).name == EXPORTED_BOOK), None)
+        entries = _entries(path, book) if book else []
+        found = {each: _recognise(each) for each in listed if each is not book}
         chosen = next((each for each in FORMATS if each in found.values()), None)
+        if chosen is None and entries:
+            chosen = teddy_messages
         if chosen is None:
             raise TeddyError(f"{path}: {_why_nothing(found)}")
         members = [member for member, finding in found.items() if finding is chosen]
@@ -64,7 +73,20 @@ def read(path: Path | Upload, now: datetime) -> Iterator[Reading]:
             size=sum(member.size for member in members),
             position=lambda: sum(member.position for member in members),
             records=chain(chosen.messages(records, now), _unread(found, chosen)),
+            entries=entries,
         )
+
+
+def _entries(path: Path | Upload, book: Member) -> list[ExportedEntry]:
+    if book.size > _LARGEST_BOOK:
+        raise TeddyError(f"{path}: {book.name} is over the limit of {_LARGEST_BOOK >> 20} MiB")
+    try:
+        text = book.read().decode("utf-8-sig")
+        return ExportedBook.model_validate_json(text, extra="ignore").items
+    except UnicodeError:
+        raise TeddyError(f"{path}: {book.name} is not UTF-8 text") from None
+    except ValidationError as error:
+        raise TeddyError(f"{path}: {book.name}: {describe(error.errors())}") from None
 
 
 def _recognise(member: Member) -> Format | str:

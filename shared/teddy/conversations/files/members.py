@@ -47,6 +47,13 @@ class Member:
             return stream.read(512)
         return b""
 
+    def read(self) -> bytes:
+        try:
+            with _naming_failures(), self.open_bytes() as stream:
+                return stream.read()
+        except _ZIP_DAMAGE:
+            raise TeddyError(f"{self.name}: the zip is damaged; download it again") from None
+
     def open(self) -> closing[Generator[Record | Skipped]]:
         return closing(self._records())
 

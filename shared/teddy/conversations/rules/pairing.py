@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from teddy.contracts.ambient import SIDE_LENGTH
 from teddy.contracts.messages import Message, Role
 from teddy.contracts.values import CLOCK_TOLERANCE
+from teddy.conversations.rules import keeping
+from teddy.language import secrets
+
+_OFF_THE_RECORD_FOR = timedelta(hours=1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +26,8 @@ class Session:
     """The owner's messages since the last reply, joined."""
     asked_position: int | None = None
     """That of the first of them. A reply from before it answers something else."""
+    asked_for_secret: bool = False
+    """Whether the last reply did, so that the next message may give one without naming it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,12 +41,16 @@ class Heard(NamedTuple):
     position: int
     message: Message
     closes: Exchange | None
+    is_cut: bool = False
+    is_off_the_record: bool = False
+    """Whether it is the reply that ends such an exchange."""
 
     @property
     def may_be_early(self) -> bool:
         """Whether it is a reply whose question may yet come. Without positions, none can."""
         is_placed = self.message.position is not None
-        return self.message.role is Role.ASSISTANT and is_placed and self.closes is None
+        is_answer = self.closes or self.is_off_the_record
+        return self.message.role is Role.ASSISTANT and is_placed and not is_answer
 
 
 def future_dated(message: Message, now: datetime) -> bool:
@@ -69,19 +78,40 @@ def written_in(session: Session, at: datetime) -> Session:
     return replace(session, active_at=max(session.active_at, at), owner_wrote_at=wrote_at)
 
 
-def hear(session: Session, position: int, message: Message) -> tuple[Session, Exchange | None]:
-    """The session after one more message, and the exchange that the message closes, if any."""
+def hear(
+    session: Session, position: int, message: Message, told: list[str]
+) -> tuple[Session, Heard]:
+    """The session after one more message. `told` gathers the secrets that the owner gives."""
     session = reached(session, message.route, position)
-    text = message.text.strip()
+    message = keeping.screen(message)
+    is_cut, text = message.is_cut, message.text
     if message.role is Role.USER:
-        joined = f"{session.unanswered}\n{text}" if session.unanswered else text
-        first = session.asked_position if session.unanswered else position
-        session = replace(session, unanswered=joined[:SIDE_LENGTH], asked_position=first)
-        return written_in(session, message.at), None
-    if message.role is Role.ASSISTANT and session.unanswered:
-        exchange = Exchange(message.at, session.unanswered, text[:SIDE_LENGTH])
-        return replace(session, unanswered=None), exchange
-    return session, None
+        earlier = _still_open(session, message.at)
+        if session.asked_for_secret and text != keeping.OFF_THE_RECORD:
+            text = secrets.mask_answer(text)
+        told += message.told
+        is_cut |= len(earlier or "") + len(text) > keeping.LONGEST_SIDE
+        session = replace(
+            session,
+            unanswered=keeping.joined(earlier, text),
+            asked_position=session.asked_position if earlier else position,
+            asked_for_secret=False,
+        )
+        return written_in(session, message.at), Heard(position, message, None, is_cut)
+    if message.role is not Role.ASSISTANT or not (question := session.unanswered):
+        return session, Heard(position, message, None)
+    session = replace(session, unanswered=None, asked_for_secret=secrets.asks_for_secret(text))
+    if question == keeping.OFF_THE_RECORD:
+        return session, Heard(position, message, None, is_off_the_record=True)
+    reply = secrets.mask_answer(text, told) if secrets.MASK in question else text
+    exchange = Exchange(message.at, question, reply)
+    return session, Heard(position, message, exchange, is_cut)
+
+
+def _still_open(session: Session, now: datetime) -> str | None:
+    """A request to go off the record that got no reply does not hold for another day's talk."""
+    is_over = now - (session.owner_wrote_at or now) > _OFF_THE_RECORD_FOR
+    return None if is_over and session.unanswered == keeping.OFF_THE_RECORD else session.unanswered
 
 
 def first_late_question(session: Session, messages: Iterable[Message]) -> int | None:
@@ -99,15 +129,16 @@ def pair(session: Session, messages: Iterable[Message]) -> tuple[Session, list[H
     placed = in_order(session.high_water, messages)
     was_open = session if session.unanswered else None
     session, heard = replace(session, unanswered=None), []
+    told: list[str] = []
     for position, message in placed:
         if was_open and position >= (was_open.asked_position or 0):
             session, was_open = _reopened(session, was_open), None
-        session, exchange = hear(session, position, message)
-        heard.append(Heard(position, message, exchange))
+        session, each = hear(session, position, message, told)
+        heard.append(each)
     return _reopened(session, was_open) if was_open else session, heard
 
 
 def _reopened(session: Session, was_open: Session) -> Session:
-    joined = "\n".join(filter(None, [session.unanswered, was_open.unanswered]))[:SIDE_LENGTH]
+    joined = keeping.joined(session.unanswered, was_open.unanswered)
     first = session.asked_position if session.unanswered else was_open.asked_position
     return replace(session, unanswered=joined, asked_position=first)

@@ -14,8 +14,8 @@ from teddy.contracts.runs import Fault
 from teddy.contracts.values import FOREVER, LONG_AGO, Contract
 from teddy.dreaming.rules import machine_text, parroting, spoken_times
 from teddy.dreaming.rules.instructions import EXAMPLE_SUBJECTS, INSTRUCTIONS
+from teddy.language.text import fold
 from teddy.memory.rules import dates
-from teddy.memory.rules.wording import fold
 from teddy.models.answers import parse
 
 REVISIT_WITHIN = FARTHEST_FOLLOW_UP

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from teddy.contracts.ambient import LORE_LENGTH
-from teddy.memory.rules.wording import UNSPACED, fold, sentences, words
+from teddy.language.text import UNSPACED, fold, sentences, words
 
 Words = tuple[str, ...]
 

@@ -8,8 +8,8 @@ from zoneinfo import ZoneInfo
 from teddy.contracts.ambient import Source
 from teddy.contracts.dreaming import Brief, Occasion, Phase
 from teddy.dreaming.rules.instructions import AHEAD, BOOKED, OVER
+from teddy.language.text import sentences
 from teddy.memory.rules import dates
-from teddy.memory.rules.wording import sentences
 
 _RELEASED_KEYS = {"run_id", "local_time", "scene", "sources", "lore", "recent_messages"}
 _SENTENCES_DATED = 8

@@ -75,6 +75,10 @@ REASONS: Reasons = {
         Reason.CHANNEL_CHANGED: Meaning(
             "The channel was changed before the send, so the message was withdrawn."
         ),
+        Reason.ERASED_BEFORE_CONFIRMATION: Meaning(
+            "The message may have arrived, but was erased before that could be confirmed. "
+            "It is not sent again."
+        ),
     },
     Category.TIMED_OUT: {
         Reason.DELIVERY_UNCONFIRMED: Meaning(

@@ -13,7 +13,7 @@ from teddy.dreaming.writer import events, news, phrasing, remarks, wishes
 from teddy.dreaming.writer.doubts import Doubt
 from teddy.dreaming.writer.events import Event, Weigh
 from teddy.dreaming.writer.remarks import Remark
-from teddy.memory.rules.wording import fold
+from teddy.language.text import fold
 
 __all__ = ["cautions", "write"]
 

@@ -10,8 +10,8 @@ from teddy.dreaming.writer import lexicon, nouns, quotes
 from teddy.dreaming.writer.doubts import Doubt
 from teddy.dreaming.writer.lexicon import Kind, Lexicon, Naming
 from teddy.dreaming.writer.remarks import DATE, Clause, Remark, blanked, clauses, subjects
+from teddy.language.text import fold, words
 from teddy.memory.rules import dates, language
-from teddy.memory.rules.wording import fold, words
 
 Weigh = Callable[[str], bool]
 """Whether a plan, in English, is one that a friend would ask about."""

@@ -14,8 +14,8 @@ from teddy.dreaming.writer.doubts import Doubt
 from teddy.dreaming.writer.events import Event, tells_of_a_death
 from teddy.dreaming.writer.lexicon import Lexicon
 from teddy.dreaming.writer.remarks import DATE, Clause, Remark, clauses, subjects
+from teddy.language.text import fold
 from teddy.memory.rules import dates
-from teddy.memory.rules.wording import fold
 
 MOURNING = timedelta(days=30)
 """For this long after a death, no event is remarked on."""

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from teddy.dreaming.writer.lexicon import Lexicon
 from teddy.dreaming.writer.remarks import DATE, Clause, subjects
-from teddy.memory.rules.wording import phrases
+from teddy.language.text import phrases
 
 MOST_MODIFIERS = 3
 

@@ -9,10 +9,10 @@ from functools import cached_property
 from teddy.contracts.ambient import Source
 from teddy.dreaming.writer import lexicon
 from teddy.dreaming.writer.lexicon import Lexicon
+from teddy.language.text import UNSPACED, Span, fold, sentences, trimmed, words
 from teddy.memory.reader import grammar
 from teddy.memory.rules import dates, language, voice
 from teddy.memory.rules.function_words import FUNCTION_WORDS
-from teddy.memory.rules.wording import UNSPACED, Span, fold, sentences, trimmed, words
 
 DATE = "§"
 PAUSE = timedelta(minutes=45)

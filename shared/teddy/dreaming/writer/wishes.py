@@ -9,8 +9,8 @@ from teddy.dreaming.writer import lexicon
 from teddy.dreaming.writer.events import Event
 from teddy.dreaming.writer.lexicon import Lexicon
 from teddy.dreaming.writer.remarks import Remark, clauses, subjects
+from teddy.language.text import fold, sentences
 from teddy.memory.rules import dates, language
-from teddy.memory.rules.wording import fold, sentences
 
 _REACH = 40  # Characters between "don't" and "mention".
 

@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from sqlalchemy import Select, Table, null, select
 
+from teddy.contracts.ambient import SIDE_LENGTH, both_ends
 from teddy.conversations.tables import sources
 from teddy.db.database import Transaction
+from teddy.language.text import parts
 from teddy.memory.index import digests, sketches
 from teddy.memory.index.tables import entry_index, source_index
 from teddy.memory.rules import terms
@@ -21,6 +23,7 @@ if TYPE_CHECKING:
 
 Query = Select[*tuple[Any, ...]]
 
+_PART_LENGTH, _MOST_PARTS = 600, 24
 _TEXTS: dict[Table, Query] = {
     entry_index: select(lore.c.id, null(), lore.c.last_at, lore.c.text).join(entry_index),
     source_index: select(
@@ -66,7 +69,11 @@ def split(stored: bytes) -> tuple[bytes, Signs]:
 
 
 def _meaning(texts: tuple[str, ...], encoder: "Encoder") -> tuple[bytes, bytes]:
-    senses = [encoder.sense(text) for text in texts]
+    """The encoder reads only the ends of a text, so a long message of the owner's goes in parts."""
+    spans = parts(texts[0], _PART_LENGTH) if len(texts[0]) > SIDE_LENGTH else [(0, SIDE_LENGTH)]
+    del spans[_MOST_PARTS // 2 : -_MOST_PARTS // 2]
+    own = [texts[0][start:end] for start, end in spans]
+    senses = [encoder.sense(both_ends(text, SIDE_LENGTH)) for text in (*own, *texts[1:])]
     whole = np.sum([vectors.unpack(sense.vector) for sense in senses], axis=0)
     words = [sense.words[word] for sense in senses for word in terms.meaningful(sense.words)]
     signs = vectors.signs(np.array(words)).tobytes() if words else b""

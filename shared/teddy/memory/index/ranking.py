@@ -23,6 +23,8 @@ _NEIGHBOURS = {-1: 0.8, 1: 0.7, -2: 0.6, 2: 0.6}
 _PAUSE_MINUTES = 6 * 60
 """A session may last for months, so a pause this long begins another conversation."""
 _SAME_STEM = 0.7
+_LONG, _DAMPING = 800, 0.12
+"""A text of more terms than this holds many a word by chance, so each counts for less."""
 _UNRELATED, _SAME = 0.2, 0.9
 """The cosine of two words, or two texts, that have nothing or everything in common."""
 
@@ -95,6 +97,7 @@ class Ranking:
         holds, alike = self._holds[:, places], self._likeness(read)
 
         words = np.maximum(0.75 * alike + 0.25 * holds, _SAME_STEM * holds)
+        words *= (_LONG / np.maximum(self.rows["length"][places], _LONG)) ** _DAMPING
         near = vectors.similarities(self._focus, wholes)
         scores = self._known[places] + _WORDS * self._with_neighbours(words, places)
         scores += _MEANING * near

@@ -11,6 +11,7 @@ import numpy as np
 from sqlalchemy import Table, func, select, text
 
 from teddy.contracts.ambient import Source
+from teddy.contracts.memory import State
 from teddy.conversations import sources as stored_sources
 from teddy.conversations.tables import sources as source_rows
 from teddy.db import fulltext
@@ -21,6 +22,8 @@ from teddy.memory.index.question import Question
 from teddy.memory.index.ranking import Flags, Match, Ranking
 from teddy.memory.index.sketches import Sketches
 from teddy.memory.index.tables import entry_index, indexes, source_index
+from teddy.memory.rules.excerpts import best_parts
+from teddy.memory.tables import lore as entry_rows
 from teddy.models.vectors import Floats, Sense
 from teddy.profiles.profiles import Profile
 
@@ -39,11 +42,15 @@ def entries(
     limit: int,
     *,
     bearing: bool = False,
+    with_dismissed: bool = False,
 ) -> list[int]:
     """The ids of current and superseded entries, best first."""
     question = _question(tx, profile, query, vector, bearing)
     events = lore.events(tx, [profile.id], *question.period)[profile.id] if question.period else []
     rows = _sketches(tx, entry_index, profile)
+    dismissed = select(entry_rows.c.id).filter_by(profile_id=profile.id, state=State.DISMISSED)
+    if not with_dismissed:
+        rows = rows[~np.isin(rows["id"], tx.scalars(dismissed))]
     found = _matches(tx, entry_index, profile, question, rows, limit, [each.id for each in events])
     return [match.id for match in found if not bearing or match.bears][:limit]
 
@@ -70,8 +77,8 @@ def sources(
         later = theirs.where(source_rows.c.id.in_(ids), source_rows.c.completed_at >= since)
         ids = sorted(tx.scalars(later), key=ids.index)
     best = [str(id) for id in ids[:limit]]
-    stored = stored_sources.get(tx, best)
-    return [stored[id].source for id in best if id in stored]
+    stored = {source.id: source for source in stored_sources.whole(tx, best)}
+    return [best_parts(stored[id], query) for id in best if id in stored]
 
 
 def vector_of(tx: Transaction, id: int, index: Table = entry_index) -> bytes | None:

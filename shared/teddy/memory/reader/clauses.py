@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from teddy.contracts.ambient import LORE_LENGTH
+from teddy.language.text import Span, fold, sentences, trimmed, words
 from teddy.memory.reader import grammar
 from teddy.memory.rules import dates
-from teddy.memory.rules.wording import Span, fold, sentences, trimmed, words
 
 _EDGES = " \t\r\n,;:，；：、-–—•*_~"
 _OPENING_MARKS = re.compile(r"(?:\d\d?[.)] |[^\w\"“„«'$£€¿¡(])*+")

@@ -7,8 +7,8 @@ from itertools import combinations, pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from teddy.language.text import fold
 from teddy.memory.reader import kinds
-from teddy.memory.rules.wording import fold
 
 _NAME = re.compile(r"(?<=[\w,] )[A-Z][a-zà-ÿ]")
 _DIGIT = re.compile(r"\d")

@@ -2,7 +2,7 @@
 
 import re
 
-from teddy.memory.rules.wording import any_of, phrases
+from teddy.language.text import any_of, phrases
 
 FILLER = phrases(r"""
     (?:hi|hey|hello|hiya|yo(?=[,!]| i\b| im\b| my\b)|good (?:morning|afternoon|evening))(?: there| again| teddy| \w+(?=[,!.]))? | morning(?=[,!.])

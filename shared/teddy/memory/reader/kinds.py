@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from pathlib import Path
 
-from teddy.memory.rules.wording import UNSPACED, fold, words
+from teddy.language.text import UNSPACED, fold, words
 
 _INFLECTIONS = ("s", "es")
 _AFFIX_LENGTHS = range(12, 2, -1)

@@ -6,15 +6,18 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from teddy.contracts.ambient import LORE_LENGTH, Source
+from teddy.contracts.ambient import LORE_LENGTH, SIDE_LENGTH, Source
+from teddy.language import secrets
+from teddy.language.text import Span, fold, parts, sentences
 from teddy.memory.reader import features, grammar, heads
 from teddy.memory.reader.clauses import Candidate, candidates
-from teddy.memory.rules import dates, secrets, voice
-from teddy.memory.rules.wording import Span, fold
+from teddy.memory.rules import dates, voice
 
 if TYPE_CHECKING:
     from teddy.models.encoder import Encoder
 
+MOST_QUOTES, _LAST_QUOTES = 50, 10
+"""Of one exchange. Past that, its first and last are taken."""
 LASTING = 0.8
 """The score from which a statement is quoted."""
 DATED = -0.3
@@ -51,21 +54,27 @@ def chosen(source: Source, earlier: Sequence[Source], lasting: Callable[[str], b
     for passage in quotable(source, earlier):
         wanted = (c for c in candidates(passage) if c.asked_for or lasting(c.said))
         found += (passage[start:end] for start, end in _joined(wanted))
-    return [quote for quote in dict.fromkeys(found) if not secrets.holds_secret(quote)]
+    fit = [quote for quote in dict.fromkeys(found) if secrets.is_fit_to_tell(quote)]
+    del fit[MOST_QUOTES - _LAST_QUOTES : -_LAST_QUOTES]
+    return fit
 
 
 def quotable(source: Source, earlier: Sequence[Source]) -> Iterator[str]:
-    """The owner's own passages, less the sentences that give a secret or stand beside one."""
-    if earlier and secrets.invites_secret(earlier[-1].user, earlier[-1].assistant):
+    """The owner's own passages in parts, less the sentences that had a secret."""
+    if secrets.is_in_confidence(source.user):
         return
-    passages = voice.own_words(source, earlier)
-    if not passages or secrets.in_confidence(source.user):
-        return
-    if secrets.holds_secret(source.user):
-        for passage in passages:
-            yield from secrets.around_secrets(passage)
-    elif not secrets.warns_of_secret(source.assistant):
-        yield from passages
+    for passage in voice.own_words(source, earlier):
+        for start, end in parts(passage, SIDE_LENGTH):
+            yield from _without_masks(passage[start:end])
+
+
+def _without_masks(passage: str) -> Iterator[str]:
+    done = 0
+    for start, end in sentences(passage) if secrets.MASK in passage else ():
+        if secrets.MASK in passage[start:end]:
+            yield passage[done:start].strip()
+            done = end
+    yield passage[done:].strip()
 
 
 def _joined(wanted: Iterator[Candidate]) -> list[Span]:

@@ -13,6 +13,7 @@ from teddy.contracts.values import digest_of_canonical
 from teddy.conversations import sources
 from teddy.conversations.rules.marks import Mark
 from teddy.db.database import Transaction
+from teddy.memory.reading import prompt
 from teddy.memory.reading.tables import readings, unread
 from teddy.memory.rules.retries import MOST_FAILURES
 from teddy.runs import changes, expiry
@@ -31,8 +32,14 @@ class Claim:
     replaceable: Sequence[int]
 
 
-def packet_of(tx: Transaction, run_id: str, source_ids: Collection[str]) -> Packet | None:
-    found = sorted((each.source for each in sources.get(tx, source_ids).values()), key=sources.mark)
+def packet_of(
+    tx: Transaction, run_id: str, source_ids: Collection[str], *, by_model: bool
+) -> Packet | None:
+    """A chat model gets a long message one part at a time."""
+    found = sources.whole(tx, source_ids)
+    if by_model:
+        read_to = _read_to(tx, source_ids)
+        found = [prompt.next_part(source, read_to[source.id])[0] for source in found]
     return Packet(execution_id=run_id, sources=tuple(found)) if found else None
 
 
@@ -88,10 +95,29 @@ def open_of(tx: Transaction, profile_ids: Collection[int]) -> list[Claim]:
     ]
 
 
-def held(tx: Transaction, run_id: str) -> Packet | None:
+def held(tx: Transaction, run_id: str, *, by_model: bool) -> Packet | None:
     """The sources that the run holds now."""
     ids = tx.scalars(select(unread.c.source_id).where(unread.c.claimed_by == run_id))
-    return packet_of(tx, run_id, [str(id) for id in ids])
+    return packet_of(tx, run_id, [str(id) for id in ids], by_model=by_model)
+
+
+def leave(tx: Transaction, source_ids: Collection[str]) -> None:
+    """Takes these out of their claim, to be read by a later run."""
+    tx.update_all(unread, {int(id): {"claimed_by": None} for id in source_ids})
+
+
+def leave_unfinished(tx: Transaction, packet: Packet) -> None:
+    """After a chat model's reading: a message with more parts stays unread from the next one."""
+    read_to = _read_to(tx, packet.source_ids)
+    for source in sources.whole(tx, packet.source_ids):
+        if (end := prompt.next_part(source, read_to[source.id])[1]) < len(source.user):
+            rest = {"claimed_by": None, "read_to": end, "failures": 0}
+            tx.update_all(unread, {int(source.id): rest})
+
+
+def _read_to(tx: Transaction, source_ids: Collection[str]) -> dict[str, int]:
+    own = unread.c.source_id.in_(sources.numbers(source_ids))
+    return {str(row.source_id): row.read_to for row in tx.execute(select(unread).where(own))}
 
 
 def close_as_read(

@@ -9,14 +9,18 @@ from teddy.models import encoders
 from teddy.runs import priority
 from teddy.settings import Settings
 
+ENOUGH_QUOTES = 30
+"""They are filed in one transaction, which must not keep other writers waiting."""
+
 
 def answer(settings: Settings, packet: Packet, earlier: Mapping[Source, Sequence[Source]]) -> str:
     from teddy.memory.reader import quoting  # Only the service that reads pays for loading it.
 
     encoder = encoders.for_memory(settings)
     quotes: list[Quote] = []
-    unreadable = []
-    for source in packet.sources:
+    unreadable, left = [], list(packet.sources)
+    while left and len(quotes) < ENOUGH_QUOTES:
+        source = left.pop()
         priority.give_way()
         try:
             quotes += [
@@ -27,6 +31,9 @@ def answer(settings: Settings, packet: Packet, earlier: Mapping[Source, Sequence
             log.exception("a source could not be read", extra={"run_id": packet.execution_id})
             unreadable.append(source.id)
     answered = Quotes(
-        reading_id=packet.execution_id, quotes=tuple(quotes), unreadable=tuple(unreadable)
+        reading_id=packet.execution_id,
+        quotes=tuple(quotes),
+        unreadable=tuple(unreadable),
+        left=tuple(each.id for each in left),
     )
     return answered.model_dump_json()

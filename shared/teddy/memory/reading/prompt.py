@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from itertools import accumulate
 from zoneinfo import ZoneInfo
 
-from teddy.contracts.ambient import LORE_LENGTH, Packet, Source
+from teddy.contracts.ambient import GAP, LORE_LENGTH, SIDE_LENGTH, Packet, Source
 from teddy.contracts.memory import Entry
 from teddy.contracts.notes import MOST_NOTES, MOST_REPLACED
+from teddy.language.text import parts
 from teddy.models.chat import Chat, list_of, one_of, record
 
 _INSTRUCTIONS = f"""\
@@ -34,14 +35,26 @@ Reply with one JSON object and nothing else. Copy reading_id exactly:
 SOURCES_A_CALL = 8
 _TOKENS_A_CALL, _TOKENS_A_SOURCE = 750, 30
 """Besides the text: instructions, entries and the reply; and each source's JSON."""
+_OPENING_LENGTH = 150
 _REPLY_LENGTH = 200
 """Of the assistant's side, which only shows what the person was answering."""
 _SOURCE_BYTES = 5_000
 """With the instructions, the entries and a reply, this fits a context of 4,096 tokens."""
 
 
+def next_part(source: Source, read_to: int) -> tuple[Source, int]:
+    """The part of the owner's message that starts here, and where it ends.
+
+    A later part follows the message's opening, which may say that the rest is pasted.
+    """
+    rest = source.user[read_to : read_to + 2 * SIDE_LENGTH]
+    length = parts(rest, SIDE_LENGTH)[0][1]
+    opening = source.user[:_OPENING_LENGTH] + GAP if read_to else ""
+    return source.model_copy(update={"user": opening + rest[:length]}), read_to + length
+
+
 def fitting(sources: Sequence[Source]) -> Sequence[Source]:
-    """As many as one prompt takes, and at least one. The owner's words are never cut."""
+    """As many as one prompt takes, and at least one."""
     sizes = (len((each.user + each.assistant[:_REPLY_LENGTH]).encode()) for each in sources)
     return sources[: max(1, sum(total <= _SOURCE_BYTES for total in accumulate(sizes)))]
 

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from datetime import datetime
 from functools import partial
+from itertools import accumulate
 from typing import Any
 
 from sqlalchemy import Select, case, exists, func, select, update
@@ -21,6 +22,8 @@ from teddy.profiles.profiles import Profile
 from teddy.runs import ledger
 from teddy.runs.rules.ledger import START_WITHIN, Execution
 
+_MOST_CHARACTERS = 100_000
+"""Of the owner's, in one claim."""
 WAITING = unread.c.failures < retries.MOST_FAILURES
 
 
@@ -29,7 +32,7 @@ def add(tx: Transaction, profile_id: int, added: Sequence[Mark], now: datetime) 
         {"source_id": id, "profile_id": profile_id, "completed_at": at, "failures": 0}
         for at, id in added
     ]
-    tx.insert_all(unread, rows)
+    tx.upsert_all(unread, rows)
     turn = {"profile_id": profile_id, "due_at": now, "failures": 0}
     tx.insert_all(turns, [turn], partial(_unless_due, now))
 
@@ -63,9 +66,13 @@ def next_sources(tx: Transaction, profile_id: int, usual: int, *, newest_first: 
     if failures is None:
         return []
     order = [unread.c.completed_at, unread.c.source_id]
-    query = select(unread.c.source_id).where(own, unread.c.failures == failures)
+    length = select(func.length(sources.c.user_text)).where(sources.c.id == unread.c.source_id)
+    query = select(unread.c.source_id, length.scalar_subquery())
+    query = query.where(own, unread.c.failures == failures)
     query = query.order_by(*(each.desc() if newest_first else each for each in order))
-    return [str(id) for id in tx.scalars(query.limit(retries.batch_size(usual, failures)))]
+    rows = tx.execute(query.limit(retries.batch_size(usual, failures))).all()
+    totals = accumulate(row[1] or 0 for row in rows)
+    return [str(row[0]) for row in rows[: max(1, sum(each <= _MOST_CHARACTERS for each in totals))]]
 
 
 def go_on(tx: Transaction, profile_id: int, now: datetime) -> bool:

@@ -65,7 +65,7 @@ def _decide(
 ) -> Reason | None:
     """None while the run is live."""
     batch = claim.batch
-    packet = claims.held(tx, batch.run_id)
+    packet = claims.held(tx, batch.run_id, by_model=claim.by_model)
     held = {
         source.id: StoredSource(source, profile.id, batch.run_id, consumed=False)
         for source in (packet.sources if packet else ())
@@ -96,12 +96,14 @@ def _import(
     unreadable: Sequence[str] = ()
     if claim.by_model and (notes := read_notes(answer, packet, claim.replaceable)):
         (admitted,) = noting.take(tx, [(profile, notes.notes)])
+        claims.leave_unfinished(tx, packet)
     elif not claim.by_model and (quotes := read_quotes(answer, packet)):
         sources = {source.id: source for source in packet.sources}
         statements = [
             Statement(each.text, [sources[each.source_id]], By.QUOTE) for each in quotes.quotes
         ]
         (admitted,), unreadable = admit(tx, [(profile, statements)]), quotes.unreadable
+        claims.leave(tx, quotes.left)
     else:
         return Reason.NOTES_REFUSED
     claims.close_as_read(tx, run_id, unreadable, admitted.added, now)

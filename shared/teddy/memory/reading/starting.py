@@ -87,7 +87,7 @@ def _packet(tx: Transaction, run_id: str, profile_id: int, by_model: bool) -> Pa
     """
     usual = prompt.SOURCES_A_CALL if by_model else _QUOTED_AT_ONCE
     ids = queue.next_sources(tx, profile_id, usual, newest_first=not by_model)
-    packet = claims.packet_of(tx, run_id, ids)
+    packet = claims.packet_of(tx, run_id, ids, by_model=by_model)
     if packet and by_model:
         return Packet(execution_id=run_id, sources=tuple(prompt.fitting(packet.sources)))
     return packet

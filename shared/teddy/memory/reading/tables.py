@@ -44,6 +44,8 @@ unread = Table(
     owner(),
     required("completed_at", Instant),
     required("failures", Integer),
+    # How much of a long message a chat model has read so far.
+    required("read_to", Integer, server_default="0"),
     Column("claimed_by", Text, ForeignKey("readings.run_id", ondelete="SET NULL")),
     Index("unread_in_order", "profile_id", "failures", "completed_at", "source_id"),
     index_where("unread_claimed", "claimed_by IS NOT NULL", "claimed_by"),

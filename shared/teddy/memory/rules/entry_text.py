@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from datetime import date, tzinfo
 
 from teddy.contracts.memory import By, Entry, Kind, State
-from teddy.contracts.values import UNDATED
+from teddy.contracts.values import UNDATED, inert
 
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>#|~&]|^[-+]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
 
@@ -34,6 +34,7 @@ def markdown(entries: Sequence[Entry], zone: tzinfo) -> str:
         "Facts": [entry for entry in current if entry.kind is Kind.FACT],
         "Events": [entry for entry in current if entry.kind is Kind.EVENT],
         "No longer so": [entry for entry in latest_first if entry.state is State.SUPERSEDED],
+        "Dismissed": [entry for entry in latest_first if entry.state is State.DISMISSED],
     }
     lines = ["# Field book"]
     for heading, listed in sections.items():
@@ -52,4 +53,4 @@ def _notes(entry: Entry, zone: tzinfo) -> Iterator[str]:
 
 
 def _plain(text: str) -> str:
-    return _MARKDOWN.sub(r"\\\g<0>", " ".join(text.split()))
+    return _MARKDOWN.sub(r"\\\g<0>", " ".join(inert(text).split()))

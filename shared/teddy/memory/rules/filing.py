@@ -57,7 +57,8 @@ class Group:
 
     @property
     def moment(self) -> Moment:
-        return max(each.moment for each in self.members)
+        """Of the last to join, which in a group that is not fixed is the latest."""
+        return self.members[-1].moment
 
     @property
     def source_ids(self) -> list[str]:

@@ -6,9 +6,9 @@ Nothing in such a message says so. What was said before it does, or how the agen
 from collections.abc import Sequence
 
 from teddy.contracts.ambient import SIDE_LENGTH, Source
+from teddy.language.text import fold, phrases, sentences, words
 from teddy.memory.rules import language
 from teddy.memory.rules.pastes import asks_for_rework, is_bare, speaks_of_writing
-from teddy.memory.rules.wording import fold, phrases, sentences, words
 
 _LONGEST_SERIES = 8
 _OPENING = 90

@@ -22,4 +22,4 @@ def read_quotes(answer: str, packet: Packet) -> Quotes | None:
         return None
     said = {source.id: source.user for source in packet.sources}
     verbatim = all(quote.text in said.get(quote.source_id, "") for quote in quotes.quotes)
-    return quotes if verbatim and set(quotes.unreadable) <= said.keys() else None
+    return quotes if verbatim and {*quotes.unreadable, *quotes.left} <= said.keys() else None

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from teddy.contracts.ambient import SIDE_LENGTH
-from teddy.memory.rules.wording import Span, any_of, fold, phrases, sentences, words
+from teddy.language.text import Span, any_of, fold, phrases, sentences, words
 
 _BLOCK = re.compile(
-    r'(```|~~~|""").*?(?:\1|\Z)|<(\w{1,20})>.*?</\2>|^(?: {0,3}>| {4}|\t)[^\n]*'
+    r'(```|~~~|""").*?(?:\1|\Z)|<(\w{1,20})>(?:(?!<\2>).){0,4000}?</\2>|^(?: {0,3}>| {4}|\t)[^\n]*'
     r"|^[^\n]*(?:[;{}]|\);?(?<=\w\(\)))[ ]*$|^(?:#|//|--) [^\n]*|^\[?\d[\d/.,: -]{4,20}(?:[ap]m)?\]?[ -]{1,3}[^\n:]{1,30}:[^\n]*",
     re.S | re.M,
 )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from teddy.contracts.ambient import SIDE_LENGTH, Source
-from teddy.memory.rules.wording import Span, fold, phrases, sentences
+from teddy.language.text import Span, fold, phrases, sentences
 
 # "Act as my tutor" gives the agent a part, and leaves the owner themselves.
 _ADVISER = (

@@ -8,8 +8,6 @@ from datetime import date, timedelta
 from teddy.memory.rules.dates import When, next_occurrence
 from teddy.memory.rules.meaning import Gist
 
-_ZONES_APART = timedelta(days=1)
-
 
 def same(one: Gist, other: Gist) -> bool:
     shared = one.words & other.words
@@ -23,17 +21,6 @@ def same(one: Gist, other: Gist) -> bool:
     if len(shared) == 1:
         return more.words - shared <= more.names or _on_one_day(one, other)
     return 2 * len(shared) >= len(more.words - more.names) or _on_one_day(one, other)
-
-
-def says_again(deleted: Gist, new: Gist) -> bool:
-    """Wider than `same`: the new one may say much more, or move the event."""
-    if new.postponed or _within_a_day(deleted.when, new.when):
-        new = Gist(new.words, new.names, new.people, new.predicates, new.occasions, deleted.when)
-    if same(deleted, new):
-        return True
-    held = deleted.words <= new.words and _of_the_same_people(deleted, new)
-    told = len(deleted.words) > 1 or new.predicates <= deleted.predicates
-    return held and told and (deleted.when is None or _at_one_time(deleted, new))
 
 
 def fullness(gist: Gist) -> tuple[int, int]:
@@ -78,11 +65,6 @@ def _at_one_time(one: Gist, other: Gist) -> bool:
 
 def _on_one_day(one: Gist, other: Gist) -> bool:
     return one.when is not None and one.when.on is not None and one.when == other.when
-
-
-def _within_a_day(one: When | None, other: When | None) -> bool:
-    """The zone may have changed since, and with it the date."""
-    return bool(one and other and one.on and other.on and abs(one.on - other.on) <= _ZONES_APART)
 
 
 def _span(when: When | None) -> tuple[date, date] | None:

@@ -11,8 +11,8 @@ from functools import lru_cache
 
 from Stemmer import Stemmer
 
+from teddy.language.text import fold
 from teddy.memory.rules.function_words import ASKING_WORDS, COMMON_WORDS, FUNCTION_WORDS
-from teddy.memory.rules.wording import fold
 
 _STEMMED = ("en", "de", "es", "fr", "pt", "it")
 _LONGEST_WORD = 40

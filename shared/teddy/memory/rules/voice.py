@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from teddy.contracts.ambient import SIDE_LENGTH, Source
+from teddy.language.text import Span, fold, phrases, sentences
 from teddy.memory.rules.handovers import is_answered_as_text, is_handed_over
 from teddy.memory.rules.pastes import carried
 from teddy.memory.rules.role_play import outside_role_play
-from teddy.memory.rules.wording import Span, fold, phrases, sentences
 
 _CLAUSE_START = r"(?:^|(?<=[,:;] )|(?<=so )|(?<=now )|(?<=but )|(?<=just )|(?<=ok )|(?<=and ))"
 # What follows one of these, to the end of the paragraph, is made up.
@@ -42,7 +42,7 @@ def own_words(source: Source, earlier: Sequence[Source]) -> list[str]:
 
     `earlier` holds the exchanges before it in its session, oldest first.
     """
-    text = source.user[:SIDE_LENGTH]
+    text = source.user
     own = [False] * len(text)
     for start, end in outside_role_play(text, earlier):
         own[start:end] = [True] * (end - start)
@@ -84,5 +84,5 @@ def _asks_whether(sentence: str, place: int) -> bool:
 
 
 def _cut_short(text: str) -> list[Span]:
-    """Intake may have cut the last sentence: "I am allergic to pea"."""
-    return sentences(text)[-1:] if len(text) >= SIDE_LENGTH else []
+    """An earlier release may have cut the last sentence: "I am allergic to pea"."""
+    return sentences(text)[-1:] if len(text) == SIDE_LENGTH else []

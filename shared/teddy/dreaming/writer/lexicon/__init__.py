@@ -16,7 +16,7 @@ from dataclasses import dataclass, fields
 from functools import cache
 from importlib.resources import files
 
-from teddy.memory.rules.wording import phrases
+from teddy.language.text import phrases
 
 LANGUAGES = ("en", "de", "es", "fr", "zh")
 

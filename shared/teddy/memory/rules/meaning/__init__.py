@@ -4,8 +4,8 @@
 read each clause. `sameness` and `superseding` compare the results.
 """
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass
 from datetime import date, datetime
 
 from teddy.conversations.rules.digests import gist_digest
@@ -22,7 +22,7 @@ _SIGNS = {Stance.HOLDS: "", Stance.POSTPONED: "", Stance.PLANNED: "will ", Stanc
 
 @dataclass(frozen=True, slots=True)
 class Gist:
-    """What tells one statement from another. Its words are only compared, so digests can serve."""
+    """What tells one statement from another."""
 
     words: Terms
     """Those that carry meaning. One that is denied, planned or past has a sign before it."""
@@ -37,19 +37,6 @@ class Gist:
     said_on: date | None = None
     """Only for an event with no date."""
     postponed: bool = False
-
-    def with_words(self, change: Callable[[str], str]) -> "Gist":
-        def changed(words: Terms) -> Terms:
-            return frozenset(map(change, words))
-
-        return replace(
-            self,
-            words=changed(self.words),
-            names=changed(self.names),
-            people=changed(self.people),
-            predicates=changed(self.predicates),
-            occasions=changed(self.occasions),
-        )
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,11 +9,11 @@ from enum import StrEnum
 from itertools import groupby, pairwise
 from typing import NamedTuple, get_args
 
+from teddy.language.text import UNSPACED, Span, fold
 from teddy.memory.rules import language
 from teddy.memory.rules.language import Language
 from teddy.memory.rules.meaning import lexicon
 from teddy.memory.rules.meaning.lexicon import English, Lexicon
-from teddy.memory.rules.wording import UNSPACED, Span, fold
 
 _LONGEST_PHRASE = 7
 _WIDEST_GAP = 5

@@ -14,8 +14,8 @@ from importlib.resources import files
 
 from Stemmer import Stemmer
 
+from teddy.language.text import UNSPACED, fold
 from teddy.memory.rules.language import Language
-from teddy.memory.rules.wording import UNSPACED, fold
 
 TOKEN = re.compile(rf"[{UNSPACED}]|\d+(?:[.,:]\d+)+|[^\W_{UNSPACED}]+|[,;.!?:()。、—–\n]| - ")
 

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from bisect import bisect_right
 
 Span = tuple[int, int]
 
@@ -77,3 +78,18 @@ def sentences(text: str) -> list[Span]:
 def trimmed(text: str, start: int, end: int, edges: str | None = None) -> Span:
     part = text[start:end].lstrip(edges)
     return end - len(part), end - len(part) + len(part.rstrip(edges))
+
+
+def parts(text: str, length: int) -> list[Span]:
+    """Spans of at most this length that cover the text, each ending with a sentence if it can."""
+    if len(text) <= length:
+        return [(0, len(text))]
+    ends, spans, start = [end for _, end in sentences(text)], [], 0
+    while len(text) - start > length:
+        last = bisect_right(ends, start + length) - 1
+        end = ends[last] if last >= 0 else 0
+        if end <= start + length // 2:
+            end = text.rfind(" ", start + length // 2, start + length) + 1 or start + length
+        spans.append((start, end))
+        start = end
+    return [*spans, (start, len(text))]

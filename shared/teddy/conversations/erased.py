@@ -1,0 +1,41 @@
+"""Marks of what the owner has erased, by which an import leaves it out.
+
+A mark is a digest of a session's key, and a span of time. It says nothing of what was said, and
+holds back nothing that is said later.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from datetime import datetime
+
+from sqlalchemy import select
+
+from teddy.contracts.values import digest_of_canonical
+from teddy.conversations.tables import erased
+from teddy.db.database import Transaction
+
+ANY_SESSION = ""
+"""For a source from before schema 0006, whose session is not known."""
+
+Span = tuple[datetime, datetime]
+
+
+def add(tx: Transaction, profile_id: int, key: str, spans: Iterable[Span]) -> None:
+    shared = {"profile_id": profile_id, "key_digest": _digest(key)}
+    tx.insert_all(erased, [shared | {"since": since, "until": until} for since, until in spans])
+
+
+def spans(tx: Transaction, profile_id: int, keys: Collection[str]) -> defaultdict[str, list[Span]]:
+    by_digest, found = {_digest(key): key for key in keys}, defaultdict[str, list[Span]](list)
+    own = (erased.c.profile_id == profile_id, erased.c.key_digest.in_(by_digest))
+    for row in tx.execute(select(erased).where(*own)):
+        found[by_digest[row.key_digest]].append((row.since, row.until))
+    return found
+
+
+def covers(marked: Iterable[Span], moment: datetime) -> bool:
+    return any(since <= moment <= until for since, until in marked)
+
+
+def _digest(key: str) -> str:
+    return digest_of_canonical(key)[:16]

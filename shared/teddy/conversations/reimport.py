@@ -1,0 +1,166 @@
+"""Comparing an import with what a profile has, by whole exchanges.
+
+Intake goes by message ids, which outlast their text. So by itself it would not bring back an
+exchange that has expired, and would take twice one that comes under other ids, as from an export.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import ColumnElement, exists, func, or_, select
+
+from teddy.contracts.messages import Message, Role
+from teddy.contracts.values import LONG_AGO
+from teddy.conversations import erased, intake, pruning, quota, sessions, sources
+from teddy.conversations.intake import Taken
+from teddy.conversations.rules import pairing
+from teddy.conversations.rules.marks import Mark
+from teddy.conversations.rules.pairing import Exchange, Session
+from teddy.conversations.tables import erased as erased_rows
+from teddy.conversations.tables import pruned_sessions
+from teddy.conversations.tables import sessions as session_rows
+from teddy.conversations.tables import sources as source_rows
+from teddy.db.database import Transaction
+from teddy.db.rows import AnyRow
+from teddy.profiles.profiles import Profile
+
+_OPENING = 100
+"""Two sides that start with the same so many characters are taken for the same."""
+
+_row = source_rows.c
+_STORED = select(
+    *_row["id", "session_id", "completed_at", "hidden"],
+    func.substr(_row.user_text, 1, _OPENING).label("user"),
+    func.substr(_row.assistant_text, 1, _OPENING).label("assistant"),
+    (func.length(_row.user_text) + func.length(_row.assistant_text)).label("length"),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class _Came:
+    session: str
+    message_ids: list[str]
+    exchange: Exchange
+
+    @property
+    def is_undated(self) -> bool:
+        return self.session.startswith(pruning.WITHOUT_DATES)
+
+
+class Reimport:
+    """Serves one import. `compare` sees each part before intake does, in the same transaction."""
+
+    def __init__(self, tx: Transaction, profile_id: int) -> None:
+        histories = (session_rows, pruned_sessions, erased_rows)
+        has_any = or_(*(exists().where(each.c.profile_id == profile_id) for each in histories))
+        self._is_first = not tx.scalars(select(has_any))[0]
+        self._last_source_id = tx.scalars(select(func.max(_row.id)))[0] or 0
+        self._open: dict[str, tuple[Session, list[str]]] = {}
+        """The sessions that a part left in the middle of an exchange, with its ids so far."""
+
+    def compare(
+        self, messages: Sequence[Message], tx: Transaction, profile: Profile, now: datetime
+    ) -> tuple[Profile, Taken]:
+        """Restores what was lost, and makes intake pass over what is stored or was erased."""
+        if self._is_first:
+            return profile, Taken()
+        pruning.reopen(tx, profile.id, {each.session for each in messages})
+        messages = pruning.remembered(tx, profile, messages, now)
+        ids = {key: each.id for key, each in sessions.open_all(tx, profile.id, messages).items()}
+        came = list(self._exchanges(messages))
+        known = intake.known(tx, {(ids[e.session], id) for e in came for id in e.message_ids})
+        gone = erased.spans(tx, profile.id, {erased.ANY_SESSION, *ids})
+        stored = _stored(tx, profile.id, came, ids)
+
+        lost, passed, completed = [], [], []
+        for each in came:
+            keys = [(ids[each.session], id) for id in each.message_ids]
+            is_known = known.issuperset(keys)
+            candidates = stored[_place(each)]
+            match = next((r for r in candidates if self._is(r, each, keys[0][0], is_known)), None)
+            marked = gone[each.session] + gone[erased.ANY_SESSION]
+            if match and _is_shorter(match, each.exchange):
+                completed += _complete(tx, match, each.exchange)
+            if match or erased.covers(marked, each.exchange.completed_at):
+                passed += keys
+            elif is_known and not (each.is_undated and marked):
+                lost.append((ids[each.session], each.exchange))
+        intake.register(tx, set(passed))
+        quota.add(tx, profile.id, [each.user + each.assistant for _, each in lost])
+        profile = intake.add_sources(tx, profile, lost, now)
+        profile = intake.announce(tx, profile, completed, now, as_news=False)
+        return profile, Taken(sources_added=len(lost), sources_restored=len(lost) + len(completed))
+
+    def _exchanges(self, messages: Sequence[Message]) -> Iterator[_Came]:
+        by_session: defaultdict[str, dict[str, Message]] = defaultdict(dict)
+        for message in messages:
+            if message.role is not Role.DELIVERY:
+                by_session[message.session].setdefault(message.id, message)
+        for key, own in by_session.items():
+            session, ids = self._open.pop(key, (Session(LONG_AGO), []))
+            session, heard = pairing.pair(session, own.values())
+            for each in heard:
+                ids.append(each.message.id)
+                if each.closes:
+                    yield _Came(key, ids, each.closes)
+                if each.message.role is Role.ASSISTANT:
+                    ids = []
+            if session.unanswered or session.asked_for_secret:
+                self._open[key] = session, ids
+
+    def _is(self, row: AnyRow, came: _Came, session_id: int, is_known: bool) -> bool:
+        """With known ids one side is enough, since an export may show a later edit of the other."""
+        exchange, in_session = came.exchange, row.session_id in (None, session_id)
+        sides = (
+            row.user == exchange.user[:_OPENING],
+            row.assistant == exchange.assistant[:_OPENING],
+        )
+        if came.is_undated:  # Its ids are digests of its text, so new ids mean new words.
+            is_exported = came.message_ids[-1].startswith(pruning.EXPORTED)
+            return in_session and all(sides) and (is_known or is_exported)
+        if is_known:
+            return any(sides)
+        return in_session and all(sides) and row.id <= self._last_source_id
+
+
+def _place(came: _Came) -> datetime | str:
+    return came.exchange.user[:_OPENING] if came.is_undated else came.exchange.completed_at
+
+
+def _stored(
+    tx: Transaction, profile_id: int, came: Sequence[_Came], session_ids: dict[str, int]
+) -> defaultdict[datetime | str, list[AnyRow]]:
+    """The sources that could be these exchanges, by `_place`."""
+
+    def rows(where: ColumnElement[bool]) -> Sequence[AnyRow]:
+        return tx.execute(_STORED.where(_row.profile_id == profile_id, where)).all()
+
+    found: defaultdict[datetime | str, list[AnyRow]] = defaultdict(list)
+    if times := {each.exchange.completed_at for each in came if not each.is_undated}:
+        for row in rows(_row.completed_at.in_(times)):
+            found[row.completed_at].append(row)
+    if undated := {session_ids[each.session] for each in came if each.is_undated}:
+        for row in (*rows(_row.session_id.in_(undated)), *rows(_row.session_id.is_(None))):
+            found[row.user].append(row)
+    return found
+
+
+def _is_shorter(row: AnyRow, exchange: Exchange) -> bool:
+    return not row.hidden and bool(row.length < len(exchange.user) + len(exchange.assistant))
+
+
+def _complete(tx: Transaction, row: AnyRow, whole: Exchange) -> list[Mark]:
+    """Releases up to schema 0015 kept only the start of a long side."""
+    (stored,) = sources.whole(tx, [str(row.id)])
+    sides = ((stored.user, whole.user), (stored.assistant, whole.assistant))
+    # A secret that was cut in two may be masked otherwise now.
+    if not all(
+        new == old or (old[_OPENING:] and new.startswith(old[:-_OPENING])) for old, new in sides
+    ):
+        return []
+    tx.update_all(
+        source_rows, {row.id: {"user_text": whole.user, "assistant_text": whole.assistant}}
+    )
+    return [Mark(row.completed_at, row.id)]
