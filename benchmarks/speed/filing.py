@@ -21,7 +21,7 @@ _PAUSE = 0.1
 
 
 def measure(servers: Servers, report: Report) -> None:
-    few = report.size(1_000)
+    few = report.size(500)
     with tempfile.TemporaryDirectory() as folder, Cluster(Path(folder)) as cluster:
         cluster.up()
         cluster.put("neighbour")
