@@ -9,7 +9,7 @@ from sqlalchemy import func, update
 from teddy.contracts.ambient import SIDE_LENGTH
 from teddy.contracts.recall import Query
 from teddy.conversations.tables import sources
-from teddy.operations import erasing, field_book, importing, recall
+from teddy.operations import erasing, exporting, field_book, importing, profiles, recall
 from teddy.operations.validation import validate
 from tests.support.hermes_store import HermesStore
 from tests.support.stand_ins import proposal
@@ -194,3 +194,43 @@ def test_past_the_limit_a_side_keeps_its_ends_and_the_post_says_so(world):
     (text,) = said(world)
     assert (reply.json()["messages_cut"], text[:6], text[-5:]) == (1, "First.", "Last.")
     assert 99_000 < len(text) <= 100_000
+
+
+@pytest.mark.parametrize("is_erased", [False, True])
+def test_an_import_knows_a_message_that_was_stored_without_its_reply(world, tmp_path, is_erased):
+    question = message("user", KIWI, world.now)
+    reply = message("assistant", "Ok.", world.now + timedelta(minutes=1))
+    world.post(question)
+    world.clock.advance("31d")
+    world.sweep()
+    if is_erased:
+        erasing.source(world.runtime, "default", str(world.rows(sources)[0].id))
+    for _ in range(2):
+        imported(world, tmp_path, [question, reply])
+        stored = [(row.user_text, row.assistant_text) for row in world.rows(sources)]
+        assert stored == ([] if is_erased else [(KIWI, "Ok.")])
+
+
+def test_a_takeout_that_groups_exchanges_otherwise_neither_doubles_nor_restores(world, tmp_path):
+    old = [
+        {"header": "Gemini Apps", "title": f"Prompted {text}", "time": f"2025-03-01T10:0{n}:00Z"}
+        for n, text in enumerate(["Kept.", "Erased."])
+    ]
+    imported(world, tmp_path, old)
+    erasing.source(world.runtime, "default", str(world.rows(sources)[1].id))
+    imported(world, tmp_path, [each | {"details": [{"url": "/app/1f"}]} for each in old])
+    assert said(world) == ["Kept."]
+
+
+def test_a_format_without_dates_is_known_in_a_profile_filled_from_an_export(world, tmp_path):
+    turns = [(role, text) for text in ("Kept.", "Erased.") for role in ("user", "assistant")]
+    lines = [{"messages": [{"role": role, "content": text} for role, text in turns]}]
+    imported(world, tmp_path, lines)
+    exporting.export(world.runtime, "default", export := tmp_path / "export.zip")
+    profiles.delete(world.runtime, "default")
+    world.configure()
+    importing.import_path(world.runtime, "default", export)
+    erasing.source(world.runtime, "default", str(world.rows(sources)[1].id))
+    world.clock.advance("1h")
+    imported(world, tmp_path, lines)
+    assert said(world) == ["Kept."]

@@ -99,3 +99,28 @@ def test_going_off_the_record_with_no_reply_does_not_swallow_the_next_day(world)
     world.clock.advance("1d")
     world.talk(user="I am allergic to bees.")
     assert [row.user_text for row in world.rows(sources)] == ["I am allergic to bees."]
+
+
+def test_going_off_the_record_spares_an_unanswered_message_of_another_day(world):
+    world.post(message("user", "I am allergic to bees.", world.now))
+    world.clock.advance("3d")
+    world.talk(user=OFF)
+    assert [row.user_text for row in world.rows(sources)] == ["I am allergic to bees."]
+
+
+@pytest.mark.parametrize("secret", ["Quorvantix", "amber walrus teapot", "Tr0ub4d&3x", "73914"])
+def test_a_secret_is_masked_where_later_posts_repeat_it(world, secret):
+    world.post(message("user", f"my bank password is {secret}", world.now))
+    world.post(message("assistant", f"Well, I would call {secret} weak.", world.now))
+    world.clock.advance("5m")
+    world.talk(user="What did I tell you?", assistant=f"You said {secret}, in 2026.")
+    assert [row.assistant_text for row in world.rows(sources)] == [
+        "Well, I would call [secret] weak.",
+        "You said [secret], in 2026.",
+    ]
+    assert tables_that_hold(world, secret) == set()
+
+
+def test_a_short_reply_to_a_secret_is_kept(world):
+    world.talk(user="my gmail password is plum-otter-9", assistant="Understood.")
+    assert world.rows(sources)[0].assistant_text == "Understood."

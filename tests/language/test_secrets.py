@@ -72,7 +72,7 @@ def test_only_a_request_to_the_agent_is_off_the_record(text, is_off):
 
 @given(st.lists(st.sampled_from([*PIECES, *" \n=:\"'([{.,-@/?&"])).map("".join))
 def test_any_text_is_masked_without_an_error(text):
-    assert secrets.mask_answer(secrets.mask(text)).strip() or not text.strip()
+    assert secrets.masked_answer(secrets.mask(text))[0].strip() or not text.strip()
 
 
 @given(st.text("ab .\n。", max_size=200), st.integers(2, 40))

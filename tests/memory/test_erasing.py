@@ -269,3 +269,58 @@ def test_an_exchange_gives_at_most_fifty_entries_and_a_run_files_a_bounded_numbe
     world.sweep()
     assert len(book(world, Listed.ALL)) == 150
     assert [run.counts.lore for run in world.items("memory") if run.counts.lore] == [50] * 3
+
+
+def expired_export(world, tmp_path):
+    file = export(world, tmp_path)
+    world.configure(memory={"keep_conversations": "30d"})
+    world.clock.advance("31d")
+    world.sweep()
+    world.configure(memory={"keep_conversations": "forever"})
+    return file
+
+
+def take(world, file, profile="default"):
+    importing.import_path(world.runtime, profile, file)
+    world.sweep()
+
+
+def test_an_entry_deleted_after_its_exchange_expired_does_not_return(world, tmp_path):
+    say(world, said := "I am allergic to penicillin.")
+    file = expired_export(world, tmp_path)
+    erasing.entry(world.runtime, "default", book(world)[said].id)
+    take(world, file)
+    assert tables_that_hold(world, "penicillin") == set()
+
+
+def test_an_exchange_that_was_brought_back_takes_its_entry_with_it(world, tmp_path):
+    say(world, "I am allergic to penicillin.")
+    take(world, expired_export(world, tmp_path))
+    erasing.source(world.runtime, "default", str(world.rows(sources)[0].id))
+    assert tables_that_hold(world, "penicillin") == set()
+
+
+def test_an_export_does_not_bring_back_an_erased_wording_of_a_pinned_entry(world, tmp_path):
+    say(world, "I have a dog.", 2)
+    named = say(world, said := "I have a dog named Zorba.", 1)
+    change(world, book(world)[said], pinned=True)
+    file = export(world, tmp_path)
+    erasing.source(world.runtime, "default", named)
+    take(world, file)
+    assert (set(book(world)), tables_that_hold(world, "Zorba")) == ({"I have a dog."}, set())
+
+
+def test_a_correction_stays_while_another_exchange_bears_its_entry(world):
+    say(world, said := "I live in Leeds.", 2)
+    again = say(world, said, 1)
+    change(world, book(world)[said], text="I live in Headingley, Leeds.")
+    erasing.source(world.runtime, "default", again)
+    assert set(book(world)) == {"I live in Headingley, Leeds."}
+
+
+def test_an_export_keeps_an_entry_superseded_whose_replacement_was_erased(world, tmp_path):
+    say(world, "I live in Leeds.", 2)
+    erasing.source(world.runtime, "default", say(world, "I live in York.", 1))
+    world.configure("new")
+    take(world, export(world, tmp_path), "new")
+    assert [each.state for each in book(world, Listed.ALL, "new").values()] == ["superseded"]

@@ -17,7 +17,15 @@ from teddy.db.database import Transaction
 ANY_SESSION = ""
 """For a source from before schema 0006, whose session is not known."""
 
+_REGROUPED = "gemini:"
+"""Its exports of different years put the same exchange in different sessions."""
+
 Span = tuple[datetime, datetime]
+
+
+def family(session: str) -> str:
+    """The key under which a single exchange of this session is marked."""
+    return _REGROUPED if session.startswith(_REGROUPED) else session
 
 
 def add(tx: Transaction, profile_id: int, key: str, spans: Iterable[Span]) -> None:
@@ -33,8 +41,8 @@ def spans(tx: Transaction, profile_id: int, keys: Collection[str]) -> defaultdic
     return found
 
 
-def covers(marked: Iterable[Span], moment: datetime) -> bool:
-    return any(since <= moment <= until for since, until in marked)
+def covers(marked: Iterable[Span], *moments: datetime) -> bool:
+    return any(since <= at <= until for since, until in marked for at in moments)
 
 
 def _digest(key: str) -> str:

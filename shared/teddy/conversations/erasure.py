@@ -36,7 +36,7 @@ def erase(tx: Transaction, profile_id: int, source_ids: Collection[int]) -> None
         said = said.outerjoin(sessions, sessions.c.id == sources.c.session_id)
         spans: defaultdict[str, set[erased.Span]] = defaultdict(set)
         for key, at in tx.execute(said.where(sources.c.id.in_(some))):
-            spans[key or erased.ANY_SESSION].add((at, at))
+            spans[erased.family(key or erased.ANY_SESSION)].add((at, at))
         for key, own in spans.items():
             erased.add(tx, profile_id, key, own)
         _delete(tx, some)
@@ -46,7 +46,9 @@ def erase_rest_of_session(tx: Transaction, profile_id: int, session_id: int, now
     """What waits for a reply or for its question, and what has expired already."""
     own = update(sessions).where(sessions.c.id == session_id)
     for key in tx.scalars(
-        own.values(unanswered=None, unanswered_since=None).returning(sessions.c.key)
+        own.values(unanswered=None, unanswered_since=None, secret_traces="").returning(
+            sessions.c.key
+        )
     ):
         tx.execute(delete(early_replies).filter_by(profile_id=profile_id, session=key))
         erased.add(tx, profile_id, key, [(LONG_AGO, now)])

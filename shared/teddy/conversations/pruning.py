@@ -92,7 +92,8 @@ def old_sessions(tx: Transaction, expiry: Expiry) -> int:
     gone = tx.execute(over.returning(*sessions.c["profile_id", "key", "active_at"])).all()
     rows = [{"profile_id": id, "key_digest": _digest(key), "until": at} for id, key, at in gone]
     tx.upsert_all(pruned_sessions, rows)
-    tx.execute(update(sessions).where(sessions.c.id.in_(ids)).values(looked_at=tx.now()))
+    left = update(sessions).where(sessions.c.id.in_(ids))
+    tx.execute(left.values(looked_at=tx.now(), secret_traces=""))
     return len(ids)
 
 

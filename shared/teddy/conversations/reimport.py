@@ -16,9 +16,11 @@ from teddy.contracts.values import LONG_AGO
 from teddy.conversations import erased, intake, pruning, quota, sessions, sources
 from teddy.conversations.intake import Taken
 from teddy.conversations.rules import pairing
+from teddy.conversations.rules.keeping import NO_REPLY
 from teddy.conversations.rules.marks import Mark
 from teddy.conversations.rules.pairing import Exchange, Session
 from teddy.conversations.tables import erased as erased_rows
+from teddy.conversations.tables import messages as seen
 from teddy.conversations.tables import pruned_sessions
 from teddy.conversations.tables import sessions as session_rows
 from teddy.conversations.tables import sources as source_rows
@@ -43,6 +45,8 @@ class _Came:
     session: str
     message_ids: list[str]
     exchange: Exchange
+    asked_at: datetime
+    """The date of its source, if that was stored before the reply came."""
 
     @property
     def is_undated(self) -> bool:
@@ -71,21 +75,24 @@ class Reimport:
         ids = {key: each.id for key, each in sessions.open_all(tx, profile.id, messages).items()}
         came = list(self._exchanges(messages))
         known = intake.known(tx, {(ids[e.session], id) for e in came for id in e.message_ids})
-        gone = erased.spans(tx, profile.id, {erased.ANY_SESSION, *ids})
-        stored = _stored(tx, profile.id, came, ids)
+        gone = erased.spans(tx, profile.id, {erased.ANY_SESSION, *ids, *map(erased.family, ids)})
+        undated = {ids[each.session] for each in came if each.is_undated}
+        stored, exported = _stored(tx, profile.id, came, undated), _from_an_export(tx, undated)
 
         lost, passed, completed = [], [], []
         for each in came:
             keys = [(ids[each.session], id) for id in each.message_ids]
-            is_known = known.issuperset(keys)
-            candidates = stored[_place(each)]
+            is_known = known.issuperset(keys) or ids[each.session] in exported
+            candidates = [row for place in _places(each) for row in stored[place]]
             match = next((r for r in candidates if self._is(r, each, keys[0][0], is_known)), None)
-            marked = gone[each.session] + gone[erased.ANY_SESSION]
-            if match and _is_shorter(match, each.exchange):
+            families = {each.session, erased.family(each.session), erased.ANY_SESSION}
+            marked = [span for key in families for span in gone[key]]
+            if match and _is_incomplete(match, each.exchange):
                 completed += _complete(tx, match, each.exchange)
-            if match or erased.covers(marked, each.exchange.completed_at):
+            is_erased = erased.covers(marked, each.exchange.completed_at, each.asked_at)
+            if match or is_erased or (is_known and each.is_undated and marked):
                 passed += keys
-            elif is_known and not (each.is_undated and marked):
+            elif known.issuperset(keys):
                 lost.append((ids[each.session], each.exchange))
         intake.register(tx, set(passed))
         quota.add(tx, profile.id, [each.user + each.assistant for _, each in lost])
@@ -100,64 +107,77 @@ class Reimport:
                 by_session[message.session].setdefault(message.id, message)
         for key, own in by_session.items():
             session, ids = self._open.pop(key, (Session(LONG_AGO), []))
+            asked_at = session.owner_wrote_at
             session, heard = pairing.pair(session, own.values())
             for each in heard:
                 ids.append(each.message.id)
                 if each.closes:
-                    yield _Came(key, ids, each.closes)
-                if each.message.role is Role.ASSISTANT:
+                    yield _Came(key, ids, each.closes, asked_at or each.closes.completed_at)
+                if each.closes or each.message.role is Role.ASSISTANT:
                     ids = []
-            if session.unanswered or session.asked_for_secret:
+                asked_at = each.message.at
+            if session.unanswered or session.asked_for_secret or session.secret_traces:
                 self._open[key] = session, ids
 
     def _is(self, row: AnyRow, came: _Came, session_id: int, is_known: bool) -> bool:
         """With known ids one side is enough, since an export may show a later edit of the other."""
-        exchange, in_session = came.exchange, row.session_id in (None, session_id)
+        exchange, is_regrouped = came.exchange, erased.family(came.session) != came.session
+        in_session = row.session_id in (None, session_id) or is_regrouped
         sides = (
             row.user == exchange.user[:_OPENING],
-            row.assistant == exchange.assistant[:_OPENING],
+            row.assistant in (exchange.assistant[:_OPENING], NO_REPLY),
         )
         if came.is_undated:  # Its ids are digests of its text, so new ids mean new words.
             is_exported = came.message_ids[-1].startswith(pruning.EXPORTED)
             return in_session and all(sides) and (is_known or is_exported)
         if is_known:
-            return any(sides)
+            return bool(sides[0] or row.assistant == exchange.assistant[:_OPENING])
         return in_session and all(sides) and row.id <= self._last_source_id
 
 
-def _place(came: _Came) -> datetime | str:
-    return came.exchange.user[:_OPENING] if came.is_undated else came.exchange.completed_at
+def _places(came: _Came) -> list[datetime | str]:
+    if came.is_undated:
+        return [came.exchange.user[:_OPENING]]
+    return [came.exchange.completed_at, came.asked_at]
+
+
+def _from_an_export(tx: Transaction, session_ids: set[int]) -> set[int]:
+    """Those that have their exchanges under the ids of an export, and not of the original."""
+    theirs = (seen.c.session_id.in_(session_ids), seen.c.key.startswith(pruning.EXPORTED))
+    return set(tx.scalars(select(seen.c.session_id).where(*theirs))) if session_ids else set()
 
 
 def _stored(
-    tx: Transaction, profile_id: int, came: Sequence[_Came], session_ids: dict[str, int]
+    tx: Transaction, profile_id: int, came: Sequence[_Came], undated: set[int]
 ) -> defaultdict[datetime | str, list[AnyRow]]:
-    """The sources that could be these exchanges, by `_place`."""
+    """The sources that could be these exchanges, by `_places`."""
 
     def rows(where: ColumnElement[bool]) -> Sequence[AnyRow]:
         return tx.execute(_STORED.where(_row.profile_id == profile_id, where)).all()
 
     found: defaultdict[datetime | str, list[AnyRow]] = defaultdict(list)
-    if times := {each.exchange.completed_at for each in came if not each.is_undated}:
+    if times := {at for each in came if not each.is_undated for at in _places(each)}:
         for row in rows(_row.completed_at.in_(times)):
             found[row.completed_at].append(row)
-    if undated := {session_ids[each.session] for each in came if each.is_undated}:
+    if undated:
         for row in (*rows(_row.session_id.in_(undated)), *rows(_row.session_id.is_(None))):
             found[row.user].append(row)
     return found
 
 
-def _is_shorter(row: AnyRow, exchange: Exchange) -> bool:
-    return not row.hidden and bool(row.length < len(exchange.user) + len(exchange.assistant))
+def _is_incomplete(row: AnyRow, exchange: Exchange) -> bool:
+    is_shorter = row.length < len(exchange.user) + len(exchange.assistant)
+    return not row.hidden and bool(is_shorter or row.assistant == NO_REPLY != exchange.assistant)
 
 
 def _complete(tx: Transaction, row: AnyRow, whole: Exchange) -> list[Mark]:
-    """Releases up to schema 0015 kept only the start of a long side."""
+    """It lacks its reply, or is from a release that kept only the start of a long side."""
     (stored,) = sources.whole(tx, [str(row.id)])
     sides = ((stored.user, whole.user), (stored.assistant, whole.assistant))
     # A secret that was cut in two may be masked otherwise now.
     if not all(
-        new == old or (old[_OPENING:] and new.startswith(old[:-_OPENING])) for old, new in sides
+        old in (new, NO_REPLY) or (old[_OPENING:] and new.startswith(old[:-_OPENING]))
+        for old, new in sides
     ):
         return []
     tx.update_all(

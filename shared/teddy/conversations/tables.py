@@ -28,6 +28,8 @@ sessions = Table(
     Column("unanswered_since", Instant),
     Column("asked_position", BigInteger),
     required("asked_for_secret", Boolean, server_default=false()),
+    required("secret_traces", Text, server_default=""),
+    Column("secret_given_at", Instant),
     # When it was opened, or when retention last found it still in use.
     Column("looked_at", Instant, index=True),
     UniqueConstraint("profile_id", "key"),

@@ -2,14 +2,16 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
+from datetime import datetime
 from typing import NamedTuple
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import ColumnElement, delete, select, update
 
 from teddy.contracts.memory import By
 from teddy.contracts.values import FOREVER, LONG_AGO
 from teddy.conversations import erased
+from teddy.conversations.tables import sources
 from teddy.db.database import Transaction
 from teddy.db.rows import AnyRow
 from teddy.db.sets import split
@@ -44,40 +46,62 @@ def cited(tx: Transaction, entry_id: int) -> set[str]:
 
 
 def resting_on(tx: Transaction, profile_id: int, source_ids: Collection[str]) -> Resting:
-    listed = select(*statements.c["id", "entry_id", "source_ids", "said_at"])
+    kept, gone = _dates(tx, profile_id), set(source_ids)
+    times = {kept[id] for id in gone}
+
+    def is_gone(row: AnyRow) -> bool:
+        """An exchange that an import has brought back has a new id, and its old time."""
+        ids = set(json.loads(row.source_ids))
+        is_restored = row.said_at in times and ids.isdisjoint(kept)
+        return bool(ids) and (ids <= gone or is_restored)
+
     by_entry: defaultdict[int, list[AnyRow]] = defaultdict(list)
+    listed = select(*statements.c["id", "entry_id", "source_ids", "said_at"])
     for row in tx.execute(listed.where(statements.c.profile_id == profile_id)):
         by_entry[row.entry_id].append(row)
-    resting, gone = Resting([], {}), set(source_ids)
+    resting = Resting([], {})
     for entry_id, rows in by_entry.items():
-        ids = _made_of(rows, gone)
-        if len(ids) == len(rows):
+        going = {row.id: row.said_at for row in rows if is_gone(row)}
+        # A correction cites nothing, but has the time of the statement that it corrects.
+        corrected = set(going.values())
+        left = (row for row in rows if row.id not in going)
+        if all(row.source_ids == "[]" and row.said_at in corrected for row in left):
             resting.entry_ids.append(entry_id)
-        elif ids:
-            resting.statements[entry_id] = ids
+        elif going:
+            resting.statements[entry_id] = list(going)
     return resting
 
 
 def erase(tx: Transaction, profile: Profile, resting: Resting) -> None:
     """What an erased entry had replaced stays superseded."""
+    kept = _dates(tx, profile.id)
     for some in split(resting.entry_ids, _AT_ONCE):
-        notes = select(statements.c.text).filter_by(by=By.MODEL, source_ids="[]")
-        for text in tx.scalars(notes.where(statements.c.entry_id.in_(some))):
-            erased.add(tx, profile.id, note_key(text), [(LONG_AGO, FOREVER)])
-        times = tx.scalars(delete(lore).where(lore.c.id.in_(some)).returning(lore.c.first_at))
-        erased.add(tx, profile.id, ENTRIES, {(at, at) for at in times})
+        _erase_statements(tx, profile.id, statements.c.entry_id.in_(some), kept)
+        tx.execute(delete(lore).where(lore.c.id.in_(some)))
         tx.execute(update(lore).where(lore.c.replaced_by.in_(some)).values(replaced_by=None))
     for entry_id, statement_ids in resting.statements.items():
         for some in split(statement_ids, _AT_ONCE):
-            tx.execute(delete(statements).where(statements.c.id.in_(some)))
+            _erase_statements(tx, profile.id, statements.c.id.in_(some), kept)
         _reword(tx, profile, entry_id)
 
 
-def _made_of(rows: Sequence[AnyRow], source_ids: set[str]) -> list[int]:
-    """A correction cites nothing, but has the time of the statement that it corrects."""
-    cites = {row.id: set(json.loads(row.source_ids)) for row in rows}
-    times = {row.said_at for row in rows if cites[row.id] and cites[row.id] <= source_ids}
-    return [row.id for row in rows if row.said_at in times and cites[row.id] <= source_ids]
+def _dates(tx: Transaction, profile_id: int) -> dict[str, datetime]:
+    """Of each source that is kept."""
+    own = select(sources.c.id, sources.c.completed_at).filter_by(profile_id=profile_id)
+    return {str(id): at for id, at in tx.execute(own)}
+
+
+def _erase_statements(
+    tx: Transaction, profile_id: int, which: ColumnElement[bool], kept: Collection[str]
+) -> None:
+    """Marks them, so that no import brings them back, nor an exchange of theirs that expired."""
+    rows = tx.execute(delete(statements).where(which).returning(statements)).all()
+    times = {at for row in rows for at in (row.first_at, row.said_at)}
+    erased.add(tx, profile_id, ENTRIES, {(at, at) for at in times})
+    expired = {r.said_at for r in rows if any(id not in kept for id in json.loads(r.source_ids))}
+    erased.add(tx, profile_id, erased.ANY_SESSION, {(at, at) for at in expired})
+    for note in (row for row in rows if row.by == By.MODEL and row.source_ids == "[]"):
+        erased.add(tx, profile_id, note_key(note.text), [(LONG_AGO, FOREVER)])
 
 
 def _reword(tx: Transaction, profile: Profile, entry_id: int) -> None:

@@ -46,17 +46,29 @@ def take(tx: Transaction, profile: Profile, came: Sequence[ExportedEntry]) -> in
     """Adds those that reading the conversations would not give, and says how many were new."""
     gone = erased.spans(tx, profile.id, [erasure.ENTRIES])[erasure.ENTRIES]
     forgotten_until, added = profile.forgotten_by(tx.now()), 0
+    read_again = _given_by_reading(came)
     for entry in came:
-        is_wanted = entry.last_at > forgotten_until and not erased.covers(gone, entry.first_at)
-        if is_wanted and not _will_be_read(entry) and not _is_known(tx, profile, entry):
+        is_erased = erased.covers(gone, entry.first_at, *(each.at for each in entry.wordings))
+        is_wanted = entry.last_at > forgotten_until and not is_erased
+        if is_wanted and entry.id not in read_again and not _is_known(tx, profile, entry):
             _add(tx, profile, entry)
             added += 1
     return added
 
 
-def _will_be_read(entry: ExportedEntry) -> bool:
-    is_untouched = not (entry.pinned or entry.held_at or entry.dismissed_at)
-    return entry.in_conversations and entry.by is By.QUOTE and is_untouched
+def _given_by_reading(came: Sequence[ExportedEntry]) -> set[int]:
+    """The untouched quotes. One that is superseded needs its replacement to be read too."""
+    quotes = {
+        each.id: each
+        for each in came
+        if each.in_conversations and each.by is By.QUOTE
+        if not (each.pinned or each.held_at or each.dismissed_at)
+    }
+    return {
+        id
+        for id, each in quotes.items()
+        if each.state is not State.SUPERSEDED or each.replaced_by in quotes
+    }
 
 
 def _is_known(tx: Transaction, profile: Profile, entry: ExportedEntry) -> bool:

@@ -1,5 +1,7 @@
 """What is kept of a message: all of it up to a limit, no secret, and nothing off the record."""
 
+from typing import Any
+
 from pydantic import Field
 
 from teddy.contracts.ambient import both_ends
@@ -16,7 +18,7 @@ class Screened(Message):
     """A message whose text may be stored."""
 
     told: tuple[str, ...] = Field((), repr=False)
-    """The secrets that it had, in case the reply repeats them."""
+    """The secrets that it had, in case a later message repeats them."""
     is_cut: bool = False
 
 
@@ -24,15 +26,14 @@ def screen(message: Message) -> Screened:
     """It takes a while for a long text, so do it before the profile is locked."""
     if isinstance(message, Screened):
         return message
-    text, told = message.text, []
+    text, told = message.text, list[str]()
     if message.role is Role.USER and secrets.is_off_the_record(text):
         text = OFF_THE_RECORD
     elif message.role is not Role.DELIVERY:  # Of a mirror, only a digest is kept.
         text, told = secrets.masked(both_ends(text.strip(), LONGEST_SIDE))
     is_cut = len(message.text.strip()) > LONGEST_SIDE
-    return Screened.model_construct(
-        **vars(message) | {"text": text}, told=tuple(told), is_cut=is_cut
-    )
+    fields: dict[str, Any] = {"text": text, "told": tuple(told), "is_cut": is_cut}
+    return Screened.model_construct(**vars(message) | fields)
 
 
 def joined(first: str | None, second: str | None) -> str:

@@ -10,7 +10,7 @@ from teddy.contracts.values import CLOCK_TOLERANCE
 from teddy.conversations.rules import keeping
 from teddy.language import secrets
 
-_OFF_THE_RECORD_FOR = timedelta(hours=1)
+_ONE_SITTING = timedelta(hours=1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +28,9 @@ class Session:
     """That of the first of them. A reply from before it answers something else."""
     asked_for_secret: bool = False
     """Whether the last reply did, so that the next message may give one without naming it."""
+    secret_traces: str = ""
+    """Of the secrets given in this sitting, by which later messages are masked too."""
+    secret_given_at: datetime | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,40 +81,53 @@ def written_in(session: Session, at: datetime) -> Session:
     return replace(session, active_at=max(session.active_at, at), owner_wrote_at=wrote_at)
 
 
-def hear(
-    session: Session, position: int, message: Message, told: list[str]
-) -> tuple[Session, Heard]:
-    """The session after one more message. `told` gathers the secrets that the owner gives."""
-    session = reached(session, message.route, position)
-    message = keeping.screen(message)
-    is_cut, text = message.is_cut, message.text
+def hear(session: Session, position: int, message: Message) -> tuple[Session, Heard]:
+    """The session after one more message."""
+    session, message = reached(session, message.route, position), keeping.screen(message)
+    if _is_over(session.secret_given_at, message.at):
+        session = replace(session, secret_traces="", secret_given_at=None)
     if message.role is Role.USER:
-        earlier = _still_open(session, message.at)
-        if session.asked_for_secret and text != keeping.OFF_THE_RECORD:
-            text = secrets.mask_answer(text)
-        told += message.told
-        is_cut |= len(earlier or "") + len(text) > keeping.LONGEST_SIDE
-        session = replace(
-            session,
-            unanswered=keeping.joined(earlier, text),
-            asked_position=session.asked_position if earlier else position,
-            asked_for_secret=False,
-        )
-        return written_in(session, message.at), Heard(position, message, None, is_cut)
+        return _hear_owner(session, position, message)
     if message.role is not Role.ASSISTANT or not (question := session.unanswered):
         return session, Heard(position, message, None)
-    session = replace(session, unanswered=None, asked_for_secret=secrets.asks_for_secret(text))
+    reply = secrets.mask_traced(message.text, session.secret_traces)
+    session = replace(session, unanswered=None, asked_for_secret=secrets.asks_for_secret(reply))
     if question == keeping.OFF_THE_RECORD:
         return session, Heard(position, message, None, is_off_the_record=True)
-    reply = secrets.mask_answer(text, told) if secrets.MASK in question else text
-    exchange = Exchange(message.at, question, reply)
-    return session, Heard(position, message, exchange, is_cut)
+    reply = secrets.mask_reply(reply) if secrets.MASK in question else reply
+    return session, Heard(position, message, Exchange(message.at, question, reply), message.is_cut)
 
 
-def _still_open(session: Session, now: datetime) -> str | None:
-    """A request to go off the record that got no reply does not hold for another day's talk."""
-    is_over = now - (session.owner_wrote_at or now) > _OFF_THE_RECORD_FOR
-    return None if is_over and session.unanswered == keeping.OFF_THE_RECORD else session.unanswered
+def _hear_owner(
+    session: Session, position: int, message: keeping.Screened
+) -> tuple[Session, Heard]:
+    """Going off the record covers its own sitting, and neither an earlier nor a later one."""
+    text, told, earlier, closed = message.text, message.told, session.unanswered, None
+    if text != keeping.OFF_THE_RECORD:
+        text = secrets.mask_traced(text, session.secret_traces)
+        if session.asked_for_secret:
+            text, answered = secrets.masked_answer(text)
+            told += tuple(answered)
+    if earlier and (wrote_at := session.owner_wrote_at) and _is_over(wrote_at, message.at):
+        if earlier == keeping.OFF_THE_RECORD:
+            earlier = None
+        elif text == keeping.OFF_THE_RECORD:
+            closed, earlier = Exchange(wrote_at, earlier, keeping.NO_REPLY), None
+    if told:
+        traces = secrets.traces.added(session.secret_traces, told)
+        session = replace(session, secret_traces=traces, secret_given_at=message.at)
+    session = replace(
+        session,
+        unanswered=keeping.joined(earlier, text),
+        asked_position=session.asked_position if earlier else position,
+        asked_for_secret=False,
+    )
+    is_cut = message.is_cut or len(earlier or "") + len(text) > keeping.LONGEST_SIDE
+    return written_in(session, message.at), Heard(position, message, closed, is_cut)
+
+
+def _is_over(sitting: datetime | None, now: datetime) -> bool:
+    return sitting is not None and now - sitting > _ONE_SITTING
 
 
 def first_late_question(session: Session, messages: Iterable[Message]) -> int | None:
@@ -129,11 +145,10 @@ def pair(session: Session, messages: Iterable[Message]) -> tuple[Session, list[H
     placed = in_order(session.high_water, messages)
     was_open = session if session.unanswered else None
     session, heard = replace(session, unanswered=None), []
-    told: list[str] = []
     for position, message in placed:
         if was_open and position >= (was_open.asked_position or 0):
             session, was_open = _reopened(session, was_open), None
-        session, each = hear(session, position, message, told)
+        session, each = hear(session, position, message)
         heard.append(each)
     return _reopened(session, was_open) if was_open else session, heard
 

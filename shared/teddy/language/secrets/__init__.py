@@ -6,10 +6,10 @@ A secret is known by its `shapes`, or as a value near one of the `names` for a s
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from teddy.language.secrets import names, shapes
+from teddy.language.secrets import names, shapes, traces
 from teddy.language.secrets.names import asks_for_secret
 from teddy.language.secrets.requests import is_identifying, is_in_confidence, is_off_the_record
-from teddy.language.secrets.values import MASK, is_uncommon
+from teddy.language.secrets.values import MASK, is_distinctive
 from teddy.language.text import Span
 
 __all__ = [
@@ -20,12 +20,14 @@ __all__ = [
     "is_in_confidence",
     "is_off_the_record",
     "mask",
-    "mask_answer",
+    "mask_reply",
+    "mask_traced",
     "masked",
+    "masked_answer",
+    "traces",
 ]
 
 _MOST_REPEATED = 20
-_SHORTEST_REPEATED = 4
 _IN_A_WORD = re.compile(r"(?<=[A-Za-z0-9])")
 
 
@@ -44,9 +46,19 @@ def masked(text: str) -> tuple[str, list[str]]:
     return _with_masks(text, [*spans, *_repeats(text, found)]), found
 
 
-def mask_answer(text: str, told: Sequence[str] = ()) -> str:
-    """For what follows a question for a secret, or a secret itself. There, one needs no name."""
-    return _with_masks(text, [*names.unnamed(text), *_repeats(text, told)])
+def masked_answer(text: str) -> tuple[str, list[str]]:
+    """For the answer to a question for a secret. There, one needs no name."""
+    spans = _merged([*names.unnamed(text), *names.alone(text)])
+    return _with_masks(text, spans), [text[start:end] for start, end in spans]
+
+
+def mask_reply(text: str) -> str:
+    """For the reply to a message with a secret, which may have it in another form."""
+    return _with_masks(text, names.unnamed(text))
+
+
+def mask_traced(text: str, known: str) -> str:
+    return _with_masks(text, traces.find(text, known))
 
 
 def is_fit_to_tell(text: str) -> bool:
@@ -57,7 +69,7 @@ def is_fit_to_tell(text: str) -> bool:
 
 def _repeats(text: str, found: Sequence[str]) -> Iterator[Span]:
     for value in found[:_MOST_REPEATED]:
-        if len(value) >= _SHORTEST_REPEATED and (not value.isalpha() or is_uncommon(value)):
+        if is_distinctive(value):
             again = re.finditer(rf"{re.escape(value)}(?![A-Za-z0-9])", text)
             yield from (each.span() for each in again if not _IN_A_WORD.match(text, each.start()))
 

@@ -146,12 +146,8 @@ class _Around:
         if not values.may_be_value(value := token[0].rstrip(".:?!")) or not value.isascii():
             return
         clause = _CLAUSE.match(self.folded, self.tied)
-        if re.search(r"[\d@$&*%#=!]|[a-z][A-Z]|[A-Z][a-z]+_", value):
-            if (
-                len(value) >= 5
-                and any(map(str.isalpha, value))
-                and not (value.isalpha() and vocabulary.is_remark(value))
-            ):
+        if re.search(r"[\d@$&*%#=!_]|[a-z][A-Z]", value):
+            if len(value) >= 5 and any(map(str.isalpha, value)) and not vocabulary.is_remark(value):
                 yield self.tied, self.tied + len(token[0].rstrip(".:?"))
         elif (
             clause
@@ -188,7 +184,7 @@ class _Around:
             if ends == self.high < len(self.text) or (begins < self.end and ends > self.start):
                 continue
             is_tied = (
-                begins == self.tied and self.name in _OF_WORDS and self._is_in_known_language()
+                begins == self.tied and self.name in _OF_WORDS and self._is_singular_and_known()
             )
             if is_tied or vocabulary.is_entered(self.folded, begins, ends, self.name):
                 is_name = self.text[begins].isupper() and not self.is_stated
@@ -196,8 +192,11 @@ class _Around:
                 if is_rare and not (is_name or vocabulary.is_labelled(self.folded, begins)):
                     yield begins, ends
 
-    def _is_in_known_language(self) -> bool:
-        return not self.folded.startswith(("haslo", "sifre", "sala", "kata", "mat"), self.start)
+    def _is_singular_and_known(self) -> bool:
+        """A verb may follow a plural, and the common words of some languages are not listed."""
+        return self.folded[self.end - 2 : self.end] != "ds" and not self.folded.startswith(
+            ("haslo", "sifre", "sala", "kata", "mat"), self.start
+        )
 
     def _spaced_groups(self) -> Iterator[Span]:
         for group in _SPACED_GROUPS.finditer(self.text, self.end, self.high):
@@ -221,6 +220,7 @@ class _Around:
             if begins == self.tied:
                 is_secret = not is_short or self.text[self.start] > "z"
                 is_secret &= self.is_stated or not self._is_a_lock_number(number[0])
+                is_secret &= not self.folded.endswith("master lock", 0, self.end)
             elif is_short or self.name is Name.PASS or vocabulary.is_labelled(self.folded, begins):
                 is_secret = False
             elif self.name is Name.BACKUP_CODE:
@@ -232,7 +232,7 @@ class _Around:
 
     def _is_a_lock_number(self, number: str) -> bool:
         """As in "locker 214", as opposed to "padlock 0660"."""
-        is_locker = self.folded.startswith(("locker", "lock "), self.start)
+        is_locker = self.folded.startswith("locker", self.start)
         return self.name is Name.LOCK and (is_locker or bool(_YEAR_OR_SUM.fullmatch(number)))
 
     def _is_handed_over(self, number: re.Match[str]) -> bool:
@@ -304,6 +304,10 @@ def unnamed(answer: str) -> Iterator[Span]:
         is_year = _YEAR_OR_SUM.fullmatch(number[0]) and len(text) > 20
         if len(number[0]) >= 4 and not (is_explained or is_year):
             yield begins, ends
-    alone = re.fullmatch(r"(?:it'?s |it is )?(\S{6,}?)[.!]?", folded)
-    if alone and alone[1] != MASK and not vocabulary.is_remark(alone[1]):
-        yield alone.span(1)
+
+
+def alone(answer: str) -> Iterator[Span]:
+    """An answer of one word."""
+    word = re.fullmatch(r"(?:it'?s |it is )?(\S{6,}?)[.!]?", fold(answer[:_ANSWER_LENGTH]))
+    if word and word[1] != MASK and not vocabulary.is_remark(word[1]):
+        yield word.span(1)

@@ -18,7 +18,7 @@ _OFF_THE_RECORD = re.compile(
             line.strip().replace("'", "'?")
             for line in rf"""
             (?:(?:this|that|what follows|the following)(?: one| part| bit)?(?: is|'s| stays)(?: all)? |keep (?:this|that|it) |can we go )?(?:just |strictly |totally |completely )?off[ -]the[ -]record
-            (?:don't|do not|never) (?:remember(?! that)|memori[sz]e|record|log|note|save|store) {_THIS}(?: anywhere| down| about me| (?:to|in) (?:your )?(?:memory|notes))?
+            (?:don't|do not|never) (?:remember(?! that| this one)|memori[sz]e|record|log|note|save|store) {_THIS}(?: anywhere| down| about me| (?:to|in) (?:your )?(?:memory|notes))?
             (?:don't|do not) (?:write {_THIS} down|(?:keep|put) {_THIS} in (?:your )?(?:memory|notes))
             i (?:don't|do not) want you to (?:remember|save|store|record) {_THIS}
             (?:this is )?not for your (?:memory|notes|records)

@@ -38,7 +38,7 @@ _PLACES = [
         ("://", r"://[^\s/@:]{0,80}:([^\s/]{1,200})@[\w\[$]"),
         ("secret=", r"[?&]secret=([A-Z2-7]{16,})"),
         ("SECRET", r"SECRET(?:_KEY)?=['\"]?([a-z]{10,})\b(?![(.])"),
-        ("hooks", r"hooks\.slack\.com/\w+/(\w+/\w+/\w{16,})"),
+        ("hooks", r"(https://hooks\.slack\.com/\w+/\w+/\w+/\w{16,})"),
         ("hooks", r"/webhooks/\d+/([\w-]{30,})"),
         ("sig", r"[?&](?:sig|signature)=([\w%+/=-]{20,})"),
         ("Basic ", r"Basic ([A-Za-z0-9+/]{12,}={0,2})(?<![a-z]{6})(?![\w=])"),
@@ -64,7 +64,7 @@ _OF_A_CARD = re.compile(
 )
 _OF_ANOTHER_NUMBER = re.compile(
     r"(?i)(?:order|tracking|parcel|invoice|serial|imei|ref\w*|ticket|member\w*|loyalty|library|gift"
-    r"|policy|orcid|meter|barcode|test|id|iban|[a-z]{2}\d\d)\b[^.\n]{0,25}$"
+    r"|policy|orcid|meter|barcode|test|id|iban|[a-z]{2}\d\d)\b(?:(?!bill|charge|pay)[^.,\n]){0,20}$"
 )
 _OF_A_PAYMENT = re.compile(r"(?i)(?:^|, )card $|credit|debit|visa\b|mastercard|amex")
 _TEST_CARD = re.compile(r"(\d\d)\1{7}|\d(\d)\2{10}.*")

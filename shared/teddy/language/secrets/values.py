@@ -12,7 +12,7 @@ MASK = "[secret]"
 _STAND_IN = re.compile(
     r"""^[$%][A-Z_]+%?$ | ^\$[a-z_]+$ | [<>{}\[\]] | ^%s$ | x{4} | X{4} | \*{3} | \.{3} | …
       | (?i: your | example | placeholder | redacted | change[_-]?me | replace[_-] | insert[_-]
-           | (?:^|[_-])(?:here|hier|aqui|ici|dein|tu|votre)(?:$|[_-]) )""",
+           | [_-](?:here|hier|aqui|ici)$ | ^(?:dein|tu|votre)[_-] )""",
     re.VERBOSE,
 )
 _CODE = re.compile(
@@ -41,7 +41,7 @@ _TERM = re.compile(
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 _GROUPS = re.compile(r"[A-Za-z0-9]{2,6}(?:-[A-Za-z0-9]{4,6}){3,}")
 _WORD = re.compile(r"[A-Z][a-z]{2,}|\b[a-z]{4,}|(?<=[._])[A-Z]{4,}")
-_MIXED = re.compile(r"(?=.*[a-z])(?=.*[A-Z])[A-Za-z\d-]+")
+_MIXED = re.compile(r"(?=(?:.*[a-z]){3})(?=.*[A-Z])[\w-]+")
 _HEX = re.compile(r"[0-9a-f]+")
 _RUN = re.compile(r"[A-Za-z0-9]+")
 _HUMAN_WORD = re.compile(r"[a-z]{3}|[a-z]\d[a-z]|[a-z]{2}\d+[A-Za-z]")
@@ -68,6 +68,11 @@ def is_uncommon(word: str) -> bool:
     """Whether it is none of the commonest words, nor a plural of one."""
     folded, common = fold(word), _common_words()
     return folded not in common and folded.removesuffix("s") not in common
+
+
+def is_distinctive(secret: str) -> bool:
+    """Whether the same characters elsewhere are likely to be the secret again."""
+    return len(secret) >= 4 and (not secret.isalpha() or is_uncommon(secret))
 
 
 @cache
@@ -110,7 +115,7 @@ def is_password_like(token: str) -> bool:
     has_digit, has_sign = any(map(str.isdigit, token)), _SIGN.search(token.rstrip("!?"))
     if has_sign and any(map(str.islower, token)):
         return has_digit or token != token.lower()
-    is_mixed = len(token) >= 10 and _MIXED.fullmatch(token)
+    is_mixed = len(token) >= 8 and _MIXED.fullmatch(token)
     return has_digit and bool(is_mixed or _HUMAN_WORD.search(token))
 
 

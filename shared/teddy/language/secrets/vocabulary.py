@@ -43,20 +43,20 @@ _NAMES = {
         (?:backup|recovery|emergency|one-time|scratch|bypass|2fa|mfa|setup) (?:codes?|keys?) | security key | 2fa | (?:ersatz|backup-?|wiederherstellungs)codes?
         códigos? de (?:respaldo|recuperación) | codes? de (?:secours|récupération) | 备用码 | 恢复码""",
     Name.PASSWORD: r"""
-        [a-z]{0,12}pas{1,3}[ -]?w(?:or|ro|r|o|ar|er)?[dt]s? | passowrd | psswd | pswd | psw | pwd? | p/w | pass ?codes? | (?:store|key)pass | passin | (?<!lock )master(?=:) | psk
+        [a-z]{0,12}pas{1,3}[ -]?w(?:or|ro|r|o|ar|er)?[dt]s? | passowrd | psswd | pswd | psw | pwd? | p/w | pass ?codes? | (?:store|key|require)pass | (?:admin|root|wi-?fi|hotspot|app|email|login|account|db|my new|temp)[ _]pass | pass(?= for (?!the (?:day|week|season|month|year))) | convertto-securestring | (?:secret|security) answer | code word | mot de pase | passin | (?<!lock )master(?=:) | psk
         (?:wpa2?|wi-?fi|network|wlan)[ -](?:key|code|schlüssel) | (?:security|memorable) (?:word|answer) | identified by
         [a-z]{0,12}kennwort | contrase[nñ]as? | (?:la|mi) contra | clave(?= de[l ](?! ?(?:la materia|sol|éxito|la api))) | mots? de passe | mdp | senha | wachtwoord | hasło | şifre[a-z]*
         lösenord[a-z]* | salasana | kata sandi | mật khẩu | пароль | كلمة (?:المرور|السر) | पासवर्ड | 密码 | 密碼 | 口令 | パスワード | 비밀번호 | 비번""",
-    Name.PASS: r"(?<!ski )(?<!bus )(?<!proxy_)(?<!boarding )(?<!mein )pass | clave(?! secreta| api| privada| de la api)",
+    Name.PASS: r"(?<!ski )(?<!bus )(?<!proxy_)(?<!boarding )(?<!mein )pass | (?<!palabra )clave(?! secreta| api| privada| de la api)",
     Name.PIN: r"""
         pin(?:[ -]?(?:code|number|nummer))? | puk | nip | geheimzahl | digicode | code (?:secret|confidentiel) | пин(?:-?код)? | 暗証番号""",
     Name.CODE: rf"""
-        (?:{_OPENED})(?: \w+)?[ -]?(?:code|combination|combo)s? | (?<!winning )(?<!key )combination | combo | \w*kombination | combinación | combinaison | cv[vc]2? | ccv | verification value | (?:digits|code|number) on the back | passkey | код от домофона | signature strip | cid | host key
+        (?:{_OPENED})(?: \w+)?[ -]?(?:code|combination|combo)s? | (?<!winning )(?<!key )combination | combo | \w*kombination | (?:room|purchase|voice|door|house) code | code to (?:get|open|unlock|enter) | (?:security|secret) number | back of (?:the |my )?card | csv(?= on the back) | atrás de la tarjeta | combinación | combinaison | cv[vc]2? | ccv | verification value | (?:digits|code|number) on the back | passkey | код от домофона | signature strip | cid | host key
         code (?:for|to|on|of|für|de|du|van) (?:\w+ ){{0,3}}(?:{_OPENED}|\w*tür|tor|alarmanlage|porte|portail|carte|immeuble|alarme|coffre)
         (?:tür|tor|alarm|tresor|zugangs|sicherheits|port|deur)-?[ck]ode?n? | code lock | needs a code | (?:personal|a) code(?= for) | prüf(?:ziffer|nummer) | cryptogramme | code d'(?:entrée|accès)
         c[oó]di[gc][oe] (?:de|del|do|da|di|dell)[ ']?(?:la |mi )?(?:seguridad|segurança|sicurezza|acceso|puerta|porta\w*|all?arm\w) | 安全码 | セキュリティコード""",
     Name.LOCK: r"""
-        (?:pad|un)?lock(?:box|ed|s)? | (?:the|room|key|fire|gun|my|our|wall|hotel|'s) safe | alarmanlage | lockers? | (?:front|back|side|office) door | (?:apartment|building) entry | keepass | desbloque\w+ | boîte à clés | alarme | keypad | keyless | disarm | alarm | get into the \w+
+        (?:pad|un)?lock(?:box|ed|s)? | (?:the|room|key|fire|gun|my|our|wall|hotel|'s) safe | alarmanlage | lockers? | opens?(?= with| the| using) | to open | punch | key ?box | (?:front|back|side|yard|pool) gate | (?:front|back|side|office) door | (?:apartment|building) entry | keepass | desbloque\w+ | boîte à clés | alarme | keypad | keyless | disarm | alarm | get into the \w+
         \w*schloss | \w*tresor | entsperr\w+ | candado | caja fuerte | alarma | portal | cadenas | coffre | \w*kluis\w* | 门禁 | 门锁 | 锁屏 | 保险[箱柜]""",
     Name.LOGIN: r"""
         (?:log|sign)(?:s|ged|ed|ging)?[ -]?(?:in|into|on)s? | creds | credentials | account | encrypted | protected | strong enough
@@ -74,7 +74,7 @@ _NAME = re.compile(
 _STEMS = fold("""
     pas psw psk pw p/w pin puk nip key tok secr cod comb lock log sign auth sess bearer cvv cvc ccv cid verification seed wallet words mnemo
     metam ledger trezor bitco phrase frase 2fa wifi wi-fi wlan memorable security identifi safe alarm disarm digits into cred door entry net
-    master account encrypt protect enough hotspot back schl kennw wiederh geheimz kod kombi prüf tresor entsp zugang postf contra clave llave
+    master open punch gate convertto tarjeta answer account encrypt protect enough hotspot back schl kennw wiederh geheimz kod kombi prüf tresor entsp zugang postf contra clave llave
     candado caja portal desbloq mdp clé jeton cadenas coffre boîte crypto connecter senha chave chiave wachtw sleutel kluis hasło şifre lösen
     salas sandi khẩu
     """).split()
@@ -90,7 +90,7 @@ LINK = re.compile(
           (?:\ (?!(?:{_IS})\ )[\w'.+-]+){{1,7}}?(?=\ (?:{_IS}|should\ be|would\ be|turned\ out)\ |\ ?[:=])
       | \ ?\([^)\n]{{1,30}}\) | ,\ which(?=\ is) | \ here | ,[^,\n]{{3,40}},(?=\ (?:{_IS})\ ) | \ now(?=\ is) )?
     (?P<stated>
-        (?: \ (?:is|was|it\ is|ist|lautet|es|est|c'est|c|e|ar|(?:should|would|will|turned\ out\ to)\ be)\b | '?s\b | \ ?(?:[是为為は는은]|改成了?)
+        (?: \ (?:is|was|it\ is|ist|lautet|es|est|c'est|c|e|ar|(?:should|would|will|turned\ out\ to)\ be)\b | '?s\b | \ being\b | \ ?(?:[是为為は는은]|改成了?)
           | \ (?:(?:is\ )?set|changed|reset|over)\ to\b ) (?:\ (?:now|still|just|actually|literally|jetzt|die|been)\b)?\ ?:?
       | \ ?(?:=>|:=|[:=>→—]|-(?=\ )) | (?<=['"]),
     )?[ \t]*["']?(?:(?<=["'])(?=\d+["'])|(?<!["']))""",
@@ -109,32 +109,32 @@ DIGITS = _either("""
 UNIT = re.compile(
     r"[ -]?(?:(?:char|digit|bit|byte|word|token|day|hour|minute|second|month|year|time|attempt|tries|user|pin|key|request|line|item"
     r"|possibilit|iteration|round|point|mile|step|people|account|dollar|euro|pound|quid|buck|zeichen|tage|stellen|caracter|dias|jours|combination)\w*"
-    r"|(?:[kmc]?m|[kmg]b|ms|[ap]m|rpm|usd|eur|gbp|uhr|kg|ft)\b|[€$£位个次元年分回円])"
+    r"|(?:[kmc]?m|[kmg]b|ms|[ap]m|rpm|x|usd|eur|gbp|uhr|kg|ft)\b|[€$£位个次元年分回円])"
 )
 _LABEL = re.compile(
     r"(?:(?<![a-z])(?:order|ticket|case|invoice|ref|reference|booking|tracking|serial|model|modell|modelo|version|build|error|err|fault|status|exit|commit|hash|sha\d*"
     r"|checksum|digest|fingerprint|etag|integrity|uuid|guid|ids?|sid|arn|request|trace|address|public(?: key)?|pub|publishable(?: key)?|ssh-\w+|branch|tag|room|flat|unit|suite"
     r"|locker|port|line|page|flight|route|ext|extension|ending|ends|four|member|zip|postal|post|area|promo|discount|coupon|voucher|sort|swift|tax|course|dress"
-    r"|ssid|network|called|named|user|username|host|idempotency|cache|primary|foreign|partition|object|s3|site|hit for|shows|design|revision|kernel|publickey|fehler|bestell\w*|nr|pedido|commande|orcid|campaign|master|erreur)"
+    r"|ssid|network|called|named(?: \w+){0,3}|user|username|host|idempotency|cache|primary|foreign|partition|object|s3|hit for|contract|pubkey|shows|design|revision|kernel|publickey|fehler|bestell\w*|nr|pedido|commande|orcid|campaign|master(?: lock)?|erreur)"
     r"(?:[ _-](?:code|key|number|no|is|was|in|with|on \w+|\(.*\)))*|[_-]id|(?:型号|订单号?|尾号|错误码|编号)是?|(?<!pin )(?<!secret )(?<!card )number(?: is)?|[_-]port|\bp|pk_\w*|публичный|bledu to)[\s\"'#:=._-]{0,4}$"
 )
 _ANOTHER_KEY = re.compile(
     r"(?:public|publishable|design|idempotency|cache|primary|foreign|partition|object|s3|site|host|hit for|page|csrf|product|issue)[ _-]?$"
 )
 _PUBLIC_CODE = re.compile(
-    r"pin ?code.{0,40}(?:deliver|address|courier)|(?:deliver|address).{0,30}pin ?code|postal|pincode for|india|bengaluru|bangalore|mumbai|delhi|chennai|pune|hyderabad|kolkata|gpio|arduino|header|kahoot|fila\b|alarm (?:is )?(?:set )?(?:for|at|to)|\bclock|wake|pin (?:(?:it|this|the) (?:to|for|on|message|post)|on the map)|drop a pin|attempts"
+    r"kod pocztowy|pin ?code.{0,40}(?:deliver|address|courier)|(?:deliver|address).{0,30}pin ?code|postal|pincode for|india|bengaluru|bangalore|mumbai|delhi|chennai|pune|hyderabad|kolkata|gpio|arduino|header|kahoot|fila\b|alarm (?:is )?(?:set )?(?:for|at|to)|\bclock|wake|pin (?:(?:it|this|the) (?:to|for|on|down|message|post)|on the map)|drop a pin|attempts"
 )
 _GIVES = re.compile(
-    rf"(?:\b(?:{_IS}|it's|its|mine's|(?:code|pin) from|been|with|using|use|enter|type|punch in|put in|picked|to|me|takes|chose|need|then|typed|entered|tape|emailed|on|code|so|le|mit|auf|con|el|marca|avec|met|com)|[:=是为成的は、→—]|[a-z],)\s?[\"'(]?$"
+    rf"(?:\b(?:{_IS}|it's|its|mine's|(?:code|pin) from|been|with|using|use|enter|type|punch in|put in|picked|made it|that|punch|to|me|takes|chose|need|then|typed|entered|tape|emailed|on|code|so|le|mit|auf|con|el|marca|avec|met|com)|[:=?是为成的は、→—]|[a-z],)\s?[\"'(]?$"
 )
 _GIVEN = re.compile(
-    r"[\"')]?(?:(?:\.| -|,)? (?:that'?s|which is|is|as|opens|unlocks|ist|es|est) |是)"
+    r"[\"')]?(?:(?:\.| -|,)? (?:on the (?:panel|keypad|pad)|that'?s|which is|is|as|opens|unlocks|ist|es|est) |是)"
 )
 _BEFORE_A_QUANTITY = re.compile(
     r"\b(?:at|on|las?|the|since|in|by|for|after|about|over|than|costs?|charged|from|until|um|seit|desde|depuis) $"
 )
 _ENTERS = re.compile(
-    r"\b(?:join|connect|in|locked|opens?|unlocks?|it|stick|drive)\ (?:with|w/|using)\ [\"']?$"
+    r"\bkey\ is\ $|\b(?:join|connect|in|locked|opens?|unlocks?|it|stick|drive)\ (?:with|w/|using)\ [\"']?$"
 )
 _SETS = re.compile(
     rf"""{_ENTERS.pattern} | (?: \b(?:it'?s|(?:ours|mine|it|one|now|ahora)\ [ie]s|type|entering|from|auf|poczty\ to|(?:from\ \w+|it|password|over)\ to)
@@ -165,7 +165,7 @@ _REMARK = re.compile(
     in | on | at | under | behind | inside | with | for | from | like | about | over | up | down | out | off | to | of | by | as | and | or | if | when | what\w* | which\w* | where | how | why | one | some\w* | any\w*
     wrong | right | correct | incorrect | invalid | valid | weak\w* | strong\w* | long\w* | short\w* | easy | easier | hard\w* | simple | secure | insecure | safe\w* | fine | ok | okay | good | bad | same | different
     empty | blank | none | null | nil | true | false | undefined | string | str | text | bytes | varchar | optional | mandatory | necessary | unknown | private | secret | hidden | written | forgotten | stolen | sent | kept | gone | lost | set | reset | shown | known
-    case | old\w* | new | unique | random | temporary | garbage | rubbish | terrible | awful | ridiculous | useless | enough | due | pretty | quite | way | more | less | just | already | now | there | here | plain\w* | public | yes | nope | thanks | cancel | sorry | [\w-]*pass[\w-]* | [a-z]*_[a-z_]*
+    case | old\w* | new | unique | random | temporary | garbage | rubbish | terrible | awful | ridiculous | useless | enough | due | pretty | quite | way | more | less | just | already | now | there | here | plain\w* | public | yes | nope | thanks | cancel | sorry | [\w-]*pass[\w-]* | \w*_(?:key|secret|token|env|var|hash|value|input|field|file)\w*
     [\w-]{2,}(?:ed|ing|ly|ble|ive|ous|ful|less|ical|tion|ity|ment|ness|ance|ence|ator|proof|ware)(?<!\w{14}) | ge\w+(?:t|en) | (?:ab|ver|un|zu)\w+(?:t|en|ig|er) | \w+(?:arse|erse|irse|isim[oa]) | \w+(?:ad[oa]|id[oa]|ect[oae]?|mente|ible|ig|lich|ee)
     zu | nicht | falsch | richtig | sicher | leer | schon | noch | der | die | das | ein\w* | im | auf | sehr | el | la | lo | los | muy | demasiado | segura | debil | que | un[ae]? | larg[oa] | cort[oa] | siempre | igual | schlecht | schwach | weg | kurz | lang | spreadsheet | authentication | optional | forgotten | numeric | biometric | blank | bitwarden | lastpass | dashlane | keychain | autofill\w* | expir\w+ | hash\w* | regex\w* | journal | vaults? | hints? | prompts? | logins? | usernames? | wifi | resets? | rules? | policy | policies | hygiene | fatigue | reuse | alphanumeric | \w*case | \w*n'?t | offline | online | gmail | icloud | outlook | le | les | trop | tres | faux | bon | dans | sur | ecrit | expire | refuse | perdu | oublie | bloque | verlopen | errata | scaduta
     """)
@@ -242,7 +242,8 @@ def is_remark(words: str) -> bool:
         return False
     if not first or _REMARK.fullmatch(first[0]):
         return True
-    return first[0].endswith(("er", "ers", "ent", "ant")) and not is_uncommon(first[0])
+    may_describe = len(words.split()) < 3 and first[0].endswith(("er", "ers", "ent", "ant"))
+    return may_describe and not is_uncommon(first[0])
 
 
 def describes_a_phrase(clause: str) -> bool:

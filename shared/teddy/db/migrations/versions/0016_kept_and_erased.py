@@ -1,5 +1,7 @@
 """Dismissing and erasing, statements found by key, and no secret in what is stored already."""
 
+from collections import defaultdict, deque
+
 import sqlalchemy as sa
 from alembic import op
 
@@ -11,11 +13,15 @@ down_revision = "0015"
 _SERIAL = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
 _INSTANT = sa.DateTime(timezone=True)
 _AT_ONCE = 500
+_A_SITTING = 10
+"""For so many exchanges, a secret is masked where it is repeated."""
 
 
 def upgrade() -> None:
     for table, column in (
         ("sessions", _flag("asked_for_secret")),
+        ("sessions", sa.Column("secret_traces", sa.Text(), server_default="", nullable=False)),
+        ("sessions", sa.Column("secret_given_at", _INSTANT)),
         ("sources", _flag("passed_over")),
         ("unread", sa.Column("read_to", sa.Integer(), server_default="0", nullable=False)),
         ("lore", sa.Column("dismissed_at", _INSTANT)),
@@ -96,23 +102,26 @@ def _mask_sources() -> None:
         f" WHERE id > :after ORDER BY id LIMIT {_AT_ONCE}"
     )
     asking: set[object] = set()
+    traces: defaultdict[object, deque[str]] = defaultdict(lambda: deque(maxlen=_A_SITTING))
     rows = _run(page, after=0).all()
     while rows:
         for id, session, user, assistant in rows:
             if secrets.is_off_the_record(str(user)):
                 _run("UPDATE sources SET hidden = :yes WHERE id = :id", id=id, yes=True)
-            _mask_source(id, str(user), str(assistant), expected=session in asking)
+            _mask_source(id, str(user), str(assistant), traces[session], session in asking)
             asking.discard(session)
             if secrets.asks_for_secret(str(assistant)):
                 asking.add(session)
         rows = _run(page, after=rows[-1].id).all()
 
 
-def _mask_source(id: object, user: str, assistant: str, *, expected: bool) -> None:
+def _mask_source(id: object, user: str, assistant: str, traces: deque[str], asked: bool) -> None:
     question, told = secrets.masked(user)
-    question = secrets.mask_answer(question) if expected else question
-    reply = secrets.mask(assistant)
-    reply = reply if question == user else secrets.mask_answer(reply, told)
+    question, answered = secrets.masked_answer(question) if asked else (question, [])
+    question = secrets.mask_traced(question, " ".join(traces))
+    traces.append(secrets.traces.added("", [*told, *answered]))
+    reply = secrets.mask_traced(secrets.mask(assistant), " ".join(traces))
+    reply = reply if question == user else secrets.mask_reply(reply)
     if (question, reply) != (user, assistant):
         masked = {"id": id, "user": question, "reply": reply}
         _run(
