@@ -7,7 +7,7 @@ from contextlib import suppress
 import pytest
 from hypothesis import settings
 
-from teddy.db import schema
+from teddy import schema
 from teddy.db.database import Database
 from teddy.models.encoder_files import EncoderUnavailable, locate
 from tests.support.cluster import Cluster

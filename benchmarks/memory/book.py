@@ -10,7 +10,7 @@ from benchmarks.memory.marking import covers
 from benchmarks.memory.owners import Label, Owner, Turn
 from benchmarks.memory.rig import Rig
 from teddy.contracts.memory import Entry, Listed, State
-from teddy.memory.rules.redating import dates_of
+from teddy.memory.rules.owner_dates import dates_of
 from teddy.operations import field_book
 
 

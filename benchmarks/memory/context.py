@@ -12,9 +12,9 @@ from pathlib import Path
 
 from benchmarks.memory import owners
 from benchmarks.memory.recall import ENCODERS, settings_for
+from teddy import schema
 from teddy.contracts.memory import By
 from teddy.contracts.recall import Turn
-from teddy.db import schema
 from teddy.db.database import Database
 from teddy.memory.index import indexing
 from teddy.memory.tables import lore

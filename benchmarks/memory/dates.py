@@ -6,7 +6,7 @@ from collections import Counter
 from statistics import quantiles
 
 from benchmarks.memory import owners
-from teddy.memory.rules import dates
+from teddy.language import dates
 
 
 def outcome(label: owners.Label, found: dates.When | None) -> str:

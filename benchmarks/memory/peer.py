@@ -20,7 +20,7 @@ from types import SimpleNamespace
 from benchmarks.memory import recall
 from benchmarks.memory.recall import Ask, Score
 from teddy.contracts.messages import Message
-from teddy.memory.rules.function_words import ASKING_WORDS, FUNCTION_WORDS
+from teddy.language.function_words import ASKING_WORDS, FUNCTION_WORDS
 from teddy.models import encoders
 from teddy.settings import Settings
 

@@ -13,7 +13,7 @@ from benchmarks.memory import owners
 from benchmarks.memory.marking import covers, encoders
 from benchmarks.memory.owners import EARLIER, Owner, Turn
 from teddy.contracts.ambient import SIDE_LENGTH, Source
-from teddy.memory.reader.quoting import quotes
+from teddy.language.reader.quoting import quotes
 from teddy.models.encoder import Encoder
 
 Reader = Callable[[Source, Sequence[Source]], list[str]]

@@ -13,9 +13,9 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from statistics import fmean
 
+from teddy import schema
 from teddy.contracts.messages import Message
 from teddy.contracts.recall import Query
-from teddy.db import schema
 from teddy.db.database import Database
 from teddy.memory.index import indexing
 from teddy.models import encoders

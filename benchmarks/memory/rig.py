@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Self
 
 from benchmarks.memory.owners import Turn
+from teddy import schema
 from teddy.conversations.tables import sources
-from teddy.db import schema
 from tests.support.stand_ins import Model, Receiver, proposal
 from tests.support.world import World, exchanges
 

@@ -11,10 +11,10 @@ import numpy as np
 from benchmarks.memory import owners, regression
 from benchmarks.memory.marking import covers, encoders
 from benchmarks.memory.owners import Owner
-from teddy.memory.reader import features, heads
-from teddy.memory.reader.clauses import candidates
-from teddy.memory.reader.heads import Head
-from teddy.memory.reader.quoting import quotable
+from teddy.language.reader import features, heads
+from teddy.language.reader.clauses import candidates
+from teddy.language.reader.heads import Head
+from teddy.language.reader.quoting import quotable
 from teddy.models.encoder import Encoder
 
 PHRASES = Path(__file__).with_name("phrases")

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-from teddy.ambient.embedded.categories import FIELDS
 from teddy.contracts.ambient import Packet, Source
+from teddy.language.scene.categories import FIELDS
 
 _HERE = Path(__file__).parent
 _FIELD_OF = {str(value): field for field, values in FIELDS.items() for value in values}

@@ -14,10 +14,10 @@ from tokenizers import Tokenizer
 from benchmarks.scenes import corpus
 from benchmarks.scenes.corpus import Example
 from benchmarks.scenes.train import default_reader, train
-from teddy.ambient.embedded.categories import FIELDS
-from teddy.ambient.embedded.heads import Weights
-from teddy.ambient.embedded.proposer import propose
 from teddy.contracts.ambient import Proposal
+from teddy.language.scene.categories import FIELDS
+from teddy.language.scene.heads import Weights
+from teddy.language.scene.proposer import propose
 from teddy.models.bert import Bert
 from teddy.models.encoder import Read, Reading, ends
 

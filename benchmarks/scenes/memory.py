@@ -22,7 +22,7 @@ def main() -> None:
 
     # Imported here, since NumPy, ONNX Runtime and the tokenizer are part of what is measured.
     from benchmarks.scenes import corpus
-    from teddy.ambient.embedded.proposer import EmbeddedProposer
+    from teddy.language.scene.proposer import EmbeddedProposer
 
     proposer = EmbeddedProposer(folder)
     print(f"with the proposer loaded: {resident()}")

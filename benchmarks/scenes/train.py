@@ -10,12 +10,13 @@ import numpy as np
 
 from benchmarks.scenes import corpus
 from benchmarks.scenes.corpus import Example
-from teddy.ambient.embedded import evidence
-from teddy.ambient.embedded.categories import MANNER, SUBJECT, Fields
-from teddy.ambient.embedded.evidence import Evidence, Exchange
-from teddy.ambient.embedded.heads import WEIGHTS, Features, Glossary, Head, Weights
-from teddy.models.encoder import Encoder, Read, unit
+from teddy.language.scene import evidence
+from teddy.language.scene.categories import MANNER, SUBJECT, Fields
+from teddy.language.scene.evidence import Evidence, Exchange
+from teddy.language.scene.heads import WEIGHTS, Features, Glossary, Head, Weights
+from teddy.models.encoder import Encoder, Read
 from teddy.models.encoder_files import locate
+from teddy.models.vectors import unit
 
 RIDGE = 1.0
 CUE_EMPHASIS = 0.55

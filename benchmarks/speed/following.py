@@ -8,11 +8,11 @@ from pathlib import Path
 
 from benchmarks.speed.report import Report
 from benchmarks.speed.stage import Servers, Stage, seconds_of
+from teddy import tables
 from teddy.contracts.feeds import Feed
-from teddy.db import tables
 from teddy.operations import feeds, profiles
 from teddy.queues import Service
-from teddy.queues.worker import sweep_once
+from teddy.workers.tasks import sweep_once
 from teddy_cli.workers import duty
 from teddy_intake.watcher import Watcher
 from tests.support.hermes_store import HermesStore
@@ -41,7 +41,7 @@ def _follow(stage: Stage, count: int, folder: Path) -> None:
         store.session("cli").talk("What should I cook tonight?")
     for n in range(1, count):
         shutil.copytree(first, folder / f"home-{n}")
-    feeds.follow(stage.runtime, "default", Feed(home=first, since=stage.runtime.db.now()))
+    feeds.follow(stage.runtime, "default", Feed(home=first, since=stage.runtime.db.now()), "hermes")
     Watcher(stage.runtime).sweep()
     moved = "replace(settings, 'home-0', 'home-' || n)"
     stage.copy(tables.conversations.feeds, count - 1, profile_id="n + 1", settings=moved)

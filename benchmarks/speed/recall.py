@@ -19,9 +19,9 @@ import psutil
 from benchmarks.memory import context, owners
 from benchmarks.speed.report import Report
 from benchmarks.speed.stage import Servers, Stage, seconds_of
+from teddy import schema
 from teddy.conversations import sources
 from teddy.conversations.rules.pairing import Exchange
-from teddy.db import schema
 from teddy.memory.index import indexing
 from teddy.memory.tables import lore
 from teddy.models import encoders

@@ -11,7 +11,7 @@ from pydantic_core import to_json
 from benchmarks.speed import cycle
 from teddy.db.database import Transaction
 from teddy.models.chat import Chat
-from teddy.runs.calls import Call
+from teddy.runs.model_calls import Call
 from teddy.settings import load_settings
 
 _QUEUE = "cycles"

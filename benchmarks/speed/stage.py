@@ -12,8 +12,8 @@ from typing import Any
 import psutil
 from sqlalchemy import Table, text
 
+from teddy import schema, tables
 from teddy.contracts.messages import Message
-from teddy.db import schema, tables
 from teddy.operations import messages, profiles
 from teddy.runtime import Runtime
 from teddy.settings import Settings

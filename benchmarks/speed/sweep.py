@@ -8,7 +8,7 @@ from benchmarks.speed.past import add_past
 from benchmarks.speed.report import Report
 from benchmarks.speed.stage import DREAMING, Servers, Stage, seconds_of
 from teddy.queues import Service
-from teddy.queues.worker import sweep_once
+from teddy.workers.tasks import sweep_once
 from teddy_cli.workers import duty
 
 # Status audits 500 runs in each sweep, which would hide the growth of any other.

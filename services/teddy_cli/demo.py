@@ -8,10 +8,10 @@ from pathlib import Path
 from teddy.contracts.memory import Listed
 from teddy.contracts.messages import Message, Role
 from teddy.contracts.profile import DEFAULT_PROFILE, DEMO_PROFILE
-from teddy.conversations import files
+from teddy.conversations import formats
 from teddy.operations import field_book, messages, profiles, scenes
 from teddy.runtime import Runtime
-from teddy_cli import learning
+from teddy_cli import import_summary
 from teddy_cli.commands.scene import say_scene
 from teddy_cli.entries import say_entries
 from teddy_cli.output import say
@@ -44,7 +44,7 @@ def load(runtime: Runtime) -> bool:
     if not is_alone or profiles.has_conversations(runtime, DEFAULT_PROFILE):
         return False
     profiles.put(runtime, PROFILE, {})
-    with files.read(_SAMPLES, datetime.now(UTC)) as reading:
+    with formats.read(_SAMPLES, datetime.now(UTC)) as reading:
         samples = [each for each in reading.records if isinstance(each, Message)]
     taken = messages.post(runtime, PROFILE, [*_past(datetime.now(UTC)), *samples])
     say(f"Loaded {taken.sources_added} sample exchanges into the profile `{PROFILE}`.")
@@ -60,7 +60,7 @@ def show(runtime: Runtime) -> None:
     say("The workers made this scene of them:")
     say_scene(view)
 
-    learning.await_reading(runtime, PROFILE)
+    import_summary.await_reading(runtime, PROFILE)
     say("Memory read them into this field book:")
     book = field_book.entries(runtime, PROFILE, listed=Listed.ALL).items
     say_entries(runtime, PROFILE, sorted(book, key=lambda entry: entry.last_at))

@@ -11,14 +11,14 @@ from mcp.types import ToolAnnotations
 from pydantic import Field, ValidationError
 
 from teddy.contracts.agenda import Agenda
-from teddy.contracts.memory import Entry, EntryChanges, NewEntry
+from teddy.contracts.memory import Entry, EntryChanges, FieldBook, NewEntry
 from teddy.contracts.recall import MOST_RESULTS, Query, Recalled, Turn, TurnContext
 from teddy.contracts.scene import SceneView
 from teddy.contracts.status import Explanation, HistoryPage, ProfileStatus
 from teddy.errors import TeddyError, describe
 from teddy.operations import agenda, field_book, scenes, status
 from teddy.operations import recall as recalling
-from teddy.operations.scenes import FieldBook
+from teddy.operations.field_book import entries
 from teddy.runtime import Runtime
 
 _INSTRUCTIONS = (
@@ -51,7 +51,7 @@ def build(
         limit: Limit = 50, cursor: Annotated[int | None, Field(ge=1, le=2**53)] = None
     ) -> FieldBook:
         """What Teddy has noted about the user, newest first. `next` is the next page's cursor."""
-        return scenes.field_book_page(runtime, profile, limit, cursor)
+        return entries(runtime, profile, limit=limit, before=cursor)
 
     @tool
     @server.resource("teddy://status", mime_type="application/json")

@@ -7,8 +7,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from teddy import home, logs
-from teddy.db import schema
+from teddy import home, logs, schema
 from teddy.errors import TeddyError
 from teddy.models.encoder_files import EncoderUnavailable, locate
 from teddy.operations import access

@@ -4,6 +4,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from teddy.db import revisions
+
 if TYPE_CHECKING:
     from teddy.runtime import Runtime
 
@@ -19,14 +21,14 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 def connect() -> "Runtime":
     """The home's own database migrates by itself; one that others may share waits to be told."""
-    from teddy.db import schema
+    from teddy import schema
     from teddy.runtime import Runtime
     from teddy.settings import load_settings
 
     runtime = Runtime.of(load_settings())
     try:
         schema.check(runtime.db)
-    except schema.UnusableSchema:
+    except revisions.UnusableSchema:
         if runtime.settings.database_url:
             raise
         schema.migrate(runtime.db)

@@ -15,7 +15,7 @@ from teddy.contracts.status import (
     Projection,
     Wait,
 )
-from teddy.status.rules import status_text
+from teddy.runs.rules import descriptions
 from teddy_cli.output import ago, counted, say, say_table, when
 
 
@@ -149,9 +149,9 @@ def _until(wait: Wait, zone: tzinfo | None) -> str:
 def _last(run: RunItem | None, zone: tzinfo | None) -> Iterator[str]:
     if run:
         yield f"{run.category} ({run.reason}), {when(run.queued_at, zone)}, run {run.run_id}"
-        yield status_text.of_run(run).sentence
+        yield descriptions.of_run(run).sentence
 
 
 def _say_if_behind(projection: Projection) -> None:
     if projection.behind:
-        say(status_text.BEHIND, aside=True)
+        say(descriptions.BEHIND, aside=True)

@@ -12,7 +12,7 @@ from celery import beat, signals
 from celery.exceptions import SecurityWarning
 
 from teddy.queues import Service
-from teddy.queues.worker import Duty, celery_app
+from teddy.workers.tasks import Duty, celery_app
 from teddy_cli.supervisor import end_with_parent
 
 

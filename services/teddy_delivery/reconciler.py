@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 from sqlalchemy import select, union
 
+from teddy.conversations.tables import mirrors
 from teddy.db.database import Transaction
 from teddy.db.sets import in_sets
-from teddy.dreaming.reconciliation import hold, reconcile
-from teddy.dreaming.tables import handoffs, mirrors, pointers
+from teddy.dreaming.confirm_delivery import hold, reconcile
+from teddy.dreaming.tables import handoffs, pointers
 from teddy.profiles import profiles
 from teddy.queues import Service
 from teddy.runtime import Runtime

@@ -12,14 +12,14 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 
 from teddy.contracts.channels import Channel
+from teddy.contracts.outbox import Attempt
 from teddy.contracts.receipts import Receipt
 from teddy.db.database import Transaction
 from teddy.db.planner_stats import StatsRefresher
 from teddy.db.sets import SET_SIZE, in_one_set, in_sets
-from teddy.dreaming import outbox
-from teddy.dreaming.outbox import Sending
-from teddy.dreaming.reconciliation import hold
-from teddy.dreaming.rules.sending import Attempt
+from teddy.dreaming import send_attempts
+from teddy.dreaming.confirm_delivery import hold
+from teddy.dreaming.send_attempts import Sending
 from teddy.dreaming.tables import handoffs
 from teddy.logs import log
 from teddy.queues import Service
@@ -87,14 +87,16 @@ class Sender:
             busy[channel.kind] += 1
             if busy[channel.kind] <= channels.most_at_once(channel):
                 return True
-            self._look_again_at = time.monotonic() + 1.1 * outbox.WAIT_FOR_ROOM.total_seconds()
+            self._look_again_at = (
+                time.monotonic() + 1.1 * send_attempts.WAIT_FOR_ROOM.total_seconds()
+            )
             return False
 
         # Before the commit, since nothing may fail between that and the sends.
         self._stats.note_set(full=self._more)
         self._wanted.clear()
-        commit = partial(outbox.commit_to_sending, has_room=has_room)
-        worked = in_one_set(self._runtime.db, outbox.pick, commit, hold)
+        commit = partial(send_attempts.commit_to_sending, has_room=has_room)
+        worked = in_one_set(self._runtime.db, send_attempts.pick, commit, hold)
         self._more = len(worked.keys) == SET_SIZE
         if self._more:
             self._wanted.set()
@@ -120,7 +122,9 @@ class Sender:
 
     def _write(self, attempts: Mapping[Receipt, Attempt]) -> None:
         def record(tx: Transaction, run_ids: Sequence[str]) -> list[None]:
-            outbox.record(tx, {each: attempts[each] for each in attempts if each.run_id in run_ids})
+            send_attempts.record(
+                tx, {each: attempts[each] for each in attempts if each.run_id in run_ids}
+            )
             return []
 
         # One that can never be written stays `sending`, and so is not sent again.

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import cache
 
 from teddy.queues import Service
-from teddy.queues.worker import Duty, celery_app
 from teddy.runtime import Runtime
+from teddy.workers.tasks import Duty, celery_app
 from teddy_delivery.reconciler import examine_all, examine_mirrors
 from teddy_delivery.sender import Sender
 

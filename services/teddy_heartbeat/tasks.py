@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from teddy.queues import Service
-from teddy.queues.worker import Duty, celery_app
 from teddy.runs import jobs
 from teddy.runtime import Runtime
+from teddy.workers.tasks import Duty, celery_app
 
 
 def settle_all(runtime: Runtime, run_ids: Sequence[str] | None = None) -> None:

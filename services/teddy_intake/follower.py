@@ -10,12 +10,11 @@ from teddy.agents.store import Part, Store, StoreUnavailable
 from teddy.contracts.feeds import Trouble
 from teddy.conversations import feeds
 from teddy.conversations.feeds import StoredFeed
-from teddy.conversations.intake import Taken
+from teddy.conversations.intake import IntakeStep, Taken
 from teddy.db.database import Transaction, is_transient
 from teddy.errors import Conflict, NotFound
 from teddy.logs import log
 from teddy.operations import messages
-from teddy.operations.messages import Taking
 from teddy.profiles import profiles
 from teddy.profiles.profiles import Profile
 from teddy.runtime import Runtime
@@ -42,7 +41,7 @@ def try_to_catch_up(runtime: Runtime, name: str, agent: str) -> bool:
     return False
 
 
-def catch_up(runtime: Runtime, name: str, agent: str = registry.DEFAULT) -> Taken:
+def catch_up(runtime: Runtime, name: str, agent: str) -> Taken:
     """Raises `StoreUnavailable`, after recording it for status."""
     reader = registry.get(agent)
     while not runtime.stopping.is_set():
@@ -68,7 +67,7 @@ def _read(runtime: Runtime, name: str, store: Store, stored: StoredFeed) -> Take
     return sum((messages.take(runtime, name, each) for each in takings), Taken())
 
 
-def _takings(runtime: Runtime, store: Store, stored: StoredFeed) -> Iterator[Taking]:
+def _takings(runtime: Runtime, store: Store, stored: StoredFeed) -> Iterator[IntakeStep]:
     expected = stored
     for part in store.parts(stored.feed.chats, stored.feed.since, stored.cursor, runtime.db.now):
         yield partial(_take, expected, part)

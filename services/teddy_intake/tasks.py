@@ -6,7 +6,7 @@ from threading import Thread
 from celery import signals
 
 from teddy.queues import Service
-from teddy.queues.worker import Duty, celery_app, runtime
+from teddy.workers.tasks import Duty, celery_app, runtime
 from teddy_intake.watcher import Watcher
 
 _watcher = cache(Watcher)

@@ -6,10 +6,11 @@ from typing import Protocol
 from teddy.contracts.runs import Fault
 from teddy.logs import log
 from teddy.models.chat import CallFailed, Chat, Usage
+from teddy.models.dialect import Dialect
 from teddy.models.encoder_files import EncoderUnavailable
-from teddy.models.endpoint import Dialect, Endpoint
+from teddy.models.endpoint import Endpoint
 from teddy.runs import spending, switches
-from teddy.runs.calls import Request
+from teddy.runs.model_calls import Request
 from teddy.runtime import Runtime
 
 

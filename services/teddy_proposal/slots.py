@@ -20,7 +20,7 @@ from teddy.logs import log
 from teddy.models.chat import CallFailed
 from teddy.queues import Service
 from teddy.runs import jobs, ledger, priority
-from teddy.runs.calls import Call, Chore, Work
+from teddy.runs.model_calls import Call, Chore, Work
 from teddy.runtime import Runtime
 from teddy_proposal.proposers import Proposer
 

@@ -6,9 +6,9 @@ from functools import cache
 
 from teddy.db.sets import SET_SIZE
 from teddy.queues import Service
-from teddy.queues.worker import Duty, celery_app
 from teddy.runs import jobs
 from teddy.runtime import Runtime
+from teddy.workers.tasks import Duty, celery_app
 from teddy_proposal.proposers import ChatModel, Encoder
 from teddy_proposal.slots import Slots
 

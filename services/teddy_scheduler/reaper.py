@@ -7,8 +7,8 @@ from teddy.db.database import Transaction
 from teddy.db.sets import SET_SIZE, in_one_set
 from teddy.logs import log
 from teddy.queues import Service
-from teddy.runs import endings, jobs, ledger, switches
-from teddy.runs.endings import Ending
+from teddy.runs import end_runs, jobs, ledger, switches
+from teddy.runs.end_runs import Ending
 from teddy.runs.rules.ledger import Execution
 from teddy.runtime import Runtime
 
@@ -30,7 +30,7 @@ def _end_overdue(tx: Transaction, run_ids: Sequence[str]) -> list[str]:
     runs, now = ledger.get(tx, run_ids).values(), tx.now()
     model_is_down = switches.breaker(tx) is not None
     overdue = [(run, _ending(run, model_is_down)) for run in runs if run.deadline <= now]
-    return endings.end(tx, overdue, now)
+    return end_runs.end(tx, overdue, now)
 
 
 def _ending(run: Execution, model_is_down: bool) -> Ending:

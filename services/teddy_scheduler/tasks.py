@@ -1,8 +1,8 @@
 """`celery -A teddy_scheduler.tasks worker --beat`"""
 
 from teddy.queues import Service
-from teddy.queues.worker import Duty, celery_app
 from teddy.runtime import Runtime
+from teddy.workers.tasks import Duty, celery_app
 from teddy_scheduler.dispatch import dispatch
 from teddy_scheduler.reaper import reap
 from teddy_scheduler.retention import prune

@@ -1,8 +1,8 @@
 """`celery -A teddy_status.tasks worker`"""
 
 from teddy.queues import Service
-from teddy.queues.worker import Duty, celery_app
 from teddy.runtime import Runtime
+from teddy.workers.tasks import Duty, celery_app
 from teddy_status import audit
 from teddy_status.follow import catch_up, on_nudge
 

@@ -8,7 +8,6 @@ from fastapi.middleware.gzip import GZipMiddleware
 from teddy import home
 from teddy.runtime import Runtime
 from teddy_web import dashboard, metrics, problems, reference
-from teddy_web.admission import Admission
 from teddy_web.api import (
     agenda,
     chat,
@@ -30,6 +29,7 @@ from teddy_web.api import (
 from teddy_web.headers import DefaultHeaders
 from teddy_web.limits import BodyLimits
 from teddy_web.rates import Rates
+from teddy_web.token_check import Admission
 
 
 def create_app(runtime: Runtime) -> FastAPI:

@@ -1,5 +1,1 @@
-"""What every service shares: contracts, rules, the store, queues and settings."""
-
-from teddy import moved
-
-moved.install()
+"""What every service shares. docs/architecture.md shows the layers."""

@@ -8,7 +8,6 @@ from teddy import home
 from teddy.db.database import Database
 from teddy.queues import Nudge
 from teddy.queues.broker import Broker
-from teddy.runs import jobs
 from teddy.settings import Settings
 
 
@@ -19,9 +18,6 @@ class Runtime:
     nudge: Nudge
     stopping: Event = field(default_factory=Event)
     """Set when the process has been asked to end: take no new work."""
-
-    def __post_init__(self) -> None:
-        jobs.register_installed()  # Or their names and reasons would be read as `unknown`.
 
     @classmethod
     def of(cls, settings: Settings) -> Self:

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from teddy.agents.plugin_token import SCOPES
+from teddy.integrations.plugin_token import SCOPES
 from teddy.operations import journal
 from tests.support.lives import tables_that_hold
 from tests.support.outreach import deliver, with_news

@@ -16,7 +16,7 @@ from teddy.errors import Conflict, NotFound, TeddyError
 from teddy.operations import backups, feeds, forgetting, profiles, status
 from teddy.operations.validation import validate
 from teddy.queues import Service
-from teddy_cli import backlog
+from teddy_cli import import_report
 from teddy_intake.watcher import Watcher
 from tests.agents import toy
 from tests.support.hermes_store import CHAT, HermesStore
@@ -36,7 +36,7 @@ def home(world, tmp_path, registered):
     """The toy's. The profile follows it and a Hermes home, and each has had one exchange."""
     with HermesStore(tmp_path / "hermes", world.now) as hermes:
         hermes.session().talk("The tap drips.")
-        feeds.follow(world.runtime, "default", Feed(home=hermes.home, chats=[CHAT]))
+        feeds.follow(world.runtime, "default", Feed(home=hermes.home, chats=[CHAT]), "hermes")
     feeds.follow(world.runtime, "default", Feed(home=tmp_path / "toy", chats=[toy.CHAT]), "toy")
     talk(tmp_path / "toy", "The radio hums.", world.now)
     world.sweep(Service.INTAKE)
@@ -160,15 +160,14 @@ def test_a_backup_keeps_its_feed_and_channel(world, home, blank):
 
 def test_its_home_is_imported(world, tmp_path, registered):
     talk(tmp_path / "toy", "The radio hums.", world.now)
-    report = backlog.import_path(world.runtime, "default", tmp_path / "toy")
+    report = import_report.import_path(world.runtime, "default", tmp_path / "toy")
     assert (report.format, report.chats, asked(world)) == ("toy", [toy.CHAT], ["The radio hums."])
 
 
 def test_its_feed_has_routes_and_the_plain_route_is_hermess(world, home):
     web, path = client(world), "/v1/profiles/default"
     assert list(web.get(f"{path}/feeds").json()) == ["hermes", "toy"]
-    assert web.get(f"{path}/feed").json() == web.get(f"{path}/feeds/hermes").json()
-    assert web.delete(f"{path}/feed").status_code == 204
+    assert web.delete(f"{path}/feeds/hermes").status_code == 204
     assert web.put(f"{path}/feeds/toy", json={"home": "/moved"}).json()["feed"]["home"] == "/moved"
     assert list(web.get(f"{path}/feeds").json()) == ["toy"]
     assert web.put(f"{path}/feeds/other", json={"home": "/moved"}).status_code == 404

@@ -21,7 +21,7 @@ def stores(world, tmp_path):
         }
         for name, store in made.items():
             world.configure(name)
-            feeds.follow(world.runtime, name, Feed(home=store.home))
+            feeds.follow(world.runtime, name, Feed(home=store.home), "hermes")
         yield made
 
 
@@ -82,6 +82,6 @@ def test_a_store_that_is_followed_anew_is_read_at_the_next_sweep(world, stores, 
     go_round(watcher.sweep)
     with HermesStore(tmp_path / "moved", world.now) as moved:
         moved.session("cli").talk("one")
-        feeds.follow(world.runtime, NAMES[-1], Feed(home=moved.home))
+        feeds.follow(world.runtime, NAMES[-1], Feed(home=moved.home), "hermes")
         watcher.sweep()
     assert len(world.rows(sources)) == 1

@@ -12,7 +12,7 @@ from teddy.agents.store import Part, StoreUnavailable
 from teddy.contracts.channels import AgentChannel
 from teddy.contracts.feeds import DirectChat, Trouble
 from teddy.contracts.messages import Message
-from teddy.dreaming.rules.sending import Attempt
+from teddy.contracts.outbox import Attempt
 from teddy.operations import messages
 
 CHAT = "toychat:me"

@@ -7,7 +7,7 @@ import pytest
 from sqlalchemy import update
 
 from teddy.errors import Conflict
-from teddy.operations import runs, scenes
+from teddy.operations import field_book, runs
 from teddy.profiles.tables import profiles
 from teddy.queues import Service
 from teddy.runs import switches
@@ -112,7 +112,7 @@ def test_lore_that_is_said_again_is_merged(world):
         world.talk()
         world.settle()
 
-    book = scenes.field_book(world.runtime, "default")
+    book = field_book.entries(world.runtime, "default").items
     assert [(each.text, each.times_noted) for each in book] == [
         ("Keeps hens.", 1),
         ("Keeps bees.", 2),

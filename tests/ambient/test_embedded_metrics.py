@@ -2,9 +2,9 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from teddy.ambient.embedded.metrics import measure
 from teddy.contracts.ambient import Source
 from teddy.contracts.scene import Focus
+from teddy.language.scene.metrics import measure
 
 NOW = datetime.now(UTC)
 

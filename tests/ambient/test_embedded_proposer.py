@@ -2,8 +2,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from teddy.ambient.embedded.proposer import EmbeddedProposer
 from teddy.contracts.ambient import Packet, Proposal, Source
+from teddy.language.scene.proposer import EmbeddedProposer
 from teddy.models.encoder_files import EncoderUnavailable, locate
 
 CODE = ("My Flask app throws an ImportError on start.", "Check which virtualenv is active.")

@@ -4,8 +4,8 @@ import pytest
 from benchmarks.scenes import corpus
 from benchmarks.scenes.evaluate import accuracy, answer, commonest
 from benchmarks.scenes.train import default_reader, save, train
-from teddy.ambient.embedded.categories import FIELDS
-from teddy.ambient.embedded.heads import Weights
+from teddy.language.scene.categories import FIELDS
+from teddy.language.scene.heads import Weights
 
 TRAINING, HELD_OUT = corpus.packets("training"), corpus.packets("held_out")
 

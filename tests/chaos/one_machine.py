@@ -17,7 +17,7 @@ from sqlalchemy import func, select
 
 from teddy.db.database import Database
 from teddy.queues import Service
-from teddy.runs import pulses
+from teddy.runs import last_active
 from teddy.runs.tables import executions
 from tests.chaos.faults import OF_THE_WITNESSES, Fault
 from tests.chaos.rig import SETTINGS, reserve
@@ -73,7 +73,9 @@ class OneMachine:
         def all_work():
             assert self.up.poll() is None, "`teddy up` ended by itself"
             with self.db.read() as tx:
-                swept = {name for name, at in pulses.latest(tx).items() if since < at <= self.now()}
+                swept = {
+                    name for name, at in last_active.latest(tx).items() if since < at <= self.now()
+                }
             return swept >= set(Service) and self.cluster.api.get("/readyz").is_success
 
         eventually(all_work, 240, "every service's sweep", tolerating=httpx2.TransportError)

@@ -14,7 +14,7 @@ from sqlalchemy import func, select
 
 from teddy.db.database import Database
 from teddy.queues import Service
-from teddy.runs import pulses
+from teddy.runs import last_active
 from teddy.runs.tables import executions
 from tests.chaos.witnesses import MoodyModel, MoodyReceiver
 from tests.support.cluster import Cluster
@@ -91,7 +91,7 @@ class Rig:
             self._revive()
             counts = self._tasks_taken()
             with self.db.read() as tx:
-                swept = {service for service, at in pulses.latest(tx).items() if at > since}
+                swept = {service for service, at in last_active.latest(tx).items() if at > since}
             for replica in list(idle):
                 pid = replica.process.pid
                 if replica.service == "web":

@@ -8,8 +8,7 @@ import sys
 import pytest
 
 from teddy.client import AsyncClient, Client, Refused, Unreachable, calls
-from teddy.conversations.tables import sources
-from teddy.dreaming.tables import mirrors
+from teddy.conversations.tables import mirrors, sources
 from tests.support.stand_ins import HANG_UP, Reply, StandIn
 from tests.support.web import client, issue
 

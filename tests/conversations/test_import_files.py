@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from teddy.conversations.files import members, read, records
+from teddy.conversations.formats import members, read, records
 from teddy.errors import TeddyError
 from tests.support.exports import (
     NOW,

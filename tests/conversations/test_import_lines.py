@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from teddy.conversations.files import teddy_messages
+from teddy.conversations.formats import teddy_messages
 from tests.support.exports import (
     EARLIER,
     NOW,

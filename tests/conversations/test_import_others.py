@@ -7,7 +7,7 @@ from datetime import timedelta
 import pytest
 
 from teddy.contracts.values import UNDATED
-from teddy.conversations.files.turns import NO_WORDS
+from teddy.conversations.formats.turns import NO_WORDS
 from teddy.errors import TeddyError
 from tests.support.exports import (
     EARLIER,

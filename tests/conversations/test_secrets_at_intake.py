@@ -40,7 +40,9 @@ def by_import(world, tmp_path):
 
 def by_following(world, tmp_path):
     with HermesStore(tmp_path / "hermes", world.now) as store:
-        feeds.follow(world.runtime, "default", Feed(home=tmp_path / "hermes", chats=[CHAT]))
+        feeds.follow(
+            world.runtime, "default", Feed(home=tmp_path / "hermes", chats=[CHAT]), "hermes"
+        )
         session = store.session()
         for text in (TOLD, OFF):
             session.add("user", text)

@@ -9,14 +9,14 @@ import pytest
 from sqlalchemy import update
 
 from teddy.access.tables import logins
+from teddy.backup import counters
 from teddy.conversations.tables import sources
-from teddy.db.backup import counters
 from teddy.errors import TeddyError
 from teddy.operations import access, backups, control
 from teddy.operations.forgetting import forget
 from teddy.operations.validation import validate
 from teddy.queues import Service
-from teddy.runs import restoration
+from teddy.runs import restore_marker
 from tests.support.lives import contents, live_fully
 
 on_sqlite = pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
@@ -127,7 +127,7 @@ def test_restore_that_fails_at_its_last_step_leaves_the_database_as_it_was(world
     empty = backed_up(world)
     world.talk()
     before = contents(world)
-    monkeypatch.setattr(restoration, "mark", lambda _: 1 / 0)
+    monkeypatch.setattr(restore_marker, "mark", lambda _: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         restore(world, empty, replace=True)
     assert contents(world) == before

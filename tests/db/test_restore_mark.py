@@ -1,7 +1,7 @@
 from sqlalchemy import text
 
-from teddy.ambient import proposing as ambient
-from teddy.dreaming import drafting as dreaming
+from teddy.ambient import claim_sources as ambient
+from teddy.dreaming import start_runs as dreaming
 from teddy.dreaming.tables import follow_ups, handoffs
 from teddy.operations import control, runs
 from teddy.operations.backups import mark_restored

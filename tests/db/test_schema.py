@@ -7,11 +7,12 @@ from contextlib import closing
 import pytest
 from sqlalchemy import select, text
 
-from teddy.db import schema
+from teddy import schema
+from teddy.db import revisions
 from teddy.db.database import Database
 from teddy.profiles.tables import profiles
 
-HEAD = schema.known_revisions()[-1]
+HEAD = revisions.known()[-1]
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])
@@ -60,7 +61,7 @@ def test_a_schema_that_has_left_this_release_behind_is_refused(database_url, rev
     stamp(database_url, revision)
     with closing(Database(database_url)) as db:
         for use in (schema.check, schema.migrate):
-            with pytest.raises(schema.NewerSchema, match=r"newer Teddy \(9001\); upgrade Teddy"):
+            with pytest.raises(revisions.NewerSchema, match=r"newer Teddy \(9001\); upgrade Teddy"):
                 use(db)
 
 

@@ -4,9 +4,8 @@ from contextlib import closing
 import pytest
 from sqlalchemy import text
 
-from teddy.db import checks
 from teddy.operations import control
-from teddy.operations.validation import validate
+from teddy.operations.validation import all_findings, validate
 from teddy.queues import Service
 from tests.support.lives import claim_unsettled, hand_off_unsent, live_a_little
 
@@ -64,7 +63,7 @@ def test_each_kind_of_damage_is_named_without_any_text(busy):
     for problem, damage in DAMAGE:
         with busy.db.write() as tx, tx.connection.begin_nested() as undone:
             tx.execute(text(damage))
-            findings = list(checks.findings(tx))
+            findings = list(all_findings(tx))
             undone.rollback()
         assert problem in {finding.problem for finding in findings}, damage
         assert "radio" not in repr(findings)

@@ -6,8 +6,7 @@ import json
 import pytest
 
 from teddy.contracts.channels import AppriseChannel
-from teddy.dreaming.letter import Letter
-from teddy.dreaming.rules.sending import Attempt
+from teddy.contracts.outbox import Attempt, Letter
 from teddy.errors import TeddyError
 from teddy_delivery.channels import apprise
 from tests.support.outreach import pointer, with_news

@@ -5,9 +5,10 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import delete, update
 
-from teddy.dreaming import receipts
-from teddy.dreaming.tables import mirrors, pointers
+from teddy.conversations.tables import mirrors
+from teddy.dreaming.tables import pointers
 from teddy.queues import Service
+from teddy.runs import receipts
 from tests.support.outreach import more_news, outcome, pointer, revisions, rewrite
 from tests.support.stand_ins import draft
 

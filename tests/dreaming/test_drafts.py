@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from teddy.dreaming.rules.answers import read_draft
+from teddy.dreaming.rules.draft_checks import read_draft
 
 NOW = datetime.now(UTC)
 VALID = {"run_id": "run", "decision": "send", "message": "How did it go?", "source_ids": ["1"]}

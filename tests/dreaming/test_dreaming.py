@@ -6,7 +6,7 @@ import pytest
 from sqlalchemy import update
 
 from teddy.contracts.runs import Fault
-from teddy.dreaming import drafting as dreaming
+from teddy.dreaming import start_runs as dreaming
 from teddy.dreaming.rules.instructions import BOOKED
 from teddy.dreaming.tables import follow_ups, handoffs
 from teddy.operations import runs

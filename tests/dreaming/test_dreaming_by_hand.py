@@ -4,8 +4,8 @@ from datetime import datetime, timedelta
 
 import pytest
 
-from teddy.db.tables import metadata
 from teddy.runs.tables import model_calls
+from teddy.tables import metadata
 from tests.support.outreach import outcome, revisions, send, with_news
 from tests.support.stand_ins import SECRET
 from tests.support.web import client

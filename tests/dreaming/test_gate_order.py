@@ -4,10 +4,10 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from teddy.contracts.profile import ProfileSettings
-from teddy.contracts.values import FOREVER
-from teddy.conversations.rules.marks import Mark
-from teddy.dreaming.rules.gates import Outreach, Situation, closed_gates
+from teddy.contracts.values import FOREVER, Mark
+from teddy.dreaming.rules.gates import Situation, closed_gates
 from teddy.dreaming.rules.handoffs import Pointer
+from teddy.profiles.rules.outreach import Outreach
 
 
 @pytest.mark.parametrize(

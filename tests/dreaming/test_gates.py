@@ -6,7 +6,7 @@ import pytest
 from sqlalchemy import delete
 
 from teddy.conversations.tables import sources
-from teddy.dreaming import drafting as dreaming
+from teddy.dreaming import start_runs as dreaming
 from teddy.dreaming.tables import handoffs
 from teddy.operations import control
 from teddy.operations.preview import preview

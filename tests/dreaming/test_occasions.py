@@ -7,7 +7,7 @@ import pytest
 from teddy.contracts.dreaming import Feedback
 from teddy.contracts.memory import NewEntry
 from teddy.dreaming.tables import follow_ups
-from teddy.operations import agenda, control, field_book, journal, status
+from teddy.operations import agenda, control, erasing, field_book, journal, status
 from teddy.operations.forgetting import forget
 from teddy.operations.preview import preview
 from teddy.operations.validation import validate
@@ -206,7 +206,7 @@ def test_an_unwelcome_subject_is_not_raised_again_until_that_is_taken_back(world
 def test_a_deleted_entrys_exchange_leaves_the_brief(world):
     say(world, "I am allergic to penicillin.")
     (entry,) = field_book.entries(world.runtime, "default").items
-    field_book.delete(world.runtime, "default", entry.id)
+    erasing.entry(world.runtime, "default", entry.id)
     say(world, "The radio still hums.")
     world.dream()
     assert "penicillin" not in str(world.model.briefs)

@@ -9,8 +9,8 @@ import pytest
 from teddy.contracts.ambient import Source
 from teddy.contracts.dreaming import Draft
 from teddy.contracts.runs import Fault
-from teddy.dreaming.rules.answers import Shown, judge_answer
-from teddy.status.rules.status_text import FAULTS
+from teddy.dreaming.rules.draft_checks import Shown, judge_answer
+from teddy.runs.rules.descriptions import FAULTS
 
 BERLIN = ZoneInfo("Europe/Berlin")
 NOW = datetime(2025, 3, 26, 14, tzinfo=BERLIN)  # A Wednesday, four days before the clocks change.

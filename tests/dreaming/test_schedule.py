@@ -7,7 +7,8 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from teddy.contracts.profile import ProfileSettings
-from teddy.dreaming.rules.schedule import Schedule, warnings
+from teddy.profiles.rules.schedule import Schedule, warnings
+from teddy.runs.rules.ledger import START_WITHIN
 from tests.support.stand_ins import SECRET
 
 NOW = datetime.now(UTC)
@@ -42,7 +43,7 @@ def test_jitter_is_stable_for_a_profile_and_spreads_many():
 def test_after_an_outage_one_slot_is_missed_and_only_the_latest_runs():
     schedule = Schedule("0 * * * *", ZoneInfo("UTC"), timedelta())
     first, hour = schedule.next_slots(NOW, 1)[0], timedelta(hours=1)
-    assert schedule.elapsed(first, first + 30.5 * hour) == (
+    assert schedule.elapsed(first, first + 30.5 * hour, START_WITHIN) == (
         first,
         first + 30 * hour,
         first + 31 * hour,
@@ -53,7 +54,7 @@ def test_after_an_outage_one_slot_is_missed_and_only_the_latest_runs():
 def test_a_slot_may_start_two_hours_late(late, runs):
     schedule = Schedule("0 9 * * *", ZoneInfo("UTC"), timedelta())
     slot = schedule.next_slots(NOW, 1)[0]
-    elapsed = schedule.elapsed(slot, slot + timedelta(seconds=late))
+    elapsed = schedule.elapsed(slot, slot + timedelta(seconds=late), START_WITHIN)
     assert (elapsed.missed, elapsed.due) == ((None, slot) if runs else (slot, None))
 
 

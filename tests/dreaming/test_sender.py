@@ -6,8 +6,8 @@ from datetime import timedelta
 import pytest
 from sqlalchemy.exc import OperationalError
 
-from teddy.dreaming import outbox
-from teddy.dreaming.rules.sending import Attempt
+from teddy.contracts.outbox import Attempt
+from teddy.dreaming import send_attempts
 from teddy.operations import runs
 from teddy.queues import Service
 from teddy_delivery import channels
@@ -26,7 +26,7 @@ def test_a_channel_has_its_limit_and_waiting_for_room_costs_no_try(world, monkey
         return Attempt.ACCEPTED
 
     monkeypatch.setattr(channels.apprise, "send", send)
-    monkeypatch.setattr(outbox, "WAIT_FOR_ROOM", timedelta())
+    monkeypatch.setattr(send_attempts, "WAIT_FOR_ROOM", timedelta())
     run_ids = []
     for name in map("p{}".format, range(10)):
         world.enable_dreaming(name, channel={"kind": "apprise", "url": "json://127.0.0.1/"})
@@ -47,7 +47,7 @@ def test_an_outcome_that_cannot_be_written_at_once_is_written_later(world, monke
     run_id = hand_off(world)
     world.receiver.respond = lambda _: Reply(429)
     with monkeypatch.context() as patch:
-        patch.setattr(outbox, "record", away)
+        patch.setattr(send_attempts, "record", away)
         with pytest.raises(OperationalError):
             world.sweep(Service.DELIVERY)
 

@@ -7,9 +7,8 @@ import pytest
 from standardwebhooks import Webhook, WebhookVerificationError
 
 from teddy.contracts.channels import WebhookChannel
+from teddy.contracts.outbox import Attempt, Letter
 from teddy.contracts.receipts import Origin
-from teddy.dreaming.letter import Letter
-from teddy.dreaming.rules.sending import Attempt
 from teddy_delivery.channels import webhook
 from tests.support.stand_ins import SECRET, Receiver, Reply
 

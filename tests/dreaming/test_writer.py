@@ -4,8 +4,8 @@ import string
 
 import pytest
 
-from teddy.dreaming.rules import machine_text
-from teddy.dreaming.writer import lexicon
+from teddy.dreaming.embedded_writer import lexicon
+from teddy.language import machine_text
 from tests.support.stand_ins import proposal
 from tests.support.world import NO_SLOTS
 

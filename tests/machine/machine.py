@@ -14,18 +14,18 @@ from datetime import datetime, timedelta
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 
-from teddy.ambient import proposing as ambient
+from teddy.ambient import claim_sources as ambient
 from teddy.ambient.tables import scenes
 from teddy.contracts.receipts import Decision
 from teddy.contracts.runs import Category, Fault
 from teddy.conversations.tables import sources
-from teddy.dreaming import drafting as dreaming
+from teddy.dreaming import start_runs as dreaming
 from teddy.dreaming.tables import handoffs
 from teddy.errors import Conflict, NotFound
 from teddy.memory.tables import lore
 from teddy.operations import backups, control, runs
 from teddy.queues import Service
-from teddy.runs.calls import Work
+from teddy.runs.model_calls import Work
 from teddy.runs.tables import executions
 from teddy.status import evidence
 from teddy.status.rules import outcome

@@ -18,7 +18,7 @@ from teddy.contracts.runs import Reason
 from teddy.conversations.tables import sources
 from teddy.errors import Conflict
 from teddy.memory.reading.tables import readings, unread
-from teddy.operations import control, field_book, forgetting, outbox, runs
+from teddy.operations import control, erasing, field_book, forgetting, outbox, runs
 from teddy.operations.validation import validate
 from teddy.queues import Service
 from tests.machine.crashes import Crashes
@@ -72,7 +72,7 @@ class OwnersMachine(RuleBasedStateMachine):
         for entry in self._entries()[which : which + 1]:
             unread_ids = {row.source_id for row in self.world.rows(unread)}
             to_come = {row.user_text for row in self.world.rows(sources) if row.id in unread_ids}
-            field_book.delete(self.world.runtime, NAME, entry.id)
+            erasing.entry(self.world.runtime, NAME, entry.id)
             # An exchange that is not yet read, or another entry, may have the same words.
             self.deleted |= {entry.text} - to_come - {each.text for each in self._entries()}
             self.written = Counter(

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from teddy.memory.rules import dates, language
-from teddy.memory.rules.dates import When
+from teddy.language import dates, identify
+from teddy.language.dates import When
 
 TODAY = date(2025, 3, 12)
 
@@ -336,7 +336,7 @@ def test_date_phrases_are_found_in_the_original_text(text, expected):
     ],
 )
 def test_a_sentences_language_is_told_or_left_unsure(text, expected):
-    assert language.of(text) == expected
+    assert identify.of(text) == expected
 
 
 WORDS = """

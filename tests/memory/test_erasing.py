@@ -9,7 +9,7 @@ import pytest
 
 from teddy.contracts.memory import EntryChanges, Listed, NewEntry
 from teddy.contracts.recall import Query, Turn
-from teddy.conversations.rules.marks import Mark
+from teddy.contracts.values import Mark
 from teddy.conversations.tables import sources
 from teddy.memory.reading import queue
 from teddy.operations import agenda, erasing, exporting, field_book, importing, recall

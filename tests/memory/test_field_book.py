@@ -6,7 +6,7 @@ from datetime import date, timedelta
 import pytest
 
 from teddy.contracts.memory import EntryChanges, Listed, NewEntry
-from teddy.operations import field_book
+from teddy.operations import erasing, field_book
 from teddy.operations.validation import validate
 from tests.support.stand_ins import proposal
 from tests.support.web import client, issue
@@ -159,7 +159,7 @@ def test_no_entry_has_a_secret_whoever_proposes_it(world):
 def test_deleting_a_cancellation_does_not_put_the_plan_back_on(world):
     say(world, "My wedding is in three months.", 9)
     say(world, "The wedding is off.", 2)
-    field_book.delete(world.runtime, "default", entries(world)[0].id)
+    erasing.entry(world.runtime, "default", entries(world)[0].id)
     assert (texts(world), len(entries(world, Listed.SUPERSEDED))) == ([], 1)
 
 

@@ -9,9 +9,9 @@ import pytest
 from sqlalchemy import delete, select, update
 
 from teddy.conversations.tables import sources
+from teddy.language import terms
 from teddy.memory.index import indexing, search
 from teddy.memory.index.tables import source_index
-from teddy.memory.rules import terms
 from teddy.models import encoders
 from teddy.operations import backups
 from teddy.operations.forgetting import forget

@@ -8,15 +8,15 @@ from sqlalchemy import delete, update
 from teddy.contracts.memory import NewEntry
 from teddy.contracts.runs import Fault, Job
 from teddy.conversations.tables import sources
-from teddy.memory.reader import quoting
-from teddy.memory.reading import settling, starting
+from teddy.language.reader import quoting
+from teddy.memory.reading import close_claims, read_sources
 from teddy.memory.reading.tables import readings, unread
 from teddy.memory.tables import lore
 from teddy.operations import field_book, runs, status
 from teddy.operations.forgetting import forget
 from teddy.operations.validation import validate
 from teddy.queues import Service
-from teddy.runs import calls
+from teddy.runs import model_calls
 from teddy.runs.tables import executions
 from tests.support.lives import tables_that_hold
 from tests.support.stand_ins import Reply, notes, proposal
@@ -110,10 +110,10 @@ def test_a_late_answer_leaves_no_entry_and_its_sources_are_read_again(world, by_
 def test_the_answer_of_a_worker_that_was_given_up_changes_nothing(world):
     world.talk(user=CHILD)
     world.settle(without=[Service.PROPOSAL])
-    (call,) = starting.start(world.runtime, 1).results
+    (call,) = read_sources.start(world.runtime, 1).results
     world.clock.advance("1m")
     world.sweep()
-    calls.store_for_heartbeat(world.runtime, {call.run_id: call.request()})
+    model_calls.store_for_heartbeat(world.runtime, {call.run_id: call.request()})
     world.sweep()
     assert reasons(world) == ["execution_timed_out", "sources_read"]
     assert [row.times_noted for row in world.rows(lore)] == [1]
@@ -132,7 +132,7 @@ def test_the_answer_of_a_worker_that_was_given_up_changes_nothing(world):
 def test_an_answer_is_unread_if_its_claim_no_longer_holds(world, damage, reason):
     answered(world)
     world.execute(damage)
-    settling.settle(world.runtime, None)
+    close_claims.settle(world.runtime, None)
     assert book(world) == []
     assert [row.reason for row in world.rows(readings)] == [reason]
     forget(world.runtime, "default")
@@ -150,7 +150,7 @@ def test_a_claim_whose_run_was_deleted_frees_its_sources(world):
 def test_a_source_that_cannot_be_read_is_set_aside_and_holds_up_no_other(
     world, monkeypatch, fails_in
 ):
-    module, name = (quoting, "quotes") if fails_in == "reader" else (settling, "admit")
+    module, name = (quoting, "quotes") if fails_in == "reader" else (close_claims, "admit")
     real = getattr(module, name)
 
     def failing(*arguments):
@@ -173,7 +173,7 @@ def test_a_source_that_cannot_be_read_is_set_aside_and_holds_up_no_other(
 
 
 def test_profiles_take_turns(world, monkeypatch):
-    monkeypatch.setattr(starting, "_QUOTED_AT_ONCE", 2)
+    monkeypatch.setattr(read_sources, "_QUOTED_AT_ONCE", 2)
     world.configure("small")
     world.talk(10, user=TASK)
     world.clock.advance("1s")

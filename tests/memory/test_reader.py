@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 
 from teddy.contracts.ambient import Source
-from teddy.memory.reader.quoting import quotes
+from teddy.language.reader.quoting import quotes
 from teddy.models import encoders
 from teddy.settings import Settings
 

@@ -11,9 +11,9 @@ from sqlalchemy import update
 from teddy.contracts.memory import Entry
 from teddy.contracts.recall import LONGEST_MESSAGE, LONGEST_QUERY
 from teddy.contracts.scene import SceneView
+from teddy.language.excerpts import excerpt
 from teddy.memory.index import indexing
 from teddy.memory.rules import context
-from teddy.memory.rules.excerpts import excerpt
 from teddy.memory.tables import lore
 from teddy.models import encoders, vectors
 from teddy.profiles import profiles
@@ -126,7 +126,7 @@ def test_context_holds_what_is_pinned_bears_or_is_near_with_local_dates(world):
     assert told(world, "Why does this query scan the table?")["lore_ids"] == [pinned, near]
     answer = told(world, "Find me a seafood restaurant.")
     assert answer["lore_ids"] == [pinned, allergy, near]
-    assert f'- Said {today}: "I\'m allergic to shellfish."' in answer["context"]
+    assert f'- Statement {today}: "I\'m allergic to shellfish."' in answer["context"]
     assert f"about {today + timedelta(days=1)} (tomorrow)" in answer["context"]
     assert "location=workshop" in answer["context"]
     world.clock.advance("8h")

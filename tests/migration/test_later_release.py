@@ -7,7 +7,6 @@ import pytest
 from sqlalchemy import text
 
 import teddy
-from teddy.db import schema
 from teddy.errors import TeddyError
 from teddy.operations import backups
 from teddy.operations.forgetting import forget
@@ -17,7 +16,7 @@ from tests.support.lives import live_fully
 MIGRATION = """
 from alembic import op
 
-revision = "9000_from_{previous}"
+revision = "9000"
 down_revision = {previous_id!r}
 
 
@@ -31,7 +30,7 @@ TABLE = 'Table("favourites", metadata, Column("text", Text))\n'
 
 def later_release(folder, head):
     package = shutil.copytree(Path(teddy.__file__).parent, folder / "teddy")
-    migration = MIGRATION.format(previous=schema.known_revisions()[-1], previous_id=head)
+    migration = MIGRATION.format(previous_id=head)
     (package / "db/migrations/versions/9000_later.py").write_text(migration)
     with (package / "ambient/tables.py").open("a") as tables:
         tables.write(TABLE)

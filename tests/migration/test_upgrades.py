@@ -9,12 +9,12 @@ from datetime import datetime
 import pytest
 from sqlalchemy import inspect
 
+from teddy import schema
 from teddy.conversations.tables import sources
-from teddy.db import schema
-from teddy.db.tables import metadata
 from teddy.memory.tables import lore
 from teddy.operations import backups, control
 from teddy.operations.validation import validate
+from teddy.tables import metadata
 from tests.support.lives import STORED, contents
 
 each_release = pytest.mark.parametrize("revision", sorted(f.stem for f in STORED.glob("*.sql")))

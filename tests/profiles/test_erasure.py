@@ -9,10 +9,10 @@ from sqlalchemy import Table, inspect
 
 from teddy.db.columns import Holds, holds, owner
 from teddy.db.fulltext import is_internal
-from teddy.db.tables import metadata
 from teddy.operations import profiles
 from teddy.operations.forgetting import forget
 from teddy.operations.validation import validate
+from teddy.tables import metadata
 from tests.support.lives import contents, live_fully, tables_that_hold
 
 

@@ -2,8 +2,8 @@ import pytest
 from sqlalchemy import delete, event, text
 
 from teddy.ambient.tables import batches
-from teddy.conversations.tables import sources
-from teddy.dreaming.tables import handoffs, mirrors, pointers
+from teddy.conversations.tables import mirrors, sources
+from teddy.dreaming.tables import handoffs, pointers
 from teddy.operations import control
 from teddy.operations.validation import validate
 from teddy.profiles import profiles

@@ -5,7 +5,7 @@ import json
 import pytest
 from sqlalchemy import text, update
 
-from teddy.db.schema import NewerSchema
+from teddy.db.revisions import NewerSchema
 from teddy.errors import TeddyError
 from teddy.operations.validation import validate
 from teddy.profiles.tables import profiles

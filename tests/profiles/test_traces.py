@@ -4,12 +4,12 @@ from datetime import timedelta
 
 import pytest
 
-from teddy.conversations.rules.digests import text_digest
 from teddy.conversations.tables import messages, sessions, sources
-from teddy.db.tables import metadata
+from teddy.language.digests import text_digest
 from teddy.memory.tables import lore
 from teddy.operations import forgetting, status, validation
 from teddy.profiles.tables import profiles
+from teddy.tables import metadata
 from tests.support.outreach import deliver, more_news, send, with_news
 from tests.support.world import NO_SLOTS, exchanges
 

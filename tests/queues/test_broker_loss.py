@@ -1,15 +1,16 @@
 from contextlib import suppress
 
-from teddy.queues import Service, worker
+from teddy.queues import Service
 from teddy.queues.broker import Broker
 from teddy.settings import Settings
+from teddy.workers import tasks
 
 
 def test_worker_that_holds_a_nudge_when_redis_goes_away_can_let_go_of_its_connection(
     redis, tmp_path, monkeypatch, caplog
 ):
     monkeypatch.setattr("kombu.transport.virtual.Channel.do_restore", True)
-    worker.forget_nudges_in_hand()
+    tasks.forget_nudges_in_hand()
     broker = Broker(Settings(home=tmp_path, broker_url=redis.url))
     broker.nudge(Service.HEARTBEAT)
     connection = broker.app.connection_for_read()

@@ -99,7 +99,7 @@ HANGING_WORKER = """
 import time
 from pathlib import Path
 from teddy.queues import Service
-from teddy.queues.worker import Duty, celery_app
+from teddy.workers.tasks import Duty, celery_app
 
 def work(runtime, _):
     while True:

@@ -2,7 +2,7 @@
 
 from pydantic_core import to_jsonable_python
 
-from teddy.operations import access, feeds, profiles, scenes, status
+from teddy.operations import access, feeds, field_book, profiles, scenes, status
 
 
 def shown(runtime, tokens):
@@ -19,9 +19,9 @@ def _of_profile(runtime, name):
     runs = status.history(runtime, name).items
     return {
         "settings": profiles.show(runtime, name).model_dump(exclude={"paused_until"}),
-        "feed": feeds.show(runtime, name),
+        "feed": feeds.show(runtime, name, "hermes"),
         "tokens": access.list_tokens(runtime, name),
         "scene": scenes.scene(runtime, name),
-        "field_book": scenes.field_book_page(runtime, name, 50, None).items,
+        "field_book": field_book.entries(runtime, name, limit=50).items,
         "runs": {run.run_id: run.job for run in runs},
     }

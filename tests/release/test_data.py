@@ -11,11 +11,11 @@ from pathlib import Path
 import pytest
 from sqlalchemy import MetaData, Table, select
 
+from teddy import schema
+from teddy.backup import load
 from teddy.contracts.memory import Listed
 from teddy.contracts.profile import ProfileSettings
 from teddy.contracts.recall import Query
-from teddy.db import schema
-from teddy.db.backup import load
 from teddy.operations import backups, control, field_book, recall
 from teddy.operations.validation import validate
 from tests.release.shown import shown

@@ -11,11 +11,11 @@ import tempfile
 from pathlib import Path
 from runpy import run_path
 
+from teddy import schema
 from teddy.contracts.access import TokenRequest
 from teddy.contracts.feeds import Feed
 from teddy.contracts.memory import EntryChanges
-from teddy.db import schema
-from teddy.operations import access, backups, control, feeds, field_book
+from teddy.operations import access, backups, control, erasing, feeds, field_book
 from teddy.queues import Service
 from tests.support import lives
 from tests.support.hermes_store import CHAT, HermesStore
@@ -45,7 +45,7 @@ def live(world):
     hermes = {"kind": "hermes", "home": str(HOME), "chats": [CHAT]}
     world.configure("cy", timezone="Europe/Lisbon", dreaming={"channel": hermes, "daily_limit": 1})
     with HermesStore(HOME, world.now) as store:
-        feeds.follow(world.runtime, "cy", Feed(home=HOME, chats=[CHAT]))
+        feeds.follow(world.runtime, "cy", Feed(home=HOME, chats=[CHAT]), "hermes")
         store.session().talk("The tap drips.", "The kitchen one.")
         world.sweep(Service.INTAKE)
         world.settle()
@@ -82,7 +82,7 @@ def confide(world):
     del world.model.propose
     world.restart(memory_reader="off")
     ids = {each.text: each.id for each in field_book.entries(world.runtime, "dee").items}
-    field_book.delete(world.runtime, "dee", ids["I am allergic to penicillin."])
+    erasing.entry(world.runtime, "dee", ids["I am allergic to penicillin."])
     corrected = EntryChanges(text="I work as a dental nurse.", pinned=True)
     field_book.change(world.runtime, "dee", ids["I work as a nurse."], corrected)
 

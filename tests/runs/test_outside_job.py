@@ -5,14 +5,15 @@ from importlib import import_module
 
 import pytest
 
-from teddy.db import schema
+from teddy import schema
+from teddy.db import revisions
 from teddy.db.columns import metadata
 from teddy.operations import backups, status
 from teddy.operations.forgetting import forget
 from teddy.operations.validation import validate
 from teddy.queues import Service
 from teddy.runs import jobs
-from teddy.status.rules import status_text
+from teddy.runs.rules import descriptions
 from teddy_cli import reports
 from tests.support.web import client
 
@@ -27,11 +28,11 @@ def toy(world, tmp_path, monkeypatch):
     (package / "entry_points.txt").write_text(f"[teddy.jobs]\ncounting = {MODULE}:JOB\n")
     monkeypatch.syspath_prepend(package.parent)
     monkeypatch.setattr(jobs, "_added", {})
-    monkeypatch.setattr(status_text, "REASONS", dict(status_text.REASONS))
+    monkeypatch.setattr(descriptions, "REASONS", dict(descriptions.REASONS))
     jobs.register_installed.cache_clear()
     world.restart()
     try:
-        with pytest.raises(schema.UnusableSchema, match="teddy migrate"):
+        with pytest.raises(revisions.UnusableSchema, match="teddy migrate"):
             schema.check(world.db)
         assert schema.migrate(world.db)
         yield import_module(MODULE)

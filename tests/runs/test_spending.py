@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from teddy.ambient import proposing
+from teddy.ambient import claim_sources
 from teddy.contracts.runs import Job
 from teddy.operations import preview, runs, spending, status
 from teddy.queues import Service
@@ -88,11 +88,11 @@ def test_workers_that_start_at_once_cannot_overdraw_the_installations_budget(wor
 
     def work(_):
         together.wait()
-        return proposing.start(world.runtime, 1).results
+        return claim_sources.start(world.runtime, 1).results
 
     with ThreadPoolExecutor(8) as workers:
         started = sum(map(len, workers.map(work, range(8))))
-    assert started + len(proposing.start(world.runtime, 8).results) == 3
+    assert started + len(claim_sources.start(world.runtime, 8).results) == 3
 
 
 def test_a_large_history_waits_for_the_owners_word_with_its_price(world):

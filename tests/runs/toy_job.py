@@ -5,16 +5,16 @@ from functools import partial
 from sqlalchemy import Column, Integer, Table, Text
 
 from teddy.contracts.runs import Category, Job, Reason
+from teddy.contracts.status import Description
 from teddy.conversations import sources
 from teddy.db.columns import Holds, Instant, metadata, of_execution, owner, required
 from teddy.db.sets import in_one_set
 from teddy.profiles import profiles
 from teddy.queues import Service
-from teddy.runs import calls, endings, expiry, ledger, receipts
-from teddy.runs.calls import Call, Work
+from teddy.runs import end_runs, expiry, ledger, model_calls, receipts
 from teddy.runs.definition import JobDefinition
+from teddy.runs.model_calls import Call, Work
 from teddy.runs.rules.ledger import GRACE
-from teddy.runs.rules.meanings import Meaning
 from teddy.runs.rules.receipts import without_handoff
 
 COUNTING, COUNTED = Job.add("counting"), Reason.add("counted")
@@ -47,14 +47,14 @@ def start(runtime, most):
         ]
 
     return in_one_set(
-        runtime.db, partial(calls.pick, COUNTING, most, False), begin, endings.abandon
+        runtime.db, partial(model_calls.pick, COUNTING, most, False), begin, end_runs.abandon
     )
 
 
 def finish(runtime, outcomes):
     with runtime.db.write() as tx:
         now = tx.now()
-        for run in ledger.get(tx, calls.record(tx, outcomes, now)).values():
+        for run in ledger.get(tx, model_calls.record(tx, outcomes, now)).values():
             words = outcomes[run.id].split()
             row = {"run_id": run.id, "words": len(words), "longest": max(words, key=len), "at": now}
             tx.insert_all(counts, [row])
@@ -62,7 +62,7 @@ def finish(runtime, outcomes):
     runtime.nudge(Service.STATUS)
 
 
-REASONS = {Category.PUBLISHED: {COUNTED: Meaning("The words were counted.")}}
+REASONS = {Category.PUBLISHED: {COUNTED: Description("The words were counted.")}}
 
 
 class Counting(JobDefinition):

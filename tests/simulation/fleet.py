@@ -9,8 +9,8 @@ from collections import Counter
 from random import Random
 from types import SimpleNamespace
 
+from teddy import schema
 from teddy.contracts.runs import Fault, Job
-from teddy.db import schema
 from teddy.db.sets import SET_SIZE
 from teddy.operations import outbox
 from teddy.queues import Service

@@ -6,15 +6,15 @@ import pytest
 from sqlalchemy import update
 
 from teddy.agents import troubles
-from teddy.agents.hermes import AGENT
 from teddy.contracts.feeds import Trouble
 from teddy.contracts.runs import Fault, Reason, Waiting
 from teddy.contracts.status import Step
 from teddy.errors import NotFound
+from teddy.integrations.hermes import AGENT
 from teddy.operations import control, status
 from teddy.queues import Service
+from teddy.runs.rules import descriptions
 from teddy.runs.tables import executions
-from teddy.status.rules import status_text
 from tests.support import batches, outcomes
 from tests.support.outreach import more_news
 
@@ -28,12 +28,12 @@ def attention(world):
 
 
 def test_every_word_has_its_sentence():
-    assert status_text.REASONS.keys() == set(Reason)
+    assert descriptions.REASONS.keys() == set(Reason)
     of_feeds = [troubles.behind(AGENT), *map(AGENT.explain, Trouble)]
     of_feeds += [troubles.explain(AGENT, trouble) for trouble in Trouble]
-    assert status_text.WAITS.keys() | {wait.reason for wait in of_feeds} == set(Waiting)
-    assert status_text.FAULTS.keys() == set(Fault) - {Fault.UNKNOWN}
-    assert status_text.STEPS.keys() == set(Step)
+    assert descriptions.WAITS.keys() | {wait.reason for wait in of_feeds} == set(Waiting)
+    assert descriptions.FAULTS.keys() == set(Fault) - {Fault.UNKNOWN}
+    assert descriptions.STEPS.keys() == set(Step)
 
 
 def test_ambient_names_each_wait_and_its_end(world):

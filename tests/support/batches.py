@@ -2,7 +2,7 @@
 
 import json
 
-from teddy.ambient import proposing as ambient
+from teddy.ambient import claim_sources as ambient
 from teddy.ambient.tables import batches
 from teddy.conversations.tables import sources
 from teddy.operations import runs

@@ -7,8 +7,8 @@ from datetime import UTC, datetime, timedelta
 from itertools import cycle
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from teddy.conversations.files import read
-from teddy.conversations.reading import Skipped
+from teddy.conversations.formats import read
+from teddy.conversations.import_records import Skipped
 
 NOW = datetime.now(UTC).replace(microsecond=0)
 EARLIER = NOW - timedelta(days=2)

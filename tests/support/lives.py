@@ -6,10 +6,10 @@ from pathlib import Path
 from teddy.contracts.access import TokenRequest
 from teddy.contracts.feeds import Feed
 from teddy.contracts.memory import NewEntry
-from teddy.db.tables import metadata
-from teddy.operations import access, feeds, field_book
+from teddy.operations import access, erasing, feeds, field_book
 from teddy.operations.forgetting import forget
 from teddy.queues import Service
+from teddy.tables import metadata
 from tests.support.stand_ins import draft
 from tests.support.world import message
 
@@ -79,9 +79,9 @@ def live_fully(world, profile="default"):
     early = message("assistant", "Tune the radio.", world.now, session="early", position=9)
     world.post(stray, question, early, profile=profile)
     regretted = field_book.add(world.runtime, profile, NewEntry(text="I owe Sam a valve."))
-    field_book.delete(world.runtime, profile, regretted.id)
+    erasing.entry(world.runtime, profile, regretted.id)
     access.create_token(world.runtime, profile, TokenRequest(scopes=["scene"]))
-    feeds.follow(world.runtime, profile, Feed(home="/nonexistent/hermes"))
+    feeds.follow(world.runtime, profile, Feed(home="/nonexistent/hermes"), "hermes")
     world.clock.advance("1h")
     world.sweep()
 

@@ -6,7 +6,7 @@ import json
 import sqlite3
 from datetime import timedelta
 
-from teddy.agents.openclaw.state import zstd
+from teddy.integrations.openclaw.state import zstd
 
 OWNER, GUEST, GROUP = "111", "222", "-100500"
 CHAT = f"telegram:{OWNER}"

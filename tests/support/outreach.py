@@ -3,10 +3,10 @@
 from sqlalchemy import update
 
 from teddy.contracts.values import digest_of_canonical
-from teddy.dreaming import receipts
 from teddy.dreaming.tables import pointers
 from teddy.operations import runs
 from teddy.queues import Service
+from teddy.runs import receipts
 from teddy.runs.tables import receipts as receipt_rows
 from tests.support.world import NO_SLOTS
 

@@ -12,10 +12,10 @@ from teddy.contracts.values import parse_duration
 from teddy.db.database import Database
 from teddy.operations import messages, profiles, runs, scenes
 from teddy.queues import Service
-from teddy.queues.worker import sweep_once
 from teddy.runs.tables import executions
 from teddy.runtime import Runtime
 from teddy.settings import Settings
+from teddy.workers.tasks import sweep_once
 from teddy_cli.workers import duty
 
 NO_SLOTS = "0 0 29 2 *"

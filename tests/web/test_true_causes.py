@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 from teddy.contracts.access import ADMIN, Grant, Scope
 from teddy.operations import control, runs
 from teddy.queues import Service
-from teddy.status.rules import status_text
+from teddy.runs.rules import descriptions
 from teddy_cli.main import app
 from teddy_web.dashboard import wording
 from teddy_web.dashboard.advice import advice
@@ -22,9 +22,9 @@ from tests.support.web import browser, words
 
 HERE = "/profiles/default"
 MEANINGS = [
-    *status_text.REASONS.values(),
-    *status_text.WAITS.values(),
-    *status_text.FAULTS.values(),
+    *descriptions.REASONS.values(),
+    *descriptions.WAITS.values(),
+    *descriptions.FAULTS.values(),
 ]
 ONLOOKER = Grant(frozenset({Scope.STATUS}), "anna")
 OF_THE_DESIGN = re.compile(r"mirror|pointer|handoff|receipt|ledger|batch|claim|packet|slot")
@@ -38,7 +38,7 @@ def seen(markup):
 def test_every_reason_and_piece_of_advice_is_plain_words_with_no_markup_as_letters(visitor):
     shown = [wording.sentence(each.sentence) for each in MEANINGS]
     shown += [advice(each.advice, visitor, "anna") for each in MEANINGS if each.advice]
-    shown += map(wording.sentence, status_text.STEPS.values())
+    shown += map(wording.sentence, descriptions.STEPS.values())
 
     assert all(isinstance(each, Markup) for each in shown)
     assert not [each for each in map(seen, shown) if re.search(r"[<>`]|&\w+;", each)]
@@ -56,7 +56,7 @@ def test_every_command_that_a_page_advises_works_as_it_is_shown():
 
 
 def test_advice_has_a_button_for_whoever_may_press_it():
-    text = status_text.WAITS["all_paused"].advice
+    text = descriptions.WAITS["all_paused"].advice
     owner = Grant(frozenset({Scope.CONTROL}), "anna")
     assert 'formaction="/fleet/resume">Resume all</button>' in advice(text, ADMIN, "anna")
     assert "teddy resume --all</code>" in advice(text, owner, "anna")

@@ -15,7 +15,7 @@ from teddy_cli.options import DEFAULT_PROFILE, AsJson, Profile, Yes, connect
 from teddy_cli.output import counted, say, say_json, when
 
 if TYPE_CHECKING:
-    from teddy.runs.restoration import Marked
+    from teddy.runs.restore_marker import Marked
 
 app = typer.Typer()
 

@@ -31,28 +31,28 @@ def import_(
     as_json: AsJson = False,
 ) -> None:
     """Take in a chat export, a message file or an agent's home. Safe to interrupt and repeat."""
-    from teddy_cli import backlog, learning
+    from teddy_cli import import_report, import_summary
 
     if chats and no_chats:
         raise TeddyError("give either --chat or --no-chats")
     runtime = connect()
-    known = learning.known(runtime, profile)
+    known = import_summary.known(runtime, profile)
     try:
-        report = backlog.import_path(runtime, profile, path, [] if no_chats else chats)
+        report = import_report.import_path(runtime, profile, path, [] if no_chats else chats)
     except KeyboardInterrupt:
         say("Interrupted. What was read is kept; import again for the rest.", aside=True)
         raise
     if not as_json:
-        backlog.say_report(report, as_json=False)
+        import_report.say_report(report, as_json=False)
     if not (no_wait or report.exit_status):
         try:
-            learning.await_reading(runtime, profile)
+            import_summary.await_reading(runtime, profile)
         except KeyboardInterrupt:
             say("Interrupted. All is imported, and Teddy reads the rest while it runs.", aside=True)
             raise
-    learned = learning.since(runtime, profile, known)
+    learned = import_summary.since(runtime, profile, known)
     if as_json:
-        backlog.say_report(report, as_json=True, learned=learned.counts())
+        import_report.say_report(report, as_json=True, learned=learned.counts())
     elif not report.exit_status:
         learned.say(runtime, profile)
     raise typer.Exit(report.exit_status)

@@ -55,7 +55,7 @@ def check(as_json: AsJson = False) -> None:
 
 
 def _show(trial: "Trial") -> None:
-    from teddy.status.rules.status_text import FAULTS
+    from teddy.runs.rules.descriptions import FAULTS
 
     counts = f"{trial.prompt_tokens} + {trial.reply_tokens}" if trial.prompt_tokens else "-"
     mark, time = "ok" if trial.right else "WRONG", f"{trial.seconds:.1f} s"

@@ -28,7 +28,7 @@ def recall(
 
     from teddy.contracts.memory import State
     from teddy.contracts.recall import Query
-    from teddy.memory.rules.excerpts import excerpt
+    from teddy.language.excerpts import excerpt
     from teddy.operations import profiles
     from teddy.operations import recall as recalling
 

@@ -53,7 +53,7 @@ def run(
     if preview:
         (say_json if as_json else _say_preview)(make_preview(runtime, profile))
     elif job is Runnable.HEARTBEAT:
-        from teddy.ambient.settling import sweep
+        from teddy.ambient.close_batches import sweep
         from teddy.runs import jobs
 
         closed = sweep(runtime)

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from teddy.db import revisions
 from teddy.errors import TeddyError
 from teddy_cli.options import connect
 from teddy_cli.output import say
@@ -59,12 +60,12 @@ def serve(name: Served) -> None:
 @app.command()
 def migrate() -> None:
     """Bring the database to this release's schema."""
-    from teddy.db import schema
+    from teddy import schema
     from teddy.runtime import Runtime
     from teddy.settings import load_settings
 
     migrated = schema.migrate(Runtime.of(load_settings()).db)
-    say(f"{'Migrated to' if migrated else 'Already at'} schema {schema.known_revisions()[-1]}.")
+    say(f"{'Migrated to' if migrated else 'Already at'} schema {revisions.known()[-1]}.")
 
 
 def _serve_flower() -> None:

@@ -5,9 +5,9 @@ from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 
-from teddy.agents import notes
 from teddy.agents.changes import Change
 from teddy.agents.home import Home
+from teddy.integrations import notes
 from teddy.operations import field_book
 from teddy_cli.connect.link import Link
 from teddy_cli.connect.questions import Questions

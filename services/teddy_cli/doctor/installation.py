@@ -10,12 +10,12 @@ from sqlalchemy.exc import DBAPIError
 from teddy import home
 from teddy.contracts.runs import Waiting
 from teddy.contracts.status import Fleet, ServiceHealth
-from teddy.db import schema, troubles
+from teddy.db import revisions, troubles
 from teddy.operations import status
 from teddy.queues.broker import Broker, folder
+from teddy.runs.rules import descriptions
 from teddy.runtime import Runtime
 from teddy.settings import Settings
-from teddy.status.rules import status_text
 from teddy_cli.doctor.checks import Check, failed, passed, warning
 from teddy_cli.options import connect
 from teddy_cli.output import ago, counted, when
@@ -50,7 +50,7 @@ def database_and_services() -> Iterator[Check]:
         fix = "Check TEDDY_DATABASE_URL and its server; for SQLite, the home's file."
         yield failed("database", cause, fix)
         return
-    except schema.UnusableSchema as error:
+    except revisions.UnusableSchema as error:
         yield passed("database", "it answers")
         fix = "Run `teddy migrate` with the newest release that uses this database."
         yield failed("schema", str(error), fix)
@@ -98,7 +98,7 @@ def _work(fleet: Fleet) -> Iterator[Check]:
         yield failed("breaker", f"{detail}. {outage.meaning}", outage.advice)
     if fleet.paused_until:
         detail = f"all profiles are paused until {when(fleet.paused_until)}"
-        yield warning("pause", detail, status_text.of(Waiting.ALL_PAUSED).advice)
+        yield warning("pause", detail, descriptions.of(Waiting.ALL_PAUSED).advice)
 
 
 def _profiles(fleet: Fleet) -> Iterator[Check]:

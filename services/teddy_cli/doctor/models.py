@@ -11,16 +11,17 @@ from teddy.contracts.ambient import Packet, Source
 from teddy.contracts.dreaming import Brief
 from teddy.contracts.runs import Fault, Job
 from teddy.dreaming import prompt as dreaming_prompt
-from teddy.dreaming.rules.answers import read_draft
+from teddy.dreaming.rules.draft_checks import read_draft
 from teddy.memory.reading import prompt as memory_prompt
 from teddy.memory.rules.notes import read_notes
 from teddy.models.budget import Budget
 from teddy.models.chat import CallFailed, Chat
+from teddy.models.dialect import Dialect
 from teddy.models.encoder_files import EncoderUnavailable, locate
-from teddy.models.endpoint import Dialect, Endpoint
+from teddy.models.endpoint import Endpoint
 from teddy.runs import ledger
+from teddy.runs.rules import descriptions
 from teddy.settings import Settings
-from teddy.status.rules import status_text
 from teddy_cli.doctor.checks import Check, failed, passed
 
 _KEPT = "its answer keeps the contract"
@@ -76,9 +77,9 @@ def _endpoint(name: str, settings: Settings, chat: Chat, read: Callable[[str], o
     try:
         answer = asyncio.run(ask())
     except CallFailed as failure:
-        detail, fix = status_text.FAULTS[failure.fault]
+        detail, fix = descriptions.FAULTS[failure.fault]
         if failure.downtime:
-            detail, fix = status_text.DOWNTIMES[failure.downtime]
+            detail, fix = descriptions.DOWNTIMES[failure.downtime]
         elif failure.fault is Fault.MODEL_TIMEOUT:
             detail = f"no answer in {settings.model_timeout.total_seconds():g} s"
             fix = "For a slow model, give a longer `--wait` and raise TEDDY_MODEL_TIMEOUT."
@@ -93,7 +94,7 @@ def _endpoint(name: str, settings: Settings, chat: Chat, read: Callable[[str], o
 
 
 def _encoder(name: str, settings: Settings, packet: Packet) -> Check:
-    from teddy.ambient.embedded.proposer import EmbeddedProposer  # It loads ONNX Runtime.
+    from teddy.language.scene.proposer import EmbeddedProposer
 
     try:
         proposer = EmbeddedProposer(locate(settings.encoder_dir, progress=True))

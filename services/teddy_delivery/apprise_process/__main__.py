@@ -7,9 +7,9 @@ import sys
 from apprise import Apprise, AppriseAsset
 
 from teddy import proxies
-from teddy.dreaming.rules.sending import Attempt
+from teddy.contracts.outbox import Attempt
 from teddy_delivery.apprise_process import plain_text
-from teddy_delivery.apprise_process.witness import Witness
+from teddy_delivery.apprise_process.track_sends import Witness
 
 
 def deliver(url: str, text: str, timeout: float) -> Attempt:

@@ -7,8 +7,7 @@ from teddy.contracts.channels import (
     PollChannel,
     WebhookChannel,
 )
-from teddy.dreaming.letter import Letter
-from teddy.dreaming.rules.sending import Attempt
+from teddy.contracts.outbox import Attempt, Letter
 from teddy_delivery.channels import agent, apprise, webhook
 
 

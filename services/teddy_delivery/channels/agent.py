@@ -4,8 +4,7 @@ import asyncio
 
 from teddy.agents import registry
 from teddy.contracts.channels import AgentChannel
-from teddy.dreaming.letter import Letter
-from teddy.dreaming.rules.sending import Attempt
+from teddy.contracts.outbox import Attempt, Letter
 
 GRACE_SECONDS = 30
 """For what an agent does around the send, such as looking into its store."""

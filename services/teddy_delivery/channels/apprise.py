@@ -11,8 +11,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 from teddy.contracts.channels import AppriseChannel
-from teddy.dreaming.letter import Letter
-from teddy.dreaming.rules.sending import Attempt
+from teddy.contracts.outbox import Attempt, Letter
 
 _COMMAND = (sys.executable, "-P", "-m", "teddy_delivery.apprise_process")
 _START_SECONDS = 60

@@ -11,8 +11,8 @@ import httpx2
 
 from teddy import proxies
 from teddy.contracts.channels import WebhookChannel
-from teddy.dreaming.letter import Letter
-from teddy.dreaming.rules.sending import Attempt, meaning_of_status
+from teddy.contracts.outbox import Attempt, Letter
+from teddy.dreaming.rules.sending import meaning_of_status
 
 _trust = cache(httpx2.create_ssl_context)
 

@@ -3,9 +3,9 @@
 from fastapi import APIRouter
 from pydantic import Field
 
-from teddy.agents import chat_commands
 from teddy.contracts.recall import LONGEST_MESSAGE, Query
 from teddy.contracts.values import Contract, Text
+from teddy.integrations import chat_commands
 from teddy.operations import recall
 from teddy_web.access import CONTROL, LORE, RECALL, SCENE, STATUS, Teddy
 

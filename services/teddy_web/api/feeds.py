@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Path
 
 from teddy.agents import registry
+from teddy.contracts.agents import NAME
 from teddy.contracts.feeds import Feed
 from teddy.errors import NotFound
 from teddy.operations import feeds
@@ -13,7 +14,7 @@ from teddy_web.access import ADMIN, Teddy
 
 router = APIRouter(prefix="/v1/profiles/{name}", tags=["messages"], dependencies=[ADMIN])
 
-AgentName = Annotated[str, Path(pattern=registry.NAME, examples=[registry.DEFAULT])]
+AgentName = Annotated[str, Path(pattern=NAME, examples=["hermes"])]
 
 
 @router.get("/feeds")
@@ -26,11 +27,11 @@ def list_feeds(teddy: Teddy, name: str) -> dict[str, FeedView]:
 def follow_agent(teddy: Teddy, name: str, agent: AgentName, feed: Feed) -> FeedView:
     """From now on the intake service reads this home's store into the profile."""
     feeds.follow(teddy, name, feed, agent)
-    return get_agents_feed(teddy, name, agent)
+    return get_feed(teddy, name, agent)
 
 
 @router.get("/feeds/{agent}")
-def get_agents_feed(teddy: Teddy, name: str, agent: AgentName) -> FeedView:
+def get_feed(teddy: Teddy, name: str, agent: AgentName) -> FeedView:
     if (view := feeds.show(teddy, name, agent)) is None:
         raise NotFound(f"the profile follows no {registry.get(agent).title} home")
     return view
@@ -40,21 +41,3 @@ def get_agents_feed(teddy: Teddy, name: str, agent: AgentName) -> FeedView:
 def unfollow_agent(teddy: Teddy, name: str, agent: AgentName) -> None:
     """What was taken in stays."""
     feeds.unfollow(teddy, name, agent)
-
-
-_SHORT = f"Short for `feeds/{registry.DEFAULT}`."
-
-
-@router.put("/feed", description=_SHORT)
-def follow(teddy: Teddy, name: str, feed: Feed) -> FeedView:
-    return follow_agent(teddy, name, registry.DEFAULT, feed)
-
-
-@router.get("/feed", description=_SHORT)
-def get_feed(teddy: Teddy, name: str) -> FeedView:
-    return get_agents_feed(teddy, name, registry.DEFAULT)
-
-
-@router.delete("/feed", status_code=204, description=_SHORT)
-def unfollow(teddy: Teddy, name: str) -> None:
-    unfollow_agent(teddy, name, registry.DEFAULT)

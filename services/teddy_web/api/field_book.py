@@ -6,7 +6,7 @@ from fastapi import APIRouter, Query
 
 from teddy.contracts.memory import Entry, EntryChanges, FieldBook, Listed, NewEntry
 from teddy.contracts.recall import LONGEST_QUERY
-from teddy.operations import field_book
+from teddy.operations import erasing, field_book
 from teddy_web.access import CONTROL, LORE, Teddy
 
 router = APIRouter(prefix="/v1/profiles/{name}/lore", tags=["field book"])
@@ -39,4 +39,4 @@ def change_lore(teddy: Teddy, name: str, entry_id: int, changes: EntryChanges) -
 @router.delete("/{entry_id}", status_code=204, dependencies=[LORE])
 def delete_lore(teddy: Teddy, name: str, entry_id: int) -> None:
     """Erases the entry, and the exchanges that it cites. To keep those, dismiss it instead."""
-    field_book.delete(teddy, name, entry_id)
+    erasing.entry(teddy, name, entry_id)

@@ -4,7 +4,8 @@ from typing import Any
 
 from fastapi import APIRouter, HTTPException, Request
 
-from teddy.db import schema
+from teddy import schema
+from teddy.db import revisions
 from teddy_web.access import ANY_TOKEN, Teddy
 
 router = APIRouter(tags=["health"])
@@ -20,7 +21,7 @@ def ready(teddy: Teddy) -> dict[str, str]:
     """Ready when the database answers and has this release's schema. The broker may be down."""
     try:
         schema.check(teddy.db)
-    except schema.UnusableSchema as error:
+    except revisions.UnusableSchema as error:
         raise HTTPException(503, str(error)) from None
     return {"status": "ok"}
 

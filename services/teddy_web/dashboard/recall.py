@@ -6,7 +6,7 @@ from fastapi import APIRouter, Form, Request, Response
 
 from teddy.contracts.access import Scope
 from teddy.contracts.recall import LONGEST_QUERY, Query
-from teddy.memory.rules.excerpts import excerpt
+from teddy.language.excerpts import excerpt
 from teddy.operations import recall
 from teddy.runtime import Runtime
 from teddy_web.access import Teddy

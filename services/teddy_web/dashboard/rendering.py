@@ -12,7 +12,7 @@ from pydantic import Field
 
 from teddy.contracts.runs import Category
 from teddy.runs import jobs
-from teddy.status.rules import status_text
+from teddy.runs.rules import descriptions
 from teddy_web.dashboard import advice, wording
 from teddy_web.dimension import describe
 
@@ -64,7 +64,7 @@ _templates.globals.update(
     describe=describe,
     job_names=lambda: [job.name for job in jobs.every()],
     link=link,
-    status_text=status_text,
+    status_text=descriptions,
 )
 
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import IO
 
-from teddy.conversations.files import Upload
+from teddy.conversations.formats import Upload
 from teddy.errors import Conflict, TeddyError
 from teddy.logs import log
 from teddy.operations import importing

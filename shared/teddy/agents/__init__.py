@@ -1,1 +1,1 @@
-"""The agents that Teddy works beside. Each is a package here, and a line in `registry`."""
+"""What Teddy needs of any agent, and the registry of agents. `integrations` has the real ones."""

@@ -6,8 +6,10 @@ little, and its methods import what they need.
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from typing import TYPE_CHECKING
+
+from teddy.contracts.agents import NamedAgent
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -18,14 +20,11 @@ if TYPE_CHECKING:
     from teddy.agents.store import Store
     from teddy.contracts.channels import AgentChannel
     from teddy.contracts.feeds import Trouble
+    from teddy.contracts.outbox import Attempt, Letter
     from teddy.contracts.status import Wait
-    from teddy.dreaming.letter import Letter
-    from teddy.dreaming.rules.sending import Attempt
 
 
-class Agent(ABC):
-    name: str
-    """In commands and routes, and the `kind` of its channel."""
+class Agent(NamedAgent):
     title: str
     """In sentences."""
 
@@ -50,10 +49,6 @@ class Agent(ABC):
         from teddy.agents import troubles
 
         return troubles.explain(self, trouble)
-
-    @abstractmethod
-    def channel(self) -> type[AgentChannel]:
-        """The contract of a channel that sends through this agent."""
 
     @abstractmethod
     async def send(self, channel: AgentChannel, letter: Letter, timeout: float) -> Attempt:

@@ -7,9 +7,9 @@ from typing import Protocol
 
 from teddy.contracts.feeds import DirectChat, Trouble
 from teddy.contracts.messages import Message
-from teddy.conversations.reading import Skipped
+from teddy.conversations.import_records import Skipped
+from teddy.conversations.intake import IntakeStep
 from teddy.errors import TeddyError
-from teddy.operations.messages import Taking
 
 
 class StoreUnavailable(TeddyError):
@@ -22,7 +22,7 @@ class StoreUnavailable(TeddyError):
 class Part:
     """As much as is taken in by one transaction."""
 
-    take: Taking
+    take: IntakeStep
     """`operations.messages.of` makes one from messages."""
     cursor: str
     """Where to go on after this part. Only the agent reads it, and it holds no conversation."""

@@ -4,30 +4,29 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from teddy.contracts.runs import Category, Reason
-from teddy.contracts.status import Fleet
+from teddy.contracts.status import Description, Fleet
 from teddy.operations import status
 from teddy.profiles import profiles
 from teddy.runs import spending
-from teddy.runs.rules.meanings import Meaning
+from teddy.runs.rules import descriptions
 from teddy.runtime import Runtime
-from teddy.status.rules import status_text
 
 _NAMED = 3
 _LOOKED_AT = 200
 
 
-def present(runtime: Runtime) -> dict[str, Meaning]:
+def present(runtime: Runtime) -> dict[str, Description]:
     fleet = status.fleet(runtime)
-    found = {each.part: Meaning(each.meaning, each.advice) for each in fleet.outages}
+    found = {each.part: Description(each.meaning, each.advice) for each in fleet.outages}
     alike = defaultdict(list)
     for each in fleet.attention:
         alike[str(each.reason)].append(each)
     for reason, (first, *others) in alike.items():
         whose = _listed(each.profile for each in (first, *others))
-        found[reason] = Meaning(f"{first.meaning} ({whose})", first.advice)
+        found[reason] = Description(f"{first.meaning} ({whose})", first.advice)
     if without_tokens := _without_tokens(runtime, fleet):
-        sentence, advice = status_text.of(Reason.BUDGET_SPENT)
-        found[Reason.BUDGET_SPENT] = Meaning(f"{sentence} ({_listed(without_tokens)})", advice)
+        sentence, advice = descriptions.of(Reason.BUDGET_SPENT)
+        found[Reason.BUDGET_SPENT] = Description(f"{sentence} ({_listed(without_tokens)})", advice)
     return found
 
 

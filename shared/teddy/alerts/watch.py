@@ -16,16 +16,16 @@ from teddy import proxies
 from teddy.alerts import findings
 from teddy.alerts.rules import phases
 from teddy.alerts.rules.phases import Incident, Phase
-from teddy.alerts.tables import incidents
+from teddy.contracts.status import Description
 from teddy.db import troubles
 from teddy.db.database import Transaction
 from teddy.errors import TeddyError
 from teddy.logs import log
-from teddy.runs import pulses
-from teddy.runs.rules.meanings import Meaning
+from teddy.runs import last_active
 from teddy.runs.tables import switches
 from teddy.runtime import Runtime
 from teddy.settings import Settings
+from teddy.status.tables import incidents
 
 _PING_SECONDS = 10
 _FIRST_TRIES, _THEN_EVERY = (1, 2, 8, 32), 240
@@ -103,9 +103,9 @@ class Watch:
         if not self._unsent:
             self._looks_unsent = 0
 
-    def _advance_stored(self, tx: Transaction, found: Mapping[str, Meaning]) -> _Alerts:
+    def _advance_stored(self, tx: Transaction, found: Mapping[str, Description]) -> _Alerts:
         tx.execute(select(switches.c.id).with_for_update())
-        pulses.record(tx, "alerts")  # Only a write finds out that the disk is full.
+        last_active.record(tx, "alerts")  # Only a write finds out that the disk is full.
         known = {
             row.key: Incident(row.meaning, Phase(row.phase), row.since)
             for row in tx.execute(select(incidents))
@@ -121,7 +121,7 @@ class Watch:
         return news
 
     def _advance(
-        self, old: Incident | None, seen: Meaning | None, now: datetime
+        self, old: Incident | None, seen: Description | None, now: datetime
     ) -> Incident | None:
         return phases.advance(old, seen and seen.sentence, self._runtime.settings.alert_after, now)
 
@@ -139,7 +139,9 @@ class Watch:
                 )
 
 
-def _news(key: str, old: Incident | None, new: Incident | None, seen: Meaning | None) -> _Alerts:
+def _news(
+    key: str, old: Incident | None, new: Incident | None, seen: Description | None
+) -> _Alerts:
     if not (new and phases.is_news(old, new)):
         return {}
     if seen:

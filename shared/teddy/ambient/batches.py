@@ -9,9 +9,8 @@ from sqlalchemy import select, update
 from teddy.ambient.tables import batches
 from teddy.contracts.ambient import Packet
 from teddy.contracts.runs import Reason
-from teddy.contracts.values import digest_of_canonical
+from teddy.contracts.values import Mark, digest_of_canonical
 from teddy.conversations import sources
-from teddy.conversations.rules.marks import Mark
 from teddy.db.database import Transaction
 from teddy.runs import changes
 from teddy.runs.rules.claims import Batch

@@ -6,18 +6,18 @@ from datetime import datetime
 
 from sqlalchemy import Column, ColumnElement, Select, delete, exists
 
-from teddy.ambient import checks, erasure, proposing, queueing, settling, status
+from teddy.ambient import checks, claim_sources, close_batches, erasure, queue_runs, status
 from teddy.ambient.batches import open_runs
 from teddy.ambient.rules.reasons import REASONS, WAITS
 from teddy.ambient.tables import batches, scenes
 from teddy.contracts.runs import Job, Reason
-from teddy.conversations.rules.marks import Mark
+from teddy.contracts.values import Mark
 from teddy.db.database import Transaction
 from teddy.profiles.profiles import Profile, save
 from teddy.profiles.tables import profiles
 from teddy.runs import expiry
-from teddy.runs.calls import Work
 from teddy.runs.definition import JobDefinition
+from teddy.runs.model_calls import Work
 from teddy.runtime import Runtime
 from teddy.settings import Settings
 
@@ -31,8 +31,8 @@ class Ambient(JobDefinition):
     expiring_text = (erasure.old_packets,)
     expiring_history = (expiry.without_execution(batches.c.run_id),)
 
-    queue = staticmethod(queueing.queue)
-    run_now = staticmethod(queueing.run_now)
+    queue = staticmethod(queue_runs.queue)
+    run_now = staticmethod(queue_runs.run_now)
     records = staticmethod(status.records)
     held = staticmethod(status.held)
     stuck = staticmethod(status.stuck)
@@ -47,13 +47,13 @@ class Ambient(JobDefinition):
         return profile.with_cadence(profile.cadence.after_source(max(added)), now)
 
     def work(self, settings: Settings) -> Work:
-        return replace(proposing.WORK, needs_endpoint=settings.ambient_uses_endpoint)
+        return replace(claim_sources.WORK, needs_endpoint=settings.ambient_uses_endpoint)
 
     def settle(self, runtime: Runtime, run_ids: Sequence[str] | None) -> None:
         if run_ids is None:
-            settling.sweep(runtime)
+            close_batches.sweep(runtime)
         else:
-            settling.settle(runtime, run_ids)
+            close_batches.settle(runtime, run_ids)
 
     def after_ending(
         self, tx: Transaction, profile: Profile, reason: Reason, now: datetime

@@ -7,18 +7,18 @@ from typing import Any
 from sqlalchemy import Row, Select, func, select
 
 from teddy.ambient.batches import OPEN
-from teddy.ambient.rules.cadence import Cadence
 from teddy.ambient.tables import batches, scenes
 from teddy.contracts.runs import Reason, Waiting
 from teddy.contracts.status import AmbientStatus, Wait
 from teddy.conversations import sources
 from teddy.db.database import Transaction
+from teddy.profiles.rules.cadence import Cadence
 from teddy.profiles.tables import EXHAUSTED, profiles
 from teddy.runs.definition import Present, Stuck
+from teddy.runs.rules.records import BatchSummary, Records
+from teddy.runs.rules.waits import wait
 from teddy.runs.tables import executions
 from teddy.status.backlog import earliest
-from teddy.status.rules.outcome import BatchSummary, Records
-from teddy.status.rules.waits import wait
 
 _UNCERTAIN = OPEN & batches.c.uncertain_since.is_not(None)
 _BATCH = select(

@@ -2,10 +2,10 @@
 
 import base64
 import re
-from functools import cache, partial, reduce
+from functools import cache, reduce
 from operator import or_
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
+from typing import Annotated, Any, Literal, get_args
 
 from pydantic import (
     Field,
@@ -17,8 +17,7 @@ from pydantic import (
 )
 from pydantic_core import CoreSchema, core_schema
 
-from teddy import moved
-from teddy.agents import registry
+from teddy.contracts import agents
 from teddy.contracts.feeds import AbsolutePath, Chat
 from teddy.contracts.values import Contract, digest
 
@@ -110,7 +109,7 @@ class PollChannel(_Channel):
 class AgentChannel(_Channel):
     """Through an agent, to the one of these chats in which the owner last wrote."""
 
-    kind: str = Field(pattern=registry.NAME)
+    kind: str = Field(pattern=agents.NAME)
     """The agent's name, which its own contract gives as a `Literal`."""
     home: AbsolutePath = Field(repr=False)
     chats: tuple[Chat, ...] = Field(repr=False, min_length=1, max_length=50)
@@ -155,12 +154,12 @@ class _ByKind:
             value = value.model_dump()
         match value:
             # A profile must still open when its agent's package is gone.
-            case {"kind": str(kind), "home": _} if kind not in registry.known():
+            case {"kind": str(kind), "home": _} if kind not in agents.known():
                 return AgentChannel.model_validate(value, extra=extra)
         return self._adapter().validate_python(value, extra=extra)
 
     def _adapter(self) -> TypeAdapter[Any]:
-        of_agents = [agent.channel() for agent in registry.known().values()]
+        of_agents = [agent.channel() for agent in agents.known().values()]
         return _union(*get_args(_OwnChannel), *of_agents)
 
 
@@ -179,7 +178,3 @@ def _signing_key(secret: str) -> bytes:
         return base64.b64decode(encoded + "=" * (-len(encoded) % 4), validate=True)
     except ValueError:
         raise ValueError("expected whsec_ and a key in base64") from None
-
-
-if not TYPE_CHECKING:
-    __getattr__ = partial(moved.attribute, __name__)

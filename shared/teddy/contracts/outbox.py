@@ -1,7 +1,11 @@
 """A message of Teddy's, as a bot gets it."""
 
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
 from pydantic import Field
 
+from teddy.contracts.receipts import Origin
 from teddy.contracts.values import Contract
 
 LONGEST_WAIT = 60
@@ -24,3 +28,32 @@ class Take(Contract):
 
 class Outbox(Contract):
     items: list[Outgoing]
+
+
+@dataclass(frozen=True, slots=True)
+class Letter:
+    """A message, as a channel is given it to send."""
+
+    run_id: str
+    profile: str
+    origin: Origin | None = field(repr=False)
+    text: str = field(repr=False)
+
+    def for_a_bot(self) -> Outgoing:
+        return Outgoing(
+            run_id=self.run_id,
+            profile=self.profile,
+            route=self.origin.route if self.origin else None,
+            session=self.origin.session if self.origin else None,
+            text=self.text,
+        )
+
+
+class Attempt(Enum):
+    """What a channel knows after one try."""
+
+    ACCEPTED = auto()
+    NOT_SENT = auto()
+    """Certainly not sent, and worth another try."""
+    REJECTED = auto()
+    UNKNOWN = auto()

@@ -219,7 +219,7 @@ class Waiting(StrEnum):
     STORE_LOCKED = auto()
     STORE_UNREADABLE = auto()
     STORE_UNKNOWN_LAYOUT = auto()
-    # The three above, in the words that a release gave them for this agent.
+    # The first three of those, for a store of Hermes's.
     HERMES_ABSENT = auto()
     HERMES_LOCKED = auto()
     HERMES_UNREADABLE = auto()

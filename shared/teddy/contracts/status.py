@@ -2,6 +2,7 @@
 
 from datetime import date, datetime
 from enum import StrEnum, auto
+from typing import NamedTuple
 
 from pydantic import ConfigDict, Field
 
@@ -227,3 +228,10 @@ class Fleet(Contract):
     attention_total: int = 0
     projection: Projection
     outages: list[Outage] = Field(default_factory=list)
+
+
+class Description(NamedTuple):
+    """What a word of status means, and what to do about it."""
+
+    sentence: str
+    advice: str | None = None

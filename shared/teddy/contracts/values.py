@@ -3,7 +3,7 @@
 import hashlib
 import re
 from datetime import UTC, datetime, timedelta
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 import rfc8785
 from pydantic import (
@@ -116,3 +116,10 @@ Instant = Annotated[AwareDatetime, AfterValidator(_in_utc)]
 Text = Annotated[
     str, BeforeValidator(lambda value: storable(value) if isinstance(value, str) else value)
 ]
+
+
+class Mark(NamedTuple):
+    """A place in the order of sources: by completion time, then by arrival."""
+
+    at: datetime = LONG_AGO
+    id: int = 0

@@ -7,7 +7,7 @@ from datetime import datetime
 from sqlalchemy import delete, select, update
 
 from teddy.contracts.values import LONG_AGO
-from teddy.conversations import erased
+from teddy.conversations import tombstones
 from teddy.conversations.tables import early_replies, sessions, sources
 from teddy.db.database import Transaction
 from teddy.db.sets import split
@@ -34,11 +34,11 @@ def erase(tx: Transaction, profile_id: int, source_ids: Collection[int]) -> None
     for some in split(sorted(source_ids), _AT_ONCE):
         said = select(sessions.c.key, sources.c.completed_at).select_from(sources)
         said = said.outerjoin(sessions, sessions.c.id == sources.c.session_id)
-        spans: defaultdict[str, set[erased.Span]] = defaultdict(set)
+        spans: defaultdict[str, set[tombstones.Span]] = defaultdict(set)
         for key, at in tx.execute(said.where(sources.c.id.in_(some))):
-            spans[erased.family(key or erased.ANY_SESSION)].add((at, at))
+            spans[tombstones.family(key or tombstones.ANY_SESSION)].add((at, at))
         for key, own in spans.items():
-            erased.add(tx, profile_id, key, own)
+            tombstones.add(tx, profile_id, key, own)
         _delete(tx, some)
 
 
@@ -51,7 +51,7 @@ def erase_rest_of_session(tx: Transaction, profile_id: int, session_id: int, now
         )
     ):
         tx.execute(delete(early_replies).filter_by(profile_id=profile_id, session=key))
-        erased.add(tx, profile_id, key, [(LONG_AGO, now)])
+        tombstones.add(tx, profile_id, key, [(LONG_AGO, now)])
 
 
 def _delete(tx: Transaction, source_ids: Sequence[int]) -> int:

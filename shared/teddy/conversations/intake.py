@@ -1,7 +1,7 @@
 """Taking messages in: each is recognised if it came before, and paired into sources if not."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import astuple, dataclass, replace
 from datetime import datetime
 from operator import add
@@ -9,15 +9,15 @@ from operator import add
 from sqlalchemy import select
 
 from teddy.contracts.messages import Message, Role
+from teddy.contracts.values import Mark
 from teddy.conversations import early_replies, pruning, quota, sessions, sources
-from teddy.conversations.rules import keeping, pairing
-from teddy.conversations.rules.digests import text_digest
-from teddy.conversations.rules.marks import Mark
+from teddy.conversations.rules import pairing, screening
 from teddy.conversations.rules.pairing import Exchange
 from teddy.conversations.tables import messages as seen_messages
+from teddy.conversations.tables import mirrors
 from teddy.conversations.tables import sessions as session_rows
 from teddy.db.database import Transaction
-from teddy.dreaming.tables import mirrors
+from teddy.language.digests import text_digest
 from teddy.profiles import profiles
 from teddy.profiles.profiles import Profile
 from teddy.runs import jobs
@@ -41,11 +41,15 @@ class Taken:
         return Taken(*map(add, astuple(self), astuple(other)))
 
 
+IntakeStep = Callable[[Transaction, Profile, datetime], tuple[Profile, Taken]]
+"""Takes something into a locked profile, and gives back the profile to save."""
+
+
 def take(
     tx: Transaction, profile: Profile, messages: Sequence[Message], now: datetime
 ) -> tuple[Profile, Taken]:
     """The caller has locked the profile, and saves the one that comes back."""
-    remembered = pruning.remembered(tx, profile, list(map(keeping.screen, messages)), now)
+    remembered = pruning.remembered(tx, profile, list(map(screening.screen, messages)), now)
     opened = sessions.open_all(tx, profile.id, remembered)
     arrival = _register_new(tx, {key: stored.id for key, stored in opened.items()}, remembered)
 
@@ -114,9 +118,9 @@ def close_unanswered(tx: Transaction, expiry: Expiry) -> int:
     ids = due(tx, session_rows.c.id, session_rows.c.unanswered_since, expiry)
     rows = tx.execute(select(session_rows).where(session_rows.c.id.in_(ids))).all() if ids else []
     owners = profiles.lock(tx, {row.profile_id for row in rows}) if rows else {}
-    for row in (row for row in rows if row.unanswered != keeping.OFF_THE_RECORD):
+    for row in (row for row in rows if row.unanswered != screening.OFF_THE_RECORD):
         profile, since = owners[row.profile_id], row.unanswered_since
-        exchange = Exchange(row.owner_wrote_at or since, row.unanswered, keeping.NO_REPLY)
+        exchange = Exchange(row.owner_wrote_at or since, row.unanswered, screening.NO_REPLY)
         keep = profile.settings.memory.keep_conversations
         marks = sources.add(tx, profile.id, [(row.id, exchange)], since, keep, passed_over=True)
         announce(tx, profile, marks, tx.now(), as_news=False)

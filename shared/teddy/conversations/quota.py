@@ -8,7 +8,7 @@ from sqlalchemy import func, select, update
 from teddy.conversations.tables import early_replies, messages, sessions, sources, stored_sizes
 from teddy.db.database import Transaction
 from teddy.errors import Conflict
-from teddy.memory.tables import statements
+from teddy.runs import jobs
 
 ROW_BYTES = 300
 """What a row takes besides its text, with its indexes."""
@@ -46,7 +46,7 @@ def _count(tx: Transaction, profile_id: int) -> int:
         (sources, length(sources.c.user_text) + length(sources.c.assistant_text)),
         (sessions, func.coalesce(length(sessions.c.unanswered), 0)),
         (early_replies, length(early_replies.c.text)),
-        (statements, length(statements.c.text)),
+        *((text.table, length(text)) for job in jobs.every() for text in job.counted_in_quota),
     )
     sums = [
         select(func.sum(size + ROW_BYTES)).where(table.c.profile_id == profile_id)

@@ -12,13 +12,12 @@ from datetime import datetime
 from sqlalchemy import ColumnElement, exists, func, or_, select
 
 from teddy.contracts.messages import Message, Role
-from teddy.contracts.values import LONG_AGO
-from teddy.conversations import erased, intake, pruning, quota, sessions, sources
+from teddy.contracts.values import LONG_AGO, Mark
+from teddy.conversations import intake, pruning, quota, sessions, sources, tombstones
 from teddy.conversations.intake import Taken
 from teddy.conversations.rules import pairing
-from teddy.conversations.rules.keeping import NO_REPLY
-from teddy.conversations.rules.marks import Mark
 from teddy.conversations.rules.pairing import Exchange, Session
+from teddy.conversations.rules.screening import NO_REPLY
 from teddy.conversations.tables import erased as erased_rows
 from teddy.conversations.tables import messages as seen
 from teddy.conversations.tables import pruned_sessions
@@ -75,7 +74,9 @@ class Reimport:
         ids = {key: each.id for key, each in sessions.open_all(tx, profile.id, messages).items()}
         came = list(self._exchanges(messages))
         known = intake.known(tx, {(ids[e.session], id) for e in came for id in e.message_ids})
-        gone = erased.spans(tx, profile.id, {erased.ANY_SESSION, *ids, *map(erased.family, ids)})
+        gone = tombstones.spans(
+            tx, profile.id, {tombstones.ANY_SESSION, *ids, *map(tombstones.family, ids)}
+        )
         undated = {ids[each.session] for each in came if each.is_undated}
         stored, exported = _stored(tx, profile.id, came, undated), _from_an_export(tx, undated)
 
@@ -85,11 +86,11 @@ class Reimport:
             is_known = known.issuperset(keys) or ids[each.session] in exported
             candidates = [row for place in _places(each) for row in stored[place]]
             match = next((r for r in candidates if self._is(r, each, keys[0][0], is_known)), None)
-            families = {each.session, erased.family(each.session), erased.ANY_SESSION}
+            families = {each.session, tombstones.family(each.session), tombstones.ANY_SESSION}
             marked = [span for key in families for span in gone[key]]
             if match and _is_incomplete(match, each.exchange):
                 completed += _complete(tx, match, each.exchange)
-            is_erased = erased.covers(marked, each.exchange.completed_at, each.asked_at)
+            is_erased = tombstones.covers(marked, each.exchange.completed_at, each.asked_at)
             if match or is_erased or (is_known and each.is_undated and marked):
                 passed += keys
             elif known.issuperset(keys):
@@ -121,7 +122,7 @@ class Reimport:
 
     def _is(self, row: AnyRow, came: _Came, session_id: int, is_known: bool) -> bool:
         """With known ids one side is enough, since an export may show a later edit of the other."""
-        exchange, is_regrouped = came.exchange, erased.family(came.session) != came.session
+        exchange, is_regrouped = came.exchange, tombstones.family(came.session) != came.session
         in_session = row.session_id in (None, session_id) or is_regrouped
         sides = (
             row.user == exchange.user[:_OPENING],

@@ -10,8 +10,7 @@ from sqlalchemy import ColumnElement, Row, func, or_, select, tuple_, update
 
 from teddy.contracts.ambient import Source
 from teddy.contracts.recall import InConversation
-from teddy.contracts.values import FOREVER, LONG_AGO
-from teddy.conversations.rules.marks import Mark
+from teddy.contracts.values import FOREVER, LONG_AGO, Mark
 from teddy.conversations.rules.pairing import Exchange
 from teddy.conversations.tables import sources
 from teddy.db.database import Transaction

@@ -145,3 +145,21 @@ feeds = Table(
     Column("trouble", Text),
     info={"holds": Holds.SETTINGS},
 )
+
+# The agent's own records of Teddy's messages, by which Dreaming confirms that they arrived.
+mirrors = Table(
+    "mirrors",
+    metadata,
+    Column("id", Serial, primary_key=True),
+    owner(),
+    required("session", Text),
+    required("position", BigInteger),
+    required("text_digest", Text),
+    required("at", Instant),
+    required("arrived_at", Instant, index=True),
+    required("examined", Boolean),
+    Index("mirrors_by_text", "profile_id", "text_digest"),
+    index_where("mirrors_new", "NOT examined", "profile_id"),
+    sqlite_autoincrement=True,
+    info={"holds": Holds.HISTORY},
+)

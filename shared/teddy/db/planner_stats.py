@@ -27,7 +27,3 @@ class StatsRefresher:
         if self._full_sets in _SETS_THAT_COUNT and self.db.engine.dialect.name == "postgresql":
             with self.db.write() as tx:
                 tx.execute(text(f"ANALYZE (SKIP_LOCKED) {self.table.name}"))
-
-
-Burst = StatsRefresher
-"""Its released name."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
 from teddy.db.database import Database, Transaction, is_transient
-from teddy.db.schema import NewerSchema, refuse_newer
+from teddy.db.revisions import NewerSchema, refuse_newer
 from teddy.logs import log
 
 SET_SIZE = 50

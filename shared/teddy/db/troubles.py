@@ -5,20 +5,20 @@ import sqlite3
 
 from sqlalchemy.exc import DBAPIError
 
+from teddy.contracts.status import Description
 from teddy.db.database import Database
-from teddy.runs.rules.meanings import Meaning
 
-FULL = Meaning(
+FULL = Description(
     "The database's disk is full.", "Free some space there; Teddy then goes on by itself."
 )
-DAMAGED = Meaning(
+DAMAGED = Description(
     "The database's file is damaged.",
     "Stop Teddy, move the file away, and run `teddy restore` on a backup.",
 )
-UNWRITABLE = Meaning(
+UNWRITABLE = Description(
     "The database's disk is full or cannot be written.", "Check its free space, quota and health."
 )
-AWAY = Meaning("The database is unavailable.", "Check its server, and TEDDY_DATABASE_URL.")
+AWAY = Description("The database is unavailable.", "Check its server, and TEDDY_DATABASE_URL.")
 
 _LEAST_FREE_BYTES = 20 * 2**20
 _BY_CODE = {
@@ -28,7 +28,7 @@ _BY_CODE = {
 }
 
 
-def of_error(error: Exception) -> Meaning | None:
+def of_error(error: Exception) -> Description | None:
     """None if the error speaks of no particular trouble."""
     cause = error.orig if isinstance(error, DBAPIError) else error
     name = "sqlite_errorname" if isinstance(cause, sqlite3.Error) else "sqlstate"
@@ -41,7 +41,7 @@ def is_nearly_full(db: Database) -> bool:
     return db.file is not None and shutil.disk_usage(db.file.parent).free < _LEAST_FREE_BYTES
 
 
-def examine(db: Database) -> Meaning | None:
+def examine(db: Database) -> Description | None:
     """Reads all of SQLite's file."""
     if db.file is None:
         return None

@@ -16,7 +16,7 @@ from teddy.dreaming.rules import memos as rules
 from teddy.dreaming.rules import topics
 from teddy.dreaming.rules.memos import Event, Memo
 from teddy.dreaming.rules.occasions import LINGERS, LONGEST, Turn, due_phase, turn_from
-from teddy.memory import lore
+from teddy.memory import entry_queries
 from teddy.memory.tables import lore as entries
 from teddy.profiles.profiles import Profile
 
@@ -93,18 +93,20 @@ def events(
     found: defaultdict[int, list[Event]] = defaultdict(list)
     if not profile_ids:
         return found
-    theirs = lore.ENTRIES.add_columns(entries.c.profile_id).where(
+    theirs = entry_queries.ENTRIES.add_columns(entries.c.profile_id).where(
         entries.c.profile_id.in_(profile_ids)
     )
     start = first - LONGEST
     days = range(min((last - start).days, 366) + 1)
     months = {(start + each * _DAY).month for each in days}
     once = theirs.where(_CURRENT_EVENT, entries.c.on.between(start, last), ~entries.c.yearly)
-    yearly = theirs.where(_YEARLY, extract("month", entries.c.on).in_(months), lore.CURRENT)
+    yearly = theirs.where(
+        _YEARLY, extract("month", entries.c.on).in_(months), entry_queries.CURRENT
+    )
     touching = [
         (row.profile_id, entry)
         for row in tx.execute(union_all(once, yearly))
-        if (entry := lore.entry(row)).kind is Kind.EVENT
+        if (entry := entry_queries.entry(row)).kind is Kind.EVENT
         and (turn := turn_from(entry, first))
         and turn.first <= last
     ]
@@ -119,14 +121,14 @@ def _replaced(
 ) -> defaultdict[int, list[Entry]]:
     found: defaultdict[int, list[Entry]] = defaultdict(list)
     heirs = {entry.id: entry.id for _, entry in current}
-    theirs = lore.ENTRIES.where(entries.c.profile_id.in_({id for id, _ in current}))
+    theirs = entry_queries.ENTRIES.where(entries.c.profile_id.in_({id for id, _ in current}))
     for _ in range(_MOST_MOVES):
         if not heirs:
             break
         rows = tx.execute(theirs.where(entries.c.replaced_by.in_(heirs))).all()
         heirs = {row.id: heirs[row.replaced_by] for row in rows}
         for row in rows:
-            found[heirs[row.id]].append(lore.entry(row))
+            found[heirs[row.id]].append(entry_queries.entry(row))
     return found
 
 

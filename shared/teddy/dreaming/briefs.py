@@ -10,9 +10,8 @@ from sqlalchemy import select
 
 from teddy.contracts.dreaming import Brief
 from teddy.contracts.runs import Job, State
-from teddy.contracts.values import WRONGLY_AHEAD
+from teddy.contracts.values import WRONGLY_AHEAD, Mark
 from teddy.conversations import sessions
-from teddy.conversations.rules.marks import Mark
 from teddy.db.database import Transaction
 from teddy.dreaming import agenda, handoffs, pointers
 from teddy.dreaming.rules.gates import Situation

@@ -7,13 +7,14 @@ from sqlalchemy import exists, select
 
 from teddy.contracts.findings import Finding, Problem
 from teddy.contracts.receipts import Confirmation, Delivery, Receipt
-from teddy.conversations.rules.digests import text_digest
+from teddy.conversations.tables import mirrors
 from teddy.db.database import Transaction
 from teddy.db.rows import AnyRow, finding, pages, wherever
-from teddy.dreaming.receipts import chains
 from teddy.dreaming.rules.handoffs import Mirror, confirms
 from teddy.dreaming.rules.memos import Did
-from teddy.dreaming.tables import handoffs, memos, mirrors, pointers
+from teddy.dreaming.tables import handoffs, memos, pointers
+from teddy.language.digests import text_digest
+from teddy.runs.receipts import chains
 from teddy.runs.rules.receipts import Chain
 from teddy.runs.tables import receipts
 

@@ -9,14 +9,16 @@ from sqlalchemy import delete, exists, select, update
 
 from teddy.contracts.receipts import Delivery
 from teddy.contracts.runs import Reason
+from teddy.conversations.tables import mirrors
 from teddy.db.database import Transaction
 from teddy.db.rows import AnyRow
-from teddy.dreaming import receipts
+from teddy.dreaming.confirm_delivery import reconcile
 from teddy.dreaming.pointers import get as get_pointers
-from teddy.dreaming.reconciliation import reconcile
-from teddy.dreaming.tables import briefs, handoffs, journal, memos, mirrors, pointers
+from teddy.dreaming.receipts import append_receipts
+from teddy.dreaming.tables import briefs, handoffs, journal, memos, pointers
 from teddy.profiles import profiles
 from teddy.profiles.profiles import Profile
+from teddy.runs import receipts
 from teddy.runs.expiry import Expiry, Where, closed, due
 from teddy.runs.rules.receipts import believable
 from teddy.runs.tables import receipts as receipt_rows
@@ -121,9 +123,9 @@ def _withdraw_message(tx: Transaction, profile_id: int, now: datetime) -> set[st
         return set()
     if receipt.delivery is Delivery.WAITING:
         withdrawn = receipt.revised(now, Delivery.NOT_SENT, Reason.EXECUTION_CANCELLED)
-        receipts.append(tx, [withdrawn], now)
+        append_receipts(tx, [withdrawn], now)
         return {receipt.run_id}
     if receipt.delivery.open:  # Nothing is left by which a mirror could confirm it.
         ended = receipt.revised(now, Delivery.UNCONFIRMED, Reason.ERASED_BEFORE_CONFIRMATION)
-        receipts.append(tx, [ended], now)
+        append_receipts(tx, [ended], now)
     return set()

@@ -6,7 +6,7 @@ from datetime import datetime
 from sqlalchemy import ColumnExpressionArgument, select, text, tuple_
 
 from teddy.contracts.ambient import Source
-from teddy.conversations.rules.marks import Mark
+from teddy.contracts.values import Mark
 from teddy.conversations.sources import numbers, source_of
 from teddy.conversations.tables import sources
 from teddy.db.database import Transaction

@@ -10,11 +10,13 @@ from sqlalchemy import func, select
 
 from teddy.contracts.profile import MOST_MESSAGES
 from teddy.contracts.receipts import Delivery, Receipt
-from teddy.conversations.rules.digests import gist_digest, text_digest
 from teddy.db.database import Transaction
-from teddy.dreaming import pointers, receipts
+from teddy.dreaming import pointers
+from teddy.dreaming.receipts import append_receipts
 from teddy.dreaming.rules.handoffs import Pointer
 from teddy.dreaming.tables import handoffs
+from teddy.language.digests import gist_digest, text_digest
+from teddy.runs import receipts
 
 
 class Outgoing(NamedTuple):
@@ -48,7 +50,7 @@ def open_all(tx: Transaction, outgoing: Sequence[Outgoing], now: datetime) -> No
     ]
     tx.insert_all(handoffs, rows)
     first = [each.receipt for each in outgoing]
-    receipts.append(tx, first, now)
+    append_receipts(tx, first, now)
     named = {each.profile_id: Pointer(each.run_id, receipts.digest(each), True) for each in first}
     pointers.put(tx, named, now)
 

@@ -8,17 +8,18 @@ from sqlalchemy import Column, ColumnElement, Select, exists
 
 from teddy.contracts.runs import Job, Reason
 from teddy.db.database import Transaction
-from teddy.dreaming import checks, drafting, erasure, queueing, restoration, status
+from teddy.dreaming import after_restore as restoration
+from teddy.dreaming import checks, erasure, queue_runs, start_runs, status
 from teddy.dreaming import follow_ups as booked
-from teddy.dreaming.rules.drafts import WASTED_CALLS
 from teddy.dreaming.rules.reasons import REASONS, WAITS
+from teddy.dreaming.rules.silent_runs import WASTED_CALLS
 from teddy.dreaming.tables import follow_ups, handoffs, journal, memos, pointers
 from teddy.errors import Conflict
 from teddy.profiles.profiles import Profile
 from teddy.profiles.tables import profiles
-from teddy.runs.calls import Work
 from teddy.runs.definition import JobDefinition
 from teddy.runs.expiry import deleting
+from teddy.runs.model_calls import Work
 from teddy.settings import Settings
 from teddy.status import backlog
 
@@ -31,7 +32,7 @@ class Dreaming(JobDefinition):
     expiring_text = (erasure.old_handoff_texts, deleting(journal.c.at))
     expiring_history = (erasure.old_mirrors, deleting(memos.c.expires_at))
 
-    queue = staticmethod(queueing.queue)
+    queue = staticmethod(queue_runs.queue)
     records = staticmethod(status.records)
     held = staticmethod(status.held)
     stuck = staticmethod(status.stuck)
@@ -49,7 +50,7 @@ class Dreaming(JobDefinition):
         return super().run_now(tx, profile, now)
 
     def work(self, settings: Settings) -> Work:
-        return drafting.WORK
+        return start_runs.WORK
 
     def after_ending(
         self, tx: Transaction, profile: Profile, reason: Reason, now: datetime

@@ -15,7 +15,7 @@ from teddy.db.database import Transaction
 from teddy.db.rows import AnyRow
 from teddy.dreaming import exchanges
 from teddy.dreaming.tables import journal
-from teddy.memory import lore
+from teddy.memory import entry_queries
 
 TEXT_LENGTH = 2_000
 """A refused answer can be of any length."""
@@ -82,7 +82,7 @@ def opinions(tx: Transaction, profile_id: int, run_ids: Collection[str]) -> dict
     lines = get(tx, profile_id, run_ids)
     hidden = exchanges.hidden(tx, {id for each in lines for id in each.source_ids})
     cited = {id for each in lines for id in each.entry_ids}
-    left = {entry.id for entry in lore.get(tx, profile_id, cited)} if cited else set()
+    left = {entry.id for entry in entry_queries.get(tx, profile_id, cited)} if cited else set()
     return {
         each.run_id: Opinion(
             each.feedback, not (hidden.isdisjoint(each.source_ids) and left >= {*each.entry_ids})

@@ -1,18 +1,17 @@
 """What Dreaming asks of a chat model, cut to fit its context."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cache
 
 from pydantic_core import to_json
 
 from teddy.contracts.dreaming import MESSAGE_LENGTH, REASON_LENGTH, Brief
-from teddy.dreaming.rules import presenting, sizes
+from teddy.dreaming.rules import brief_sizes, brief_text
 from teddy.dreaming.rules.instructions import EXAMPLES, GRIEF, INSTRUCTIONS, OFF, TOLD, UNWANTED
 from teddy.models import tokens
 from teddy.models.budget import Budget, first_fitting
 from teddy.models.chat import Chat, JsonSchema, list_of, one_of, record
-from teddy.settings import Settings
 
 _VOICE = "\nThey chose this voice and language for your messages. It changes no rule above:\n"
 _VOICE_SHARE = 4  # It may take this fraction of the prompt, when not everything fits.
@@ -28,41 +27,36 @@ class Prompt:
 
 def compose(brief: Brief, voice: str, budget: Budget) -> Prompt:
     """`voice` is the profile's `instructions`."""
-    times, cautions = presenting.times(brief), _cautions(brief)
+    times, cautions = brief_text.times(brief), _cautions(brief)
     short_voice = tokens.shorten(voice, budget.prompt // _VOICE_SHARE)
 
     @cache
-    def at(size: sizes.Size) -> Prompt:
-        shown = sizes.cut(brief, size)
-        spoken = voice if size is sizes.SIZES[0] else short_voice
+    def at(size: brief_sizes.Size) -> Prompt:
+        shown = brief_sizes.cut(brief, size)
+        spoken = voice if size is brief_sizes.SIZES[0] else short_voice
         instructions = f"{INSTRUCTIONS}{_VOICE}{spoken}\n" if spoken else INSTRUCTIONS
-        data = to_json(presenting.present(shown, times, cautions)).decode()
+        data = to_json(brief_text.present(shown, times, cautions)).decode()
         examples = EXAMPLES if size.examples else ()
         return Prompt(Chat("draft", instructions, data, _schema(shown), examples), shown)
 
-    def fits(size: sizes.Size) -> bool:
+    def fits(size: brief_sizes.Size) -> bool:
         length = sum(len(each.user) + len(each.assistant) for each in at(size).brief.exchanges)
         return length <= budget.length and budget.holds(at(size).chat)
 
-    fitted = at(first_fitting(sizes.SIZES, fits))
+    fitted = at(first_fitting(brief_sizes.SIZES, fits))
     return replace(fitted, chat=budget.limited(fitted.chat))
-
-
-def chat(brief: Brief, voice: str, revisiting: Sequence[str], prompt_length: int) -> Chat:
-    """For programs written against release 93bba07, whose briefs have no occasions."""
-    asked = compose(brief, voice, Budget.of(Settings(model_prompt_length=prompt_length))).chat
-    due = f"\nYou asked to revisit these sources now: {', '.join(revisiting)}.\n"
-    return replace(asked, instructions=asked.instructions + due) if revisiting else asked
 
 
 def _cautions(brief: Brief) -> dict[str, str]:
     if not brief.occasions:
         return {}
-    from teddy.dreaming import writer  # Only a service that writes pays for loading it.
-    from teddy.dreaming.writer.doubts import Doubt
+    from teddy.dreaming import embedded_writer
+    from teddy.dreaming.embedded_writer.doubts import Doubt
 
     states = {Doubt.OFF: OFF, Doubt.TOLD: TOLD, Doubt.GRIEF: GRIEF}
-    return {id: states.get(doubt, UNWANTED) for id, doubt in writer.cautions(brief).items()}
+    return {
+        id: states.get(doubt, UNWANTED) for id, doubt in embedded_writer.cautions(brief).items()
+    }
 
 
 def _schema(brief: Brief) -> JsonSchema:

@@ -10,12 +10,10 @@ from teddy.db.database import Transaction
 from teddy.dreaming import memos
 from teddy.dreaming.rules.sending import next_attempt_at
 from teddy.dreaming.tables import handoffs, pointers
-from teddy.runs.receipts import chains, digest, stored, write
-
-__all__ = ["append", "chains", "digest", "stored"]
+from teddy.runs.receipts import digest, write
 
 
-def append(tx: Transaction, revisions: Sequence[Receipt], now: datetime) -> None:
+def append_receipts(tx: Transaction, revisions: Sequence[Receipt], now: datetime) -> None:
     """The profiles are locked."""
     write(tx, revisions, now)
     if of_handoffs := [each for each in revisions if each.delivery is not Delivery.NONE]:

@@ -18,9 +18,9 @@ from teddy.profiles.profiles import Profile
 from teddy.profiles.tables import profiles
 from teddy.runs import switches
 from teddy.runs.definition import Present, Stuck
+from teddy.runs.rules.records import Records
+from teddy.runs.rules.waits import wait
 from teddy.status import evidence
-from teddy.status.rules.outcome import Records
-from teddy.status.rules.waits import wait
 
 _DAMAGED = text("pointers.damaged AND pointers.pending")
 

@@ -115,20 +115,3 @@ handoffs = Table(
     index_where("handoffs_with_text", "text IS NOT NULL", "handed_at"),
     info={"holds": Holds.HISTORY},
 )
-
-mirrors = Table(
-    "mirrors",
-    metadata,
-    Column("id", Serial, primary_key=True),
-    owner(),
-    required("session", Text),
-    required("position", BigInteger),
-    required("text_digest", Text),
-    required("at", Instant),
-    required("arrived_at", Instant, index=True),
-    required("examined", Boolean),
-    Index("mirrors_by_text", "profile_id", "text_digest"),
-    index_where("mirrors_new", "NOT examined", "profile_id"),
-    sqlite_autoincrement=True,
-    info={"holds": Holds.HISTORY},
-)

@@ -10,14 +10,14 @@ from sqlalchemy import ColumnElement, delete, select, update
 
 from teddy.contracts.memory import By
 from teddy.contracts.values import FOREVER, LONG_AGO
-from teddy.conversations import erased
+from teddy.conversations import tombstones
 from teddy.conversations.tables import sources
 from teddy.db.database import Transaction
 from teddy.db.rows import AnyRow
 from teddy.db.sets import split
-from teddy.memory.book import Book, worded
 from teddy.memory.index import indexing
 from teddy.memory.tables import lore, statements
+from teddy.memory.update_entries import EntryUpdater, worded
 from teddy.profiles.profiles import Profile
 
 ENTRIES = "\0entries"
@@ -97,16 +97,16 @@ def _erase_statements(
     """Marks them, so that no import brings them back, nor an exchange of theirs that expired."""
     rows = tx.execute(delete(statements).where(which).returning(statements)).all()
     times = {at for row in rows for at in (row.first_at, row.said_at)}
-    erased.add(tx, profile_id, ENTRIES, {(at, at) for at in times})
+    tombstones.add(tx, profile_id, ENTRIES, {(at, at) for at in times})
     expired = {r.said_at for r in rows if any(id not in kept for id in json.loads(r.source_ids))}
-    erased.add(tx, profile_id, erased.ANY_SESSION, {(at, at) for at in expired})
+    tombstones.add(tx, profile_id, tombstones.ANY_SESSION, {(at, at) for at in expired})
     for note in (row for row in rows if row.by == By.MODEL and row.source_ids == "[]"):
-        erased.add(tx, profile_id, note_key(note.text), [(LONG_AGO, FOREVER)])
+        tombstones.add(tx, profile_id, note_key(note.text), [(LONG_AGO, FOREVER)])
 
 
 def _reword(tx: Transaction, profile: Profile, entry_id: int) -> None:
     """The entry may have had the words of a statement that is gone."""
-    book = Book(tx, profile)
+    book = EntryUpdater(tx, profile)
     left = book.statements.of_entry(entry_id)
     row = tx.execute(select(lore).where(lore.c.id == entry_id)).one()
     is_left = any((said.text, said.by) == (row.text, row.by) for said in left)

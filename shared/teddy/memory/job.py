@@ -7,19 +7,20 @@ from sqlalchemy import Column, ColumnElement, exists
 
 from teddy.contracts.findings import Finding
 from teddy.contracts.runs import Job, Reason
+from teddy.contracts.values import Mark
 from teddy.conversations import sources
-from teddy.conversations.rules.marks import Mark
 from teddy.db.database import Transaction
-from teddy.memory import book, status
 from teddy.memory import checks as book_checks
+from teddy.memory import status, update_entries
 from teddy.memory.index import indexing
-from teddy.memory.reading import checks, claims, queue, settling, starting
+from teddy.memory.reading import checks, claims, close_claims, queue, read_sources
 from teddy.memory.reading.tables import reading_turns, readings
 from teddy.memory.rules.reasons import REASONS, WAITS
+from teddy.memory.tables import statements
 from teddy.profiles.profiles import Profile
-from teddy.runs import calls
-from teddy.runs.calls import Work
+from teddy.runs import model_calls
 from teddy.runs.definition import JobDefinition
+from teddy.runs.model_calls import Work
 from teddy.settings import Settings
 
 
@@ -28,12 +29,13 @@ class Memory(JobDefinition):
     reasons, waits = REASONS, WAITS
     due_at = reading_turns.c.due_at
     background = True
+    counted_in_quota = (statements.c.text,)
     makes_claims = True
     survives_restore = True
 
     run_now = staticmethod(queue.run_now)
     queue = staticmethod(queue.give_runs)
-    settle = staticmethod(settling.settle)
+    settle = staticmethod(close_claims.settle)
     open_claims = staticmethod(claims.open_ids)
     records = staticmethod(status.records)
     status = staticmethod(status.section)
@@ -52,14 +54,18 @@ class Memory(JobDefinition):
             sources.keep_for(tx, new.id, keep)
         if new.settings.daily_tokens != old.settings.daily_tokens:
             queue.go_on(tx, new.id, now)
-        book.date_again(tx, old, new)
+        update_entries.date_again(tx, old, new)
 
     def work(self, settings: Settings) -> Work | None:
         if settings.memory_reader == "off":
             return None
         by_model = settings.memory_reader == "endpoint"
         return Work(
-            Job.MEMORY, starting.start, calls.store_for_heartbeat, by_model, starting.index_some
+            Job.MEMORY,
+            read_sources.start,
+            model_calls.store_for_heartbeat,
+            by_model,
+            read_sources.index_some,
         )
 
     def after_ending(

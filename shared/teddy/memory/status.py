@@ -12,8 +12,8 @@ from teddy.memory.reading import queue
 from teddy.memory.reading.tables import reading_turns, readings, unread
 from teddy.models import encoders
 from teddy.runs.definition import Present
-from teddy.status.rules.outcome import BatchSummary, Records
-from teddy.status.rules.waits import wait
+from teddy.runs.rules.records import BatchSummary, Records
+from teddy.runs.rules.waits import wait
 
 
 def section(tx: Transaction, present: Present) -> MemoryStatus:

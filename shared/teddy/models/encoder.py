@@ -16,8 +16,7 @@ from tokenizers import Tokenizer
 from teddy.models import vectors
 from teddy.models.bert import Bert
 from teddy.models.encoder_files import ENGLISH, TOKENIZER, Files
-from teddy.models.vectors import Floats as Floats
-from teddy.models.vectors import unit as unit
+from teddy.models.vectors import Floats
 
 # The last layer is trained to say what a text is about, and has lost much of how it was said.
 _INNER_LAYERS = [f"/encoder/layer.{n}/output/LayerNorm/Add_1_output_0" for n in (2, 4)]

@@ -8,11 +8,9 @@ from pathlib import Path
 
 from teddy.errors import TeddyError
 
-REPOSITORY = "Xenova/all-MiniLM-L6-v2"
-REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
-MODEL = "onnx/model_quantized.onnx"
 TOKENIZER = "tokenizer.json"
 
+_MINILM_MODEL = "onnx/model_quantized.onnx"
 _PROBE_SECONDS = 10
 
 
@@ -49,12 +47,12 @@ class Files:
 ENGLISH = Files(
     name="english",
     tag=1,
-    repository=REPOSITORY,
-    revision=REVISION,
-    model=MODEL,
+    repository="Xenova/all-MiniLM-L6-v2",
+    revision="751bff37182d3f1213fa05d7196b954e230abad9",
+    model=_MINILM_MODEL,
     sha256={
         TOKENIZER: "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
-        MODEL: "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
+        _MINILM_MODEL: "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
     },
     megabytes=24,
 )

@@ -17,8 +17,6 @@ from teddy.models.dialect import Dialect, response_format
 from teddy.models.replies import Completion, Refusal
 from teddy.settings import Settings
 
-__all__ = ["REPLY_BYTES", "Dialect", "Endpoint"]
-
 REPLY_BYTES = 1 << 20
 _PROBE_SECONDS = 60
 _PROBE_TOKENS = 16

@@ -5,7 +5,7 @@ from teddy.dreaming import agenda, follow_ups, memos
 from teddy.dreaming.rules import topics
 from teddy.dreaming.rules.memos import Did, of_event
 from teddy.errors import NotFound
-from teddy.memory.rules.dates import When, distance
+from teddy.language.dates import When, distance
 from teddy.profiles import profiles
 from teddy.runtime import Runtime
 

@@ -9,16 +9,16 @@ from typing import IO
 
 from sqlalchemy.exc import DatabaseError, DataError, IntegrityError
 
-from teddy import home
+from teddy import home, schema
+from teddy.backup import layout, load
+from teddy.backup.dump import dump
+from teddy.backup.layout import UnusableBackup
 from teddy.contracts.values import Contract
-from teddy.db import schema, scrub
-from teddy.db.backup import layout, load
-from teddy.db.backup.dump import dump
-from teddy.db.backup.layout import UnusableBackup
+from teddy.db import revisions, scrub
 from teddy.errors import Conflict, TeddyError
 from teddy.queues import Service
-from teddy.runs import restoration
-from teddy.runs.restoration import Marked
+from teddy.runs import restore_marker
+from teddy.runs.restore_marker import Marked
 from teddy.runtime import Runtime
 
 
@@ -55,7 +55,7 @@ def stream(runtime: Runtime, file: IO[bytes]) -> Backup:
 def check(file: IO[bytes]) -> layout.Header:
     """Reads the whole file, and touches no database."""
     header = layout.verify(file)
-    if header.revision not in schema.known_revisions():
+    if header.revision not in revisions.known():
         raise UnusableBackup(layout.NEWER)
     return header
 
@@ -64,13 +64,13 @@ def restore(runtime: Runtime, file: IO[bytes], *, replace: bool = False) -> Rest
     """One transaction, so the database is afterwards either restored and marked, or as it was."""
     header = check(file)
     with _plain_failures(runtime), runtime.db.write() as tx:
-        if schema.revision(tx) not in (None, *schema.known_revisions()):
+        if revisions.stored(tx) not in (None, *revisions.known()):
             raise Conflict("the database has a newer Teddy's schema; restore into an empty one")
         schema.upgrade(tx, "head")
         if not replace and load.holds_data(tx):
             raise Conflict("the database holds data; give --replace to lose that data")
         rows = load.load(tx, file)
-        marked = restoration.mark(tx)
+        marked = restore_marker.mark(tx)
     scrub.scrub(runtime.db)
     runtime.nudge(Service.STATUS)
     return Restored(made_at=header.made_at, revision=header.revision, rows=rows, marked=marked)
@@ -79,8 +79,8 @@ def restore(runtime: Runtime, file: IO[bytes], *, replace: bool = False) -> Rest
 def mark_restored(runtime: Runtime) -> Marked:
     """For a database that was restored by other means. No message leaves until all are resumed."""
     with runtime.db.write() as tx:
-        schema.check_exact(tx)
-        marked = restoration.mark(tx)
+        revisions.refuse_newer(tx)
+        marked = restore_marker.mark(tx)
     runtime.nudge(Service.STATUS)
     return marked
 

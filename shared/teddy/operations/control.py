@@ -8,13 +8,14 @@ from teddy.contracts.receipts import Decision
 from teddy.contracts.runs import Reason
 from teddy.contracts.values import FOREVER, LONG_AGO, Contract
 from teddy.db.database import Transaction
-from teddy.dreaming import pointers, receipts
+from teddy.dreaming import pointers
+from teddy.dreaming.receipts import append_receipts
 from teddy.dreaming.rules.handoffs import Pointer
 from teddy.errors import Conflict
 from teddy.profiles import profiles
 from teddy.profiles.profiles import Profile
 from teddy.queues import Service
-from teddy.runs import ledger, switches
+from teddy.runs import ledger, receipts, switches
 from teddy.runs.rules.receipts import decided
 from teddy.runtime import Runtime
 
@@ -98,7 +99,7 @@ def _decide(
     stored, digest = receipts.stored(tx, [run_id])[run_id], ""
     if all(row.profile_id == profile.id for row in stored):  # A damaged pointer may name anything.
         receipt = decided(run_id, profile.id, stored, decision, now)
-        receipts.append(tx, [receipt], now)
+        append_receipts(tx, [receipt], now)
         digest = receipts.digest(receipt)
     pointers.put(tx, {profile.id: Pointer(run_id, digest, pending=False)}, now)
     return Resolution(run_id=run_id, decision=decision)

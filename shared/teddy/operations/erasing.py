@@ -12,18 +12,18 @@ from teddy.contracts.ambient import Source
 from teddy.contracts.memory import Entry
 from teddy.contracts.values import Contract
 from teddy.conversations import erasure, sources
-from teddy.db import schema
+from teddy.db import revisions
 from teddy.db.database import Transaction
 from teddy.db.scrub import scrub
 from teddy.errors import NotFound
+from teddy.memory import entry_queries
 from teddy.memory import erasure as book_erasure
-from teddy.memory import lore
 from teddy.memory.erasure import Resting
 from teddy.operations.profiles import merged
 from teddy.profiles import profiles
 from teddy.profiles.profiles import Profile
 from teddy.queues import Service
-from teddy.runs import endings, expiry, jobs, ledger
+from teddy.runs import end_runs, expiry, jobs, ledger
 from teddy.runs.tables import executions, outputs
 from teddy.runtime import Runtime
 
@@ -69,7 +69,7 @@ def entry(runtime: Runtime, name: str, entry_id: int, *, dry_run: bool = False) 
     """It takes the exchanges that it cites with it, but no other entry."""
     with runtime.db.read() if dry_run else runtime.db.write() as tx:
         profile = profiles.get(tx, name, lock=not dry_run)
-        if not lore.get(tx, profile.id, [entry_id]):
+        if not entry_queries.get(tx, profile.id, [entry_id]):
             raise NotFound(f"the field book has no entry {entry_id}")
         cited = sources.kept(tx, profile.id, book_erasure.cited(tx, entry_id), hidden_too=True)
         gone = _carry_out(tx, profile, _Plan(cited, Resting([entry_id], {})), dry_run)
@@ -110,7 +110,7 @@ def by_settings(runtime: Runtime, name: str, changes: Mapping[str, Any]) -> Expi
 
 def _carry_out(tx: Transaction, profile: Profile, plan: _Plan, dry_run: bool) -> Erasure:
     shown = sources.shown(tx, profile.id, list(map(str, plan.source_ids[-_SHOWN:])))
-    entries = lore.get(tx, profile.id, plan.resting.entry_ids)
+    entries = entry_queries.get(tx, profile.id, plan.resting.entry_ids)
     if not dry_run:
         _erase(tx, profile, plan)
     return Erasure(entries=entries, source_count=len(plan.source_ids), sources=shown)
@@ -118,10 +118,10 @@ def _carry_out(tx: Transaction, profile: Profile, plan: _Plan, dry_run: bool) ->
 
 def _erase(tx: Transaction, profile: Profile, plan: _Plan) -> None:
     """Any run that has started may have seen the words, and any stored answer may hold them."""
-    schema.check_exact(tx)
+    revisions.refuse_newer(tx)
     now = tx.now()
-    started = [(run, endings.CANCELLED) for run in ledger.live(tx, [profile.id]) if run.started_at]
-    endings.end(tx, started, now)
+    started = [(run, end_runs.CANCELLED) for run in ledger.live(tx, [profile.id]) if run.started_at]
+    end_runs.end(tx, started, now)
     entry_ids = [*plan.resting.entry_ids, *plan.resting.statements]
     for job in jobs.every():
         job.erase(tx, profiles.get(tx, profile.name), plan.source_ids, entry_ids, now)

@@ -15,7 +15,7 @@ from teddy.conversations.tables import sessions, sources
 from teddy.db.database import Transaction
 from teddy.db.rows import AnyRow, each
 from teddy.errors import Conflict
-from teddy.memory import transfer
+from teddy.memory import export_import
 from teddy.memory.rules import entry_text
 from teddy.profiles import profiles
 from teddy.runtime import Runtime
@@ -41,7 +41,7 @@ def stream(runtime: Runtime, name: str, file: IO[bytes]) -> Exported:
         if tx.on_postgresql:  # The disk may be slow, and a snapshot keeps no writer waiting.
             tx.execute(text("SET LOCAL idle_in_transaction_session_timeout = 0"))
         profile = profiles.get(tx, name)
-        book = ExportedBook(items=transfer.exported(tx, profile.id))
+        book = ExportedBook(items=export_import.exported(tx, profile.id))
         archive.writestr("field-book.md", entry_text.markdown(book.items, profile.settings.zone))
         archive.writestr(EXPORTED_BOOK, book.model_dump_json(indent=2))
         with archive.open("conversations.jsonl", "w", force_zip64=True) as lines:

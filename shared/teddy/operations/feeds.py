@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from teddy.agents import registry
-from teddy.agents.registry import DEFAULT
 from teddy.contracts.feeds import DirectChat, Feed, FeedHealth
 from teddy.contracts.values import Contract
 from teddy.conversations import feeds
@@ -17,7 +16,7 @@ class FeedView(Contract):
     health: FeedHealth
 
 
-def follow(runtime: Runtime, name: str, feed: Feed, agent: str = DEFAULT) -> bool:
+def follow(runtime: Runtime, name: str, feed: Feed, agent: str) -> bool:
     """Says whether that changed anything. The store need not exist yet."""
     registry.get(agent)
     with runtime.db.write() as tx:
@@ -30,7 +29,7 @@ def follow(runtime: Runtime, name: str, feed: Feed, agent: str = DEFAULT) -> boo
     return True
 
 
-def unfollow(runtime: Runtime, name: str, agent: str = DEFAULT) -> bool:
+def unfollow(runtime: Runtime, name: str, agent: str) -> bool:
     """Says whether the profile followed a home of that agent. What was taken in stays."""
     with runtime.db.write() as tx:
         return feeds.remove(tx, profiles.get(tx, name, lock=True).id, agent)
@@ -47,11 +46,11 @@ def followed(runtime: Runtime, name: str) -> dict[str, FeedView]:
         }
 
 
-def show(runtime: Runtime, name: str, agent: str = DEFAULT) -> FeedView | None:
+def show(runtime: Runtime, name: str, agent: str) -> FeedView | None:
     return followed(runtime, name).get(agent)
 
 
-def direct_chats(home: Path, agent: str = DEFAULT) -> list[DirectChat]:
+def direct_chats(home: Path, agent: str) -> list[DirectChat]:
     """The latest first. Raises `StoreUnavailable` if the store cannot be read."""
     reader = registry.get(agent)
     with reader.open(reader.store_in(home)) as store:

@@ -10,16 +10,15 @@ from sqlalchemy import select
 from teddy.contracts.memory import By, Entry, EntryChanges, FieldBook, Listed, NewEntry, State
 from teddy.contracts.recall import LONGEST_QUERY
 from teddy.contracts.values import storable
-from teddy.conversations import erased, quota, sources
+from teddy.conversations import quota, sources, tombstones
 from teddy.db.database import Transaction
 from teddy.errors import NotFound, TeddyError
-from teddy.memory import editing, lore
-from teddy.memory.admission import Statement, admit
+from teddy.memory import entry_queries, owner_edits
+from teddy.memory.add_statements import NewStatement, admit
 from teddy.memory.erasure import note_key
 from teddy.memory.index import search
 from teddy.memory.tables import statements
 from teddy.models import encoders
-from teddy.operations import erasing
 from teddy.profiles import profiles
 from teddy.profiles.profiles import Profile
 from teddy.runtime import Runtime
@@ -53,7 +52,9 @@ def entries(
     if query.strip():
         return FieldBook(items=_found(runtime, name, listed, query)[:limit], next=None)
     with runtime.db.read() as tx:
-        found = lore.page(tx, profiles.get(tx, name).id, listed.states, limit and limit + 1, before)
+        found = entry_queries.page(
+            tx, profiles.get(tx, name).id, listed.states, limit and limit + 1, before
+        )
     shown = found[:limit]
     return FieldBook(items=shown, next=shown[-1].id if shown and shown != found else None)
 
@@ -75,14 +76,14 @@ def page(
     with runtime.db.read() as tx:
         profile_id = profiles.get(tx, name).id
         if found is None:
-            found = lore.as_said(tx, profile_id, listed.states, size + 1, skipped, also)
+            found = entry_queries.as_said(tx, profile_id, listed.states, size + 1, skipped, also)
         shown = found[:size]
-        earlier = lore.replaced_by(tx, profile_id, [entry.id for entry in shown])
-        later = lore.get(tx, profile_id, {e.replaced_by for e in shown if e.replaced_by})
+        earlier = entry_queries.replaced_by(tx, profile_id, [entry.id for entry in shown])
+        later = entry_queries.get(tx, profile_id, {e.replaced_by for e in shown if e.replaced_by})
         kept = sources.kept(
             tx, profile_id, {id for e in shown for id in e.source_ids}, hidden_too=False
         )
-        counts = lore.counts(tx, profile_id)
+        counts = entry_queries.counts(tx, profile_id)
         return Page(shown, len(found) > size, earlier + later, counts, set(map(str, kept)))
 
 
@@ -98,7 +99,7 @@ def add(runtime: Runtime, name: str, new: NewEntry) -> Entry:
             refusal := quota.refusal(tx, profile.id, runtime.settings.profile_quota_mb, tx.now())
         ):
             quota.add(tx, profile.id, [new.text])
-            return _entry(tx, profile, editing.add(tx, profile, new, tx.now()))
+            return _entry(tx, profile, owner_edits.add(tx, profile, new, tx.now()))
     raise refusal
 
 
@@ -106,7 +107,7 @@ def take_notes(runtime: Runtime, name: str, notes: Sequence[str], noted_at: date
     """An agent's own. They count as a model's, so what the owner says later supersedes them."""
     with runtime.db.write() as tx:
         profile, at = profiles.get(tx, name, lock=True), min(noted_at, tx.now())
-        admit(tx, [(profile, [Statement(note, (), By.MODEL, noted_at=at) for note in notes])])
+        admit(tx, [(profile, [NewStatement(note, (), By.MODEL, noted_at=at) for note in notes])])
 
 
 def unknown(runtime: Runtime, name: str, notes: Sequence[str]) -> list[str]:
@@ -114,7 +115,7 @@ def unknown(runtime: Runtime, name: str, notes: Sequence[str]) -> list[str]:
     with runtime.db.read() as tx:
         profile = profiles.get(tx, name)
         known = set(tx.scalars(select(statements.c.text).filter_by(profile_id=profile.id)))
-        gone = erased.spans(tx, profile.id, [note_key(note) for note in notes])
+        gone = tombstones.spans(tx, profile.id, [note_key(note) for note in notes])
     return [note for note in notes if note not in known and note_key(note) not in gone]
 
 
@@ -122,14 +123,10 @@ def change(runtime: Runtime, name: str, entry_id: int, changes: EntryChanges) ->
     with runtime.db.write() as tx:
         profile = profiles.get(tx, name, lock=True)
         old = _entry(tx, profile, entry_id)
-        editing.change(tx, profile, old, changes, tx.now())
+        owner_edits.change(tx, profile, old, changes, tx.now())
         # With its old words back, it may have joined an entry that has them too.
-        left = lore.get(tx, profile.id, [entry_id])
+        left = entry_queries.get(tx, profile.id, [entry_id])
         return left[0] if left else old
-
-
-def delete(runtime: Runtime, name: str, entry_id: int) -> None:
-    erasing.entry(runtime, name, entry_id)
 
 
 def _found(
@@ -145,11 +142,11 @@ def _found(
         by_meaning = find(sense, MOST_FOUND, bearing=True)
         # Every entry is near a query to some degree, so only a shared word can widen the list.
         by_words = find(None, MOST_FOUND)
-        found = lore.get(tx, profile.id, dict.fromkeys(by_meaning + by_words))
+        found = entry_queries.get(tx, profile.id, dict.fromkeys(by_meaning + by_words))
     return [entry for entry in found if entry.state in listed.states or entry.id == also]
 
 
 def _entry(tx: Transaction, profile: Profile, entry_id: int) -> Entry:
-    if not (found := lore.get(tx, profile.id, [entry_id])):
+    if not (found := entry_queries.get(tx, profile.id, [entry_id])):
         raise NotFound(f"the field book has no entry {entry_id}")
     return found[0]

@@ -9,17 +9,17 @@ from datetime import datetime
 from sqlalchemy import ColumnElement, Table, delete, select
 
 from teddy.contracts.values import Contract
-from teddy.conversations import pruning, sources
-from teddy.db import schema
+from teddy.conversations import clock, pruning, sources
+from teddy.db import revisions
 from teddy.db.columns import holds
 from teddy.db.database import Transaction
 from teddy.db.scrub import scrub
-from teddy.db.tables import metadata
-from teddy.profiles import clock, profiles
+from teddy.profiles import profiles
 from teddy.queues import Service
-from teddy.runs import endings, expiry, jobs, ledger
+from teddy.runs import end_runs, expiry, jobs, ledger
 from teddy.runs.tables import outputs
 from teddy.runtime import Runtime
+from teddy.tables import metadata
 
 
 class Forgotten(Contract):
@@ -33,11 +33,11 @@ class Forgotten(Contract):
 
 def forget(runtime: Runtime, name: str) -> Forgotten:
     with runtime.db.write() as tx:
-        schema.check_exact(tx)
+        revisions.refuse_newer(tx)
         id, now = profiles.get(tx, name, lock=True).id, tx.now()
         # The ledger's fence then turns away whatever a model still answers.
-        live = [(run, endings.CANCELLED) for run in ledger.live(tx, [id])]
-        cancelled = set(endings.end(tx, live, now))
+        live = [(run, end_runs.CANCELLED) for run in ledger.live(tx, [id])]
+        cancelled = set(end_runs.end(tx, live, now))
         for job in jobs.every():
             cancelled.update(job.forget(tx, profiles.get(tx, name), now))
         profile = clock.put_back(tx, profiles.get(tx, name), now)

@@ -14,16 +14,15 @@ from teddy.agents.store import Store
 from teddy.contracts.memory import ExportedEntry
 from teddy.contracts.messages import Message, Role
 from teddy.contracts.values import LONG_AGO
-from teddy.conversations import files, quota
-from teddy.conversations.intake import Taken
-from teddy.conversations.reading import Reading, Skip, Skipped
+from teddy.conversations import formats, quota
+from teddy.conversations.import_records import Reading, Skip, Skipped
+from teddy.conversations.intake import IntakeStep, Taken
 from teddy.conversations.reimport import Reimport
-from teddy.conversations.rules import keeping
+from teddy.conversations.rules import screening
 from teddy.db.database import Transaction
 from teddy.errors import TeddyError
-from teddy.memory import transfer
+from teddy.memory import export_import
 from teddy.operations import feeds, messages
-from teddy.operations.messages import Taking
 from teddy.profiles import profiles
 from teddy.profiles.profiles import Profile
 from teddy.runtime import Runtime
@@ -32,7 +31,7 @@ _PART_MESSAGES = 500
 _PART_CHARACTERS = 2_000_000
 _PART_ENTRIES = 20
 
-Said = Callable[[datetime], Sequence[Message]]
+Statement = Callable[[datetime], Sequence[Message]]
 """A part's messages after a time."""
 Reached = Callable[[int], None]
 Progress = Callable[[int], AbstractContextManager[Reached]]
@@ -61,7 +60,7 @@ class Report:
     @property
     def remarks(self) -> list[str]:
         """What was not simply added, for a person to read."""
-        taken, longest = self.taken, f"{keeping.LONGEST_SIDE:,}"
+        taken, longest = self.taken, f"{screening.LONGEST_SIDE:,}"
         counts = {
             "Exchanges brought back, that had expired or been cut short": taken.sources_restored,
             "Entries taken from its field book": self.entries_added,
@@ -101,9 +100,9 @@ def import_path(
 
 
 def import_file(
-    runtime: Runtime, profile: str, path: Path | files.Upload, progress: Progress = _unwatched
+    runtime: Runtime, profile: str, path: Path | formats.Upload, progress: Progress = _unwatched
 ) -> Report:
-    with files.read(path, runtime.db.now()) as reading:
+    with formats.read(path, runtime.db.now()) as reading:
         report = Report(reading.format)
         with progress(reading.size) as reached:
             # Before the conversations, so that Memory finds the owner's corrections in place.
@@ -124,7 +123,7 @@ def _file_parts(reading: Reading, report: Report, reached: Reached) -> Iterator[
             report.skip(record)
             reached(reading.position())
             continue
-        part.append(keeping.screen(record))
+        part.append(screening.screen(record))
         size += len(record.text)
         is_full = len(part) >= _PART_MESSAGES or size >= _PART_CHARACTERS
         if is_full and (
@@ -156,12 +155,12 @@ def _import_store(
     return report
 
 
-def _take(runtime: Runtime, name: str, parts: Iterable[tuple[Said, Taking]]) -> Taken:
+def _take(runtime: Runtime, name: str, parts: Iterable[tuple[Statement, IntakeStep]]) -> Taken:
     with runtime.db.read() as tx:
         reimport = Reimport(tx, profiles.get(tx, name).id)
 
     def compared(
-        said: Said, taking: Taking, tx: Transaction, profile: Profile, now: datetime
+        said: Statement, taking: IntakeStep, tx: Transaction, profile: Profile, now: datetime
     ) -> tuple[Profile, Taken]:
         profile, restored = reimport.compare(said(profile.forgotten_by(now)), tx, profile, now)
         profile, taken = taking(tx, profile, now)
@@ -180,7 +179,7 @@ def _take_entries(runtime: Runtime, name: str, entries: Sequence[ExportedEntry])
             ):
                 raise refusal
             quota.add(tx, profile.id, [each.text for each in some])
-            added += transfer.take(tx, profile, some)
+            added += export_import.take(tx, profile, some)
     return added
 
 
@@ -202,7 +201,7 @@ def _owners(
 
 def _store_parts(
     runtime: Runtime, store: Store, report: Report, reached: Reached
-) -> Iterator[tuple[Said, Taking]]:
+) -> Iterator[tuple[Statement, IntakeStep]]:
     for part in store.parts(report.chats or (), LONG_AGO, None, runtime.db.now):
         for skipped in part.skipped:
             report.skip(skipped)

@@ -12,14 +12,14 @@ from teddy.conversations.sources import shown as shown_sources
 from teddy.db.database import Transaction
 from teddy.dreaming import journal, memos
 from teddy.dreaming.journal import Line
-from teddy.dreaming.rules import subjects
 from teddy.dreaming.rules.memos import Did, Event, Memo, of_event, of_message
 from teddy.errors import Conflict, NotFound
-from teddy.memory import lore
+from teddy.language import subjects
+from teddy.memory import entry_queries
 from teddy.profiles import profiles
+from teddy.runs.rules import descriptions
 from teddy.runtime import Runtime
 from teddy.status import evidence
-from teddy.status.rules import status_text
 
 _LOOKED_BACK = 100
 
@@ -61,7 +61,7 @@ def _find(tx: Transaction, profile_id: int, run_id: str | None) -> Line:
 
 
 def _subjects_of(tx: Transaction, line: Line, now: datetime) -> list[Memo]:
-    entries = lore.get(tx, line.profile_id, line.entry_ids)
+    entries = entry_queries.get(tx, line.profile_id, line.entry_ids)
     if events := [Event(entry) for entry in entries if entry.kind is Kind.EVENT]:
         return [of_event(Did.UNWELCOME, event, now, line.run_id) for event in events]
     # A message's subject is in the words that it shares with what it rested on.
@@ -79,20 +79,20 @@ def _items(tx: Transaction, lines: Sequence[Line]) -> list[JournalItem]:
     for line in lines:
         run = runs.get(line.run_id)  # History may be kept for less long than text.
         outcome = run.reason if run else line.outcome
-        meaning = status_text.of_run(run) if run else status_text.of(outcome)
+        meaning = descriptions.of_run(run) if run else descriptions.of(outcome)
         items.append(
             JournalItem(
                 run_id=line.run_id,
                 at=line.at,
-                category=run.category if run else status_text.category_of(outcome),
+                category=run.category if run else descriptions.category_of(outcome),
                 outcome=outcome,
                 fault=line.fault,
                 meaning=meaning.sentence,
                 message=line.text,
                 reason=line.reason,
-                entries=lore.get(tx, line.profile_id, line.entry_ids),
+                entries=entry_queries.get(tx, line.profile_id, line.entry_ids),
                 sources=shown_sources(tx, line.profile_id, line.source_ids),
-                dropped=lore.get(tx, line.profile_id, line.dropped_ids),
+                dropped=entry_queries.get(tx, line.profile_id, line.dropped_ids),
                 quiet_until=line.quiet_until,
                 revisit_at=line.revisit_at,
                 feedback=line.feedback,

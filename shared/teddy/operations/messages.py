@@ -1,26 +1,23 @@
 """Giving Teddy messages."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 
 from teddy.contracts.messages import Message, Role
-from teddy.conversations import intake, quota
-from teddy.conversations.intake import Taken
-from teddy.conversations.rules import keeping
+from teddy.conversations import clock, intake, quota
+from teddy.conversations.intake import IntakeStep, Taken
+from teddy.conversations.rules import screening
 from teddy.conversations.rules.pairing import future_dated
 from teddy.db.database import Transaction
 from teddy.errors import TeddyError
-from teddy.profiles import clock, profiles
+from teddy.profiles import profiles
 from teddy.profiles.profiles import Profile
 from teddy.queues import Service
 from teddy.runtime import Runtime
 
 _IMPORT_HOLD = timedelta(seconds=60)
 """Renewed with every part of an import, so it also ends by itself if the import is killed."""
-
-Taking = Callable[[Transaction, Profile, datetime], tuple[Profile, Taken]]
-"""Takes something into a locked profile, and gives back the profile to save."""
 
 
 def post(runtime: Runtime, name: str, messages: Sequence[Message]) -> Taken:
@@ -30,8 +27,8 @@ def post(runtime: Runtime, name: str, messages: Sequence[Message]) -> Taken:
     )
 
 
-def of(messages: Sequence[Message]) -> Taking:
-    screened = list(map(keeping.screen, messages))
+def of(messages: Sequence[Message]) -> IntakeStep:
+    screened = list(map(screening.screen, messages))
 
     def taking(tx: Transaction, profile: Profile, now: datetime) -> tuple[Profile, Taken]:
         for place, message in enumerate(messages):
@@ -46,7 +43,7 @@ def after(messages: Sequence[Message], moment: datetime) -> list[Message]:
     return [message for message in messages if message.at > moment]
 
 
-def take_backlog(runtime: Runtime, name: str, parts: Iterable[Taking]) -> Taken:
+def take_backlog(runtime: Runtime, name: str, parts: Iterable[IntakeStep]) -> Taken:
     """A transaction for each part. Ambient waits for the last, and then runs once."""
     total = Taken()
     try:
@@ -60,7 +57,7 @@ def take_backlog(runtime: Runtime, name: str, parts: Iterable[Taking]) -> Taken:
 def take(
     runtime: Runtime,
     name: str,
-    taking: Taking,
+    taking: IntakeStep,
     hold: timedelta | None = None,
     *,
     within_quota: bool = True,

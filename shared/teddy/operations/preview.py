@@ -11,10 +11,10 @@ from functools import cache
 from teddy.contracts.dreaming import Draft
 from teddy.contracts.runs import Downtime, Fault, Job, Reason
 from teddy.contracts.values import Contract
-from teddy.dreaming import briefs, composing, writers
-from teddy.dreaming.reconciliation import reconcile
-from teddy.dreaming.rules import drafts
-from teddy.dreaming.rules.answers import Refusal, Shown, judge_answer
+from teddy.dreaming import briefs, build_brief, call_writer
+from teddy.dreaming.confirm_delivery import reconcile
+from teddy.dreaming.rules import silent_runs
+from teddy.dreaming.rules.draft_checks import Refusal, Shown, judge_answer
 from teddy.dreaming.rules.gates import closed_gates
 from teddy.errors import Busy
 from teddy.models.chat import Answer, CallFailed, Chat, Usage
@@ -66,17 +66,17 @@ def preview(runtime: Runtime, name: str, at: datetime | None = None) -> Preview:
         reconcile(tx, [profile.id], now)  # A real run does this first, and it can open a gate.
         owners = {profile.id: profile}
         standing = briefs.standings(tx, owners, (), now, has_model=has_model)[profile.id]
-        brief = composing.compose(tx, {_RUN_ID: standing}, settings, now)[_RUN_ID]
+        brief = build_brief.compose(tx, {_RUN_ID: standing}, settings, now)[_RUN_ID]
         rehearsal.rollback()
     gates, chosen = list(closed_gates(standing.situation, now)), profile.settings.dreaming
     if Reason.MODEL_NOT_CONFIGURED in gates or not (brief.exchanges or brief.occasions):
         return Preview(gates=gates)
 
-    request, shown = writers.request(brief, chosen, settings)
+    request, shown = call_writer.request(brief, chosen, settings)
     try:
         answer = request() if callable(request) else _call(runtime, name, request)
     except CallFailed as failure:
-        reason = drafts.reason_for(failure.fault)
+        reason = silent_runs.reason_for(failure.fault)
         return Preview(gates=gates, failure=reason, fault=failure.fault, downtime=failure.downtime)
     if answer is None:
         return Preview(gates=[*gates, Reason.BUDGET_SPENT], failure=Reason.BUDGET_SPENT)

@@ -17,14 +17,16 @@ from teddy.conversations import sources
 from teddy.conversations.tables import sessions
 from teddy.db.database import Transaction
 from teddy.db.scrub import scrub
-from teddy.dreaming.rules import schedule
 from teddy.errors import Conflict, Invalid, NotFound, TeddyError
 from teddy.language import secrets
 from teddy.profiles import profiles
 from teddy.profiles.profiles import Profile
+from teddy.profiles.rules import schedule
 from teddy.queues import Service
 from teddy.runs import jobs, switches
 from teddy.runtime import Runtime
+from teddy.status import projection
+from teddy.status.tables import history
 
 
 class ProfileView(Contract):
@@ -107,7 +109,9 @@ def source_count(runtime: Runtime, name: str) -> int:
 def delete(runtime: Runtime, name: str) -> None:
     """Deletes all that belongs to the profile. The default profile comes back empty."""
     with runtime.db.write() as tx:
-        profiles.remove(tx, profiles.get(tx, name, lock=True))
+        profile = profiles.get(tx, name, lock=True)
+        profiles.remove(tx, profile)
+        projection.remove(tx, history.c.profile_id == profile.id)
     scrub(runtime.db)
 
 

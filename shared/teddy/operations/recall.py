@@ -12,10 +12,10 @@ from teddy.conversations import sources
 from teddy.conversations.tables import sessions
 from teddy.db.database import Transaction
 from teddy.dreaming.tables import handoffs
-from teddy.language import secrets
-from teddy.memory import lore
+from teddy.language import concerns, secrets
+from teddy.memory import entry_queries
 from teddy.memory.index import indexing, search
-from teddy.memory.rules import concerns, context
+from teddy.memory.rules import context
 from teddy.models import encoders
 from teddy.models.vectors import Sense
 from teddy.profiles import profiles
@@ -34,7 +34,7 @@ def recall(runtime: Runtime, name: str, asked: Query) -> Recalled:
         profile = profiles.get(tx, name)
         entry_ids = search.entries(tx, profile, asked.query, sense, asked.limit)
         return Recalled(
-            lore=lore.get(tx, profile.id, entry_ids),
+            lore=entry_queries.get(tx, profile.id, entry_ids),
             sources=search.sources(tx, profile, asked.query, sense, asked.limit),
         )
 
@@ -76,9 +76,9 @@ def context_for(runtime: Runtime, name: str, turn: Turn) -> TurnContext:
         told = context.compose(
             now,
             view,
-            pinned=lore.pinned(tx, profile.id),
+            pinned=entry_queries.pinned(tx, profile.id),
             bearing=_bearing(tx, profile, message, sense),
-            near=lore.events(tx, [profile.id], first_day, last_day)[profile.id],
+            near=entry_queries.events(tx, [profile.id], first_day, last_day)[profile.id],
             unanswered=_unanswered(tx, profile, turn),
             told=turn.told,
         )
@@ -89,7 +89,7 @@ def context_for(runtime: Runtime, name: str, turn: Turn) -> TurnContext:
 
 def _bearing(tx: Transaction, profile: Profile, message: str, sense: Sense | None) -> list[Entry]:
     most = 5 * context.MOST_BEARING  # Superseded entries are found too.
-    found = lore.get(
+    found = entry_queries.get(
         tx, profile.id, search.entries(tx, profile, message, sense, most, bearing=True)
     )
     current = [each for each in found if each.state is State.CURRENT]
@@ -97,7 +97,7 @@ def _bearing(tx: Transaction, profile: Profile, message: str, sense: Sense | Non
         entry
         for each in concerns.raised_by(message)
         for entry in each.answered_by(
-            lore.get(tx, profile.id, search.entries(tx, profile, each.words, None, most))
+            entry_queries.get(tx, profile.id, search.entries(tx, profile, each.words, None, most))
         )
     ]
     return list({each.id: each for each in (*current[:2], *to_heed, *current[2:])}.values())

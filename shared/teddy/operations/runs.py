@@ -5,14 +5,15 @@ from datetime import datetime
 from teddy.contracts.receipts import Delivery
 from teddy.contracts.runs import Job, Reason, RunItem
 from teddy.db.database import Transaction
-from teddy.dreaming import briefs, handoffs, receipts
-from teddy.dreaming.reconciliation import reconcile
+from teddy.dreaming import briefs, handoffs
+from teddy.dreaming.confirm_delivery import reconcile
+from teddy.dreaming.receipts import append_receipts
 from teddy.dreaming.rules import gates
 from teddy.dreaming.rules.sending import hand_off
 from teddy.errors import Conflict, NotFound
 from teddy.profiles import profiles
 from teddy.queues import Service
-from teddy.runs import endings, jobs, ledger, switches
+from teddy.runs import end_runs, jobs, ledger, switches
 from teddy.runs.rules.receipts import without_handoff
 from teddy.runtime import Runtime
 from teddy.status import evidence
@@ -54,7 +55,7 @@ def test_channel(runtime: Runtime, name: str) -> str:
         reconcile(tx, [profile.id], now)
         standing = briefs.standings(tx, {profile.id: profile}, (), now, has_model=True)[profile.id]
         if gate := gates.first_gate_for_test(standing.situation, now):
-            receipts.append(tx, [without_handoff(run, gate, now)], now)
+            append_receipts(tx, [without_handoff(run, gate, now)], now)
         else:
             text = f"This is a test message from Teddy ({run.id[-4:]}). It needs no reply."
             receipt = hand_off(run, text, channel, standing.situation.origin, 0, now)
@@ -90,9 +91,9 @@ def find(tx: Transaction, name: str | None, run_id: str) -> Evidence:
 def _cancel(tx: Transaction, run: Evidence, now: datetime) -> bool:
     if run.receipt and run.receipt.delivery is Delivery.WAITING and run.outbox is Delivery.WAITING:
         withdrawn = run.receipt.revised(now, Delivery.NOT_SENT, Reason.EXECUTION_CANCELLED)
-        receipts.append(tx, [withdrawn], now)
+        append_receipts(tx, [withdrawn], now)
         return True
-    return bool(run.execution and endings.end(tx, [(run.execution, endings.CANCELLED)], now))
+    return bool(run.execution and end_runs.end(tx, [(run.execution, end_runs.CANCELLED)], now))
 
 
 def _announce(runtime: Runtime, service: Service, run_id: str) -> None:

@@ -31,14 +31,15 @@ from teddy.operations import runs
 from teddy.profiles import profiles
 from teddy.profiles.profiles import Profile
 from teddy.queues import Service
-from teddy.runs import changes, jobs, ledger, pulses, spending, switches
+from teddy.runs import changes, jobs, last_active, ledger, spending, switches
 from teddy.runs.definition import JobDefinition, Present
+from teddy.runs.rules import descriptions, waits
 from teddy.runtime import Runtime
 from teddy.settings import Settings
 from teddy.status import attention, backlog, evidence, feeds
 from teddy.status import history as projected
 from teddy.status.history import HOUR, Place, hour_of
-from teddy.status.rules import outages, outcome, status_text, waits
+from teddy.status.rules import outages, outcome
 from teddy.status.rules.timeline import timeline
 
 PAGE_SIZE = 50
@@ -115,7 +116,7 @@ def explain(runtime: Runtime, name: str | None, run_id: str) -> Explanation:
         found = runs.find(tx, name, run_id)
         owner = profiles.name_of(tx, found.profile_id)
     run = outcome.item(found)
-    sentence, advice = status_text.of_run(run)
+    sentence, advice = descriptions.of_run(run)
     return Explanation(
         profile=owner, run=run, meaning=sentence, advice=advice, timeline=timeline(run, found)
     )
@@ -198,7 +199,7 @@ def _sections(
 
 def _projection(tx: Transaction, settings: Settings, now: datetime) -> Projection:
     lag = max(now - (changes.oldest(tx) or now), timedelta())
-    worker = _health(Service.STATUS, pulses.latest(tx).get(Service.STATUS), settings, now)
+    worker = _health(Service.STATUS, last_active.latest(tx).get(Service.STATUS), settings, now)
     return Projection(
         behind=lag > _BEHIND_AFTER or (worker.swept_at is not None and not worker.healthy),
         lag_seconds=lag.total_seconds(),
@@ -219,7 +220,7 @@ def _patience(settings: Settings) -> timedelta:
 
 
 def _services(tx: Transaction, settings: Settings, now: datetime) -> list[ServiceHealth]:
-    swept = pulses.latest(tx)
+    swept = last_active.latest(tx)
     return [_health(each, swept.get(each), settings, now) for each in Service]
 
 

@@ -7,18 +7,15 @@ from typing import Any, Self
 
 from sqlalchemy import ColumnElement, Row, Select, delete, func, select
 
-from teddy.ambient.rules.cadence import Cadence
 from teddy.contracts.profile import DEFAULT_PROFILE, ProfileSettings
-from teddy.contracts.values import CLOCK_TOLERANCE, LONG_AGO, storable
-from teddy.conversations.rules.marks import Mark
+from teddy.contracts.values import CLOCK_TOLERANCE, LONG_AGO, Mark, storable
 from teddy.db.database import Transaction
-from teddy.dreaming.rules.gates import Outreach
-from teddy.dreaming.rules.schedule import Schedule
 from teddy.errors import NotFound
 from teddy.profiles.rules import stored_settings as stored
+from teddy.profiles.rules.cadence import Cadence
+from teddy.profiles.rules.outreach import Outreach
+from teddy.profiles.rules.schedule import Schedule
 from teddy.profiles.tables import profiles
-from teddy.status import projection
-from teddy.status.tables import history
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,7 +79,6 @@ def create_default(tx: Transaction) -> None:
 
 def remove(tx: Transaction, profile: Profile) -> None:
     tx.execute(delete(profiles).where(profiles.c.id == profile.id))
-    projection.remove(tx, history.c.profile_id == profile.id)
     create_default(tx)
 
 

@@ -2,17 +2,15 @@
 
 from collections.abc import Iterator
 
-from pydantic import ValidationError
-from sqlalchemy import exists, select
+from pydantic import BaseModel, ValidationError
+from sqlalchemy import Column, exists, select
 
-from teddy.contracts.feeds import Feed
 from teddy.contracts.findings import Finding, Problem
 from teddy.contracts.profile import ProfileSettings
 from teddy.contracts.runs import Fault, Reason, State
-from teddy.conversations.tables import feeds, sources
+from teddy.db.columns import metadata
 from teddy.db.database import Transaction
 from teddy.db.rows import each, finding, pages, wherever
-from teddy.db.tables import metadata
 from teddy.profiles.tables import profiles
 from teddy.runs import jobs, ledger
 from teddy.runs.tables import executions, receipts, switches
@@ -22,8 +20,7 @@ def findings(tx: Transaction) -> Iterator[Finding]:
     if len(tx.scalars(select(switches.c.id))) != 1:
         yield finding(Problem.SWITCHES_MISSING, switches, None, None)
     yield from _orphans(tx)
-    yield from _settings(tx)
-    yield from _forgotten(tx)
+    yield from invalid_settings(tx, profiles.c.id, ProfileSettings)
     yield from _ledger(tx)
 
 
@@ -35,23 +32,14 @@ def _orphans(tx: Transaction) -> Iterator[Finding]:
             yield from wherever(tx, Problem.ROW_ORPHANED, table, *orphaned)
 
 
-def _settings(tx: Transaction) -> Iterator[Finding]:
-    for owner, contract in ((profiles.c.id, ProfileSettings), (feeds.c.profile_id, Feed)):
-        table = owner.table
-        for profile_id, settings in each(tx, select(owner, table.c.settings)):
-            try:
-                contract.model_validate_json(settings, extra="ignore", context={"extra": "ignore"})
-            except ValidationError:
-                yield finding(Problem.SETTINGS_INVALID, table, profile_id, None)
-
-
-def _forgotten(tx: Transaction) -> Iterator[Finding]:
-    older = exists().where(
-        profiles.c.id == sources.c.profile_id,
-        profiles.c.forgotten_until > sources.c.arrived_at,
-        profiles.c.forgotten_until > sources.c.completed_at,
-    )
-    yield from wherever(tx, Problem.SOURCE_UNFORGOTTEN, sources, older)
+def invalid_settings(
+    tx: Transaction, owner: Column[int], contract: type[BaseModel]
+) -> Iterator[Finding]:
+    for profile_id, settings in each(tx, select(owner, owner.table.c.settings)):
+        try:
+            contract.model_validate_json(settings, extra="ignore", context={"extra": "ignore"})
+        except ValidationError:
+            yield finding(Problem.SETTINGS_INVALID, owner.table, profile_id, None)
 
 
 def _ledger(tx: Transaction) -> Iterator[Finding]:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from teddy.contracts.runs import Job, Reason, RunItem, Waiting
 from teddy.contracts.status import JobStatus, Wait
 from teddy.runs import ledger
-from teddy.status.rules import waits
+from teddy.runs.rules import waits
 
 if TYPE_CHECKING:
     from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -19,17 +19,18 @@ if TYPE_CHECKING:
     from sqlalchemy import Column, ColumnElement, Select, Table
 
     from teddy.contracts.findings import Finding
-    from teddy.conversations.rules.marks import Mark
+    from teddy.contracts.status import Description
+    from teddy.contracts.values import Mark
     from teddy.db.database import Transaction
     from teddy.profiles.profiles import Profile
-    from teddy.runs.calls import Work
     from teddy.runs.expiry import Step
-    from teddy.runs.restoration import Marked
+    from teddy.runs.model_calls import Work
+    from teddy.runs.restore_marker import Marked
     from teddy.runs.rules.ledger import Execution
-    from teddy.runs.rules.meanings import Meaning, Reasons
+    from teddy.runs.rules.reasons import Reasons
+    from teddy.runs.rules.records import Records
     from teddy.runtime import Runtime
     from teddy.settings import Settings
-    from teddy.status.rules.outcome import Records
 
 Stuck = tuple[str, Waiting | Reason, str | None]
 """A profile's name, what holds it up, and the run in question."""
@@ -56,7 +57,7 @@ class JobDefinition(ABC):
 
     name: Job
     reasons: Reasons = MappingProxyType({})
-    waits: Mapping[Waiting, Meaning] = MappingProxyType({})
+    waits: Mapping[Waiting, Description] = MappingProxyType({})
     background = False
     """It yields to other jobs, its backlog raises no alarm, and history lists it on request."""
 
@@ -133,6 +134,8 @@ class JobDefinition(ABC):
 
     own_tables: Sequence[Table] = ()
     """For a job from another package: `teddy migrate` creates those that are missing."""
+    counted_in_quota: Sequence[Column[str]] = ()
+    """Its text that grows with the conversations."""
     expiring_text: Sequence[Step] = ()
     """Retention's steps for what lasts as long as `keep_text`."""
     expiring_history: Sequence[Step] = ()

@@ -7,8 +7,8 @@ from importlib import import_module
 from importlib.metadata import entry_points
 from typing import TYPE_CHECKING
 
-from teddy.runs.rules.meanings import BUILT_IN_JOBS
-from teddy.status.rules import status_text
+from teddy.runs.rules import descriptions
+from teddy.runs.rules.reasons import BUILT_IN_JOBS
 
 if TYPE_CHECKING:
     from sqlalchemy import Table
@@ -21,7 +21,7 @@ _added: dict[Job, JobDefinition] = {}
 
 def register(job: JobDefinition) -> None:
     """Every Teddy process must do so before it works, which an entry point sees to."""
-    status_text.declare(job.reasons, job.waits)
+    descriptions.declare(job.reasons, job.waits, {})
     _added[job.name] = job
 
 

@@ -11,9 +11,9 @@ from teddy.contracts.status import Attention, Wait
 from teddy.db.database import Transaction
 from teddy.profiles import profiles
 from teddy.profiles.tables import profiles as profile_rows
+from teddy.runs.rules import descriptions, waits
 from teddy.status import backlog, evidence, feeds
 from teddy.status import history as projected
-from teddy.status.rules import status_text, waits
 from teddy.status.tables import history
 
 LASTS = timedelta(days=2)
@@ -88,10 +88,10 @@ def _explained(tx: Transaction, trouble: Trouble, run: RunItem | None) -> Attent
     if wait and wait.reason is Waiting.RETRIES_EXHAUSTED:
         latest = projected.page(tx, profiles.get(tx, name).id, 1, job=Job.AMBIENT)
         if run := next(iter(latest.values()), None):
-            run_id, meaning = run.run_id, f"{wait.meaning} {status_text.of_run(run).sentence}"
+            run_id, meaning = run.run_id, f"{wait.meaning} {descriptions.of_run(run).sentence}"
             wait = wait.model_copy(update={"meaning": meaning})
     elif run and (wait is None or wait.reason is run.reason):
-        sentence, advice = status_text.of_run(run)
+        sentence, advice = descriptions.of_run(run)
         wait = Wait(reason=run.reason, meaning=sentence, advice=advice)
     if wait is None:
         return None

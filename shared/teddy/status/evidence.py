@@ -10,9 +10,10 @@ from teddy.logs import log
 from teddy.runs import jobs, ledger, receipts
 from teddy.runs.rules.ledger import Execution
 from teddy.runs.rules.receipts import believable
+from teddy.runs.rules.records import Records
 from teddy.runs.tables import outputs
 from teddy.status.rules import outcome
-from teddy.status.rules.outcome import Evidence, Records
+from teddy.status.rules.outcome import Evidence
 
 _NONE = Records()
 

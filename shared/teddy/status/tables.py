@@ -45,3 +45,14 @@ audit = Table(
     required("after_run_id", Text),
     info={"holds": Holds.NO_PROFILE},
 )
+
+# What alerts know to be wrong, so that several web processes send each alert once.
+incidents = Table(
+    "incidents",
+    metadata,
+    Column("key", Text, primary_key=True),
+    required("meaning", Text),
+    required("phase", Text),
+    required("since", Instant),
+    info={"holds": Holds.NO_PROFILE},
+)

@@ -113,7 +113,7 @@ def saved(home):
 
 
 def followed(profile="default"):
-    view = feeds.show(options.connect(), profile)
+    view = feeds.show(options.connect(), profile, "hermes")
     return view and view.feed
 
 

@@ -40,7 +40,7 @@ def chat(world, tmp_path, program):
     with HermesStore(tmp_path / "store", world.now) as store:
         session = store.session().talk("The radio hums.")
         store.session("telegram:456").talk("A guest wrote last.")
-        feeds.follow(world.runtime, "default", Feed(home=store.home, chats=[CHAT]))
+        feeds.follow(world.runtime, "default", Feed(home=store.home, chats=[CHAT]), "hermes")
         channel = {"kind": "hermes", "home": str(store.home), "chats": [CHAT]}
         world.enable_dreaming(channel=channel | {"command": str(program.path)})
         world.model.dream = lambda brief: draft(brief) | {"message": "Fixed? $(yes) --now"}

@@ -7,13 +7,13 @@ from datetime import timedelta
 
 import pytest
 
-from teddy.agents.hermes import parts
-from teddy.agents.hermes.state import Cursor, Store
 from teddy.contracts.feeds import Feed
 from teddy.conversations.tables import sources
+from teddy.integrations.hermes import owner_rows
+from teddy.integrations.hermes.state import Cursor, Store
 from teddy.operations import feeds, status
 from teddy.queues import Service
-from teddy_cli import backlog
+from teddy_cli import import_report
 from teddy_intake.watcher import Watcher
 from tests.support.hermes_store import CHAT, HermesStore
 
@@ -21,7 +21,7 @@ from tests.support.hermes_store import CHAT, HermesStore
 @pytest.fixture
 def hermes(world, tmp_path):
     with HermesStore(tmp_path / "hermes", world.now) as store:
-        feeds.follow(world.runtime, "default", Feed(home=store.home, chats=[CHAT]))
+        feeds.follow(world.runtime, "default", Feed(home=store.home, chats=[CHAT]), "hermes")
         yield store
 
 
@@ -164,15 +164,15 @@ def test_a_reply_dated_in_the_future_takes_its_question_with_it(world, hermes):
 
 
 def test_a_wider_feed_brings_in_the_rest_and_nothing_twice(world, hermes, monkeypatch):
-    monkeypatch.setattr(parts, "PART_ROWS", 3)
+    monkeypatch.setattr(owner_rows, "PART_ROWS", 3)
     chat = hermes.session().talk("old")
     recent = Feed(home=hermes.home, chats=[CHAT], since=world.now - timedelta(minutes=30))
     hermes.time = recent.since.timestamp()
     chat.talk("one", "two", "three")
-    feeds.follow(world.runtime, "default", recent)
+    feeds.follow(world.runtime, "default", recent, "hermes")
     assert asked(world) == ["one", "two", "three"]
 
-    feeds.follow(world.runtime, "default", Feed(home=hermes.home, chats=[CHAT]))
+    feeds.follow(world.runtime, "default", Feed(home=hermes.home, chats=[CHAT]), "hermes")
 
     assert asked(world) == ["one", "two", "three", "old"]
 
@@ -183,7 +183,7 @@ def test_importing_and_following_know_each_others_turns(world, hermes):
     assert asked(world) == ["one"]
     chat.talk("two")
 
-    assert backlog.import_path(world.runtime, "default", hermes.home).taken.sources_added == 1
+    assert import_report.import_path(world.runtime, "default", hermes.home).taken.sources_added == 1
     assert asked(world) == ["one", "two"]
 
 
@@ -229,8 +229,8 @@ def test_an_absent_or_unreadable_store_is_unavailable_and_holds_up_no_other(
     world, hermes, tmp_path
 ):
     world.configure("other")
-    feeds.follow(world.runtime, "other", Feed(home=hermes.home))
-    feeds.follow(world.runtime, "default", Feed(home=tmp_path))
+    feeds.follow(world.runtime, "other", Feed(home=hermes.home), "hermes")
+    feeds.follow(world.runtime, "default", Feed(home=tmp_path), "hermes")
     hermes.session("cli").talk("one")
 
     assert asked(world) == ["one"]
@@ -260,7 +260,7 @@ def test_local_sessions_of_later_releases_are_the_owners_by_their_surface(world,
     hermes.session().talk("In the chat.")
 
     assert asked(world) == [*(f"{a} {b}" for a, b in owners), "In the chat."]
-    assert [each.chat for each in feeds.direct_chats(hermes.home)] == [CHAT]
+    assert [each.chat for each in feeds.direct_chats(hermes.home, "hermes")] == [CHAT]
 
 
 def test_resets_that_name_their_parent_are_no_branches_and_cost_a_read_nothing(world, hermes):
@@ -270,7 +270,7 @@ def test_resets_that_name_their_parent_are_no_branches_and_cost_a_read_nothing(w
             store = Store(connection)
             cursor = Cursor(store.last_row() - 2)
             connection.set_trace_callback(made.append)
-            (part,) = parts.read(store, [CHAT], cursor, world.clock)
+            (part,) = owner_rows.read(store, [CHAT], cursor, world.clock)
         assert [(turn.session.lineage, turn.session.is_branch) for turn in part.turns] == [
             (chat.id, False)
         ]

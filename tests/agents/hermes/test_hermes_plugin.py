@@ -12,11 +12,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from teddy.agents.hermes import AGENT
-from teddy.agents.hermes import plugin as hermes_plugin
-from teddy.agents.plugin_token import SCOPES
 from teddy.contracts.feeds import Feed, Trouble
 from teddy.contracts.memory import EntryChanges
+from teddy.integrations.hermes import AGENT
+from teddy.integrations.hermes import plugin as hermes_plugin
+from teddy.integrations.plugin_token import SCOPES
 from teddy.operations import control, feeds, field_book
 from tests.support.hermes_store import HermesStore
 from tests.support.stand_ins import Reply, StandIn
@@ -162,7 +162,7 @@ def test_why_tells_the_last_run_and_what_holds_now(plugin, world):
 
 
 def test_why_tells_that_hermess_store_cannot_be_read(plugin, world, tmp_path):
-    feeds.follow(world.runtime, "default", Feed(home=tmp_path))
+    feeds.follow(world.runtime, "default", Feed(home=tmp_path), "hermes")
     world.sweep()
 
     assert AGENT.explain(Trouble.ABSENT).meaning in command(plugin, "why")

@@ -4,8 +4,8 @@ import re
 import pytest
 import yaml
 
-from teddy.agents.hermes.plugin_list import enabled, forgotten
 from teddy.errors import TeddyError
+from teddy.integrations.hermes.plugin_list import enabled, forgotten
 
 SECTIONS = [
     "",

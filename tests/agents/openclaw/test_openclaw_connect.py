@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from typer.testing import CliRunner
 
-from teddy.operations import access, feeds, field_book, profiles
+from teddy.operations import access, erasing, feeds, field_book, profiles
 from teddy_cli import options
 from teddy_cli.main import app
 from tests.support.openclaw_store import CHAT, OpenClawStore
@@ -100,6 +100,6 @@ def test_the_agents_notes_on_the_owner_are_taken_and_a_deleted_one_stays_away(co
 
     connect()
     assert book().keys() == {"Name: Ada", "Lives in Bergen.", "User keeps bees."}
-    field_book.delete(options.connect(), "default", book()["User keeps bees."].id)
+    erasing.entry(options.connect(), "default", book()["User keeps bees."].id)
 
     assert "There is nothing to change." in connect()

@@ -2,12 +2,12 @@
 
 import pytest
 
-from teddy.agents.openclaw import conversations
 from teddy.conversations.tables import sources
 from teddy.errors import TeddyError
+from teddy.integrations.openclaw import conversations
 from teddy.operations import status
 from teddy.queues import Service
-from teddy_cli import backlog
+from teddy_cli import import_report
 from tests.support.openclaw_store import CHAT, GROUP, GUEST
 
 
@@ -88,7 +88,7 @@ def test_an_unknown_layout_is_named_and_not_read(world, claw, change, named):
     claw.db.execute(change)
 
     with pytest.raises(TeddyError, match=f"does not know .*{named}"):
-        backlog.import_path(world.runtime, "default", claw.file)
+        import_report.import_path(world.runtime, "default", claw.file)
     assert asked(world) == []
     waiting = status.profile_status(world.runtime, "default").feeds["openclaw"].waiting
     assert waiting.reason == "store_unknown_layout"
@@ -100,7 +100,7 @@ def test_an_older_releases_transcripts_are_named(world, tmp_path):
     (tmp_path / "old/openclaw.json").write_text("{}")
 
     with pytest.raises(TeddyError, match="JSONL transcripts"):
-        backlog.import_path(world.runtime, "default", tmp_path / "old")
+        import_report.import_path(world.runtime, "default", tmp_path / "old")
 
 
 def test_an_import_and_the_feed_take_a_turn_once_and_damage_costs_only_itself(world, claw):
@@ -109,7 +109,7 @@ def test_an_import_and_the_feed_take_a_turn_once_and_damage_costs_only_itself(wo
     claw.answer("To an event that cannot be read.")
     claw.talk("Two.")
 
-    report = backlog.import_path(world.runtime, "default", claw.file, [CHAT])
+    report = import_report.import_path(world.runtime, "default", claw.file, [CHAT])
 
     assert (report.format, report.skipped["invalid_message"]) == ("openclaw", 1)
     assert asked(world) == ["One.", "Two."]

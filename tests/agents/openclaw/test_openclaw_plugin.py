@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from teddy.agents import openclaw
-from teddy.agents.plugin_token import SCOPES
+from teddy.integrations import openclaw
+from teddy.integrations.plugin_token import SCOPES
 from tests.support.needs import need
 from tests.support.stand_ins import Reply, StandIn
 from tests.support.web import issue, served

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from teddy.contracts.messages import Message, Role
 from teddy.contracts.values import CLOCK_TOLERANCE
-from teddy.conversations.rules import keeping
+from teddy.conversations.rules import screening
 from teddy.language import secrets
 
 _ONE_SITTING = timedelta(hours=1)
@@ -83,7 +83,7 @@ def written_in(session: Session, at: datetime) -> Session:
 
 def hear(session: Session, position: int, message: Message) -> tuple[Session, Heard]:
     """The session after one more message."""
-    session, message = reached(session, message.route, position), keeping.screen(message)
+    session, message = reached(session, message.route, position), screening.screen(message)
     if _is_over(session.secret_given_at, message.at):
         session = replace(session, secret_traces="", secret_given_at=None)
     if message.role is Role.USER:
@@ -92,37 +92,37 @@ def hear(session: Session, position: int, message: Message) -> tuple[Session, He
         return session, Heard(position, message, None)
     reply = secrets.mask_traced(message.text, session.secret_traces)
     session = replace(session, unanswered=None, asked_for_secret=secrets.asks_for_secret(reply))
-    if question == keeping.OFF_THE_RECORD:
+    if question == screening.OFF_THE_RECORD:
         return session, Heard(position, message, None, is_off_the_record=True)
     reply = secrets.mask_reply(reply) if secrets.MASK in question else reply
     return session, Heard(position, message, Exchange(message.at, question, reply), message.is_cut)
 
 
 def _hear_owner(
-    session: Session, position: int, message: keeping.Screened
+    session: Session, position: int, message: screening.Screened
 ) -> tuple[Session, Heard]:
     """Going off the record covers its own sitting, and neither an earlier nor a later one."""
     text, told, earlier, closed = message.text, message.told, session.unanswered, None
-    if text != keeping.OFF_THE_RECORD:
+    if text != screening.OFF_THE_RECORD:
         text = secrets.mask_traced(text, session.secret_traces)
         if session.asked_for_secret:
             text, answered = secrets.masked_answer(text)
             told += tuple(answered)
     if earlier and (wrote_at := session.owner_wrote_at) and _is_over(wrote_at, message.at):
-        if earlier == keeping.OFF_THE_RECORD:
+        if earlier == screening.OFF_THE_RECORD:
             earlier = None
-        elif text == keeping.OFF_THE_RECORD:
-            closed, earlier = Exchange(wrote_at, earlier, keeping.NO_REPLY), None
+        elif text == screening.OFF_THE_RECORD:
+            closed, earlier = Exchange(wrote_at, earlier, screening.NO_REPLY), None
     if told:
         traces = secrets.traces.added(session.secret_traces, told)
         session = replace(session, secret_traces=traces, secret_given_at=message.at)
     session = replace(
         session,
-        unanswered=keeping.joined(earlier, text),
+        unanswered=screening.joined(earlier, text),
         asked_position=session.asked_position if earlier else position,
         asked_for_secret=False,
     )
-    is_cut = message.is_cut or len(earlier or "") + len(text) > keeping.LONGEST_SIDE
+    is_cut = message.is_cut or len(earlier or "") + len(text) > screening.LONGEST_SIDE
     return written_in(session, message.at), Heard(position, message, closed, is_cut)
 
 
@@ -154,6 +154,6 @@ def pair(session: Session, messages: Iterable[Message]) -> tuple[Session, list[H
 
 
 def _reopened(session: Session, was_open: Session) -> Session:
-    joined = keeping.joined(session.unanswered, was_open.unanswered)
+    joined = screening.joined(session.unanswered, was_open.unanswered)
     first = session.asked_position if session.unanswered else was_open.asked_position
     return replace(session, unanswered=joined, asked_position=first)

@@ -1,8 +1,8 @@
-"""Alembic's entry point. `teddy.db.schema` supplies the connection and its transaction."""
+"""Alembic's entry point. `teddy.schema` supplies the connection and its transaction."""
 
 from alembic import context
 
-from teddy.db.tables import metadata
+from teddy.db.columns import metadata
 
 context.configure(connection=context.config.attributes["connection"], target_metadata=metadata)
 context.run_migrations()

@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 
 from teddy.contracts.ambient import Source
 from teddy.contracts.dreaming import Brief, DatedEntry, Occasion, Phase
-from teddy.memory.rules import dates
+from teddy.language import dates
 
 _ZONE = "Europe/Berlin"
 _RUN_ID = "0195f3a7c2e4b8d16a90f5e"

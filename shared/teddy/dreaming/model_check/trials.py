@@ -12,13 +12,13 @@ from teddy.contracts.values import Contract
 from teddy.dreaming import prompt
 from teddy.dreaming.model_check import situations
 from teddy.dreaming.model_check.situations import Situation
-from teddy.dreaming.rules.answers import Refusal, Shown, judge_answer
+from teddy.dreaming.rules.draft_checks import Refusal, Shown, judge_answer
 from teddy.errors import TeddyError
 from teddy.models.budget import Budget
 from teddy.models.chat import CallFailed, Reply
 from teddy.models.endpoint import Endpoint
+from teddy.runs.rules.descriptions import FAULTS
 from teddy.settings import Settings
-from teddy.status.rules.status_text import FAULTS
 
 _MOST_LAPSES = 2
 

@@ -13,8 +13,8 @@ from hashlib import blake2s
 
 from teddy.contracts.dreaming import Phase
 from teddy.contracts.memory import Entry
-from teddy.dreaming.rules import subjects
 from teddy.dreaming.rules.occasions import HALF_A_YEAR, Turn, turn_near
+from teddy.language import subjects
 
 MOST_UNSENT = 3
 """After this many messages that never left, a chat model is not asked again for a while."""

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 from teddy.contracts.dreaming import Phase
 from teddy.contracts.memory import Entry
-from teddy.memory.rules.dates import When, next_occurrence
+from teddy.language.dates import When, next_occurrence
 
 LINGERS = timedelta(days=3)
 """For how long an item is still an occasion when it is over. Nothing older is caught up."""

@@ -1,7 +1,7 @@
 """Each rule that refuses a draft, in a sentence that never holds the draft's text."""
 
 from teddy.contracts.runs import Fault
-from teddy.runs.rules.meanings import Meaning
+from teddy.contracts.status import Description
 
 _SEE = "`teddy journal` shows the draft. If this recurs, run `teddy model check`."
 
@@ -25,14 +25,14 @@ _SENTENCES = {
     Fault.DRAFT_PARROTS_BRIEF: "The message was mostly copied from what the model was shown.",
 }
 
-REFUSALS: dict[Fault, Meaning] = {
-    Fault.DRAFT_UNREADABLE: Meaning(
+REFUSALS: dict[Fault, Description] = {
+    Fault.DRAFT_UNREADABLE: Description(
         "The answer was not a draft's JSON, or was cut off.",
         "Run `teddy model check`. For a reasoning model, raise TEDDY_MODEL_REPLY_TOKENS.",
     ),
-    Fault.DRAFTS_REPEATED: Meaning(
+    Fault.DRAFTS_REPEATED: Description(
         "They repeated messages that were sent before.",
         "`teddy journal` shows them. If this recurs, run `teddy model check`.",
     ),
-    **{fault: Meaning(sentence, _SEE) for fault, sentence in _SENTENCES.items()},
+    **{fault: Description(sentence, _SEE) for fault, sentence in _SENTENCES.items()},
 }

@@ -1,30 +1,20 @@
 """Whether a handoff may be sent, and what an attempt's outcome makes of it."""
 
 from datetime import datetime, timedelta
-from enum import Enum, auto
 
 from teddy.contracts.channels import Channel
+from teddy.contracts.outbox import Attempt
 from teddy.contracts.profile import ProfileSettings
 from teddy.contracts.receipts import Delivery, Handoff, Origin, Receipt, Result
 from teddy.contracts.runs import Reason
-from teddy.conversations.rules.digests import text_digest
-from teddy.dreaming.rules.schedule import in_quiet_hours
+from teddy.language.digests import text_digest
+from teddy.profiles.rules.schedule import in_quiet_hours
 from teddy.runs.rules.ledger import Execution
 
 MOST_ATTEMPTS = 5
 SEND_WITHIN = timedelta(hours=2)
 """After this a message that never left is no longer worth sending."""
 _FIRST_RETRY = timedelta(seconds=15)
-
-
-class Attempt(Enum):
-    """What a channel knows after one try."""
-
-    ACCEPTED = auto()
-    NOT_SENT = auto()
-    """Certainly not sent, and worth another try."""
-    REJECTED = auto()
-    UNKNOWN = auto()
 
 
 def meaning_of_status(status: int) -> Attempt:

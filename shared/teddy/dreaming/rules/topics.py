@@ -6,9 +6,9 @@ from datetime import date, timedelta
 from teddy.contracts.dreaming import Draft
 from teddy.contracts.runs import Reason
 from teddy.dreaming.rules import memos as rules
-from teddy.dreaming.rules import subjects
 from teddy.dreaming.rules.memos import Event, Memo
 from teddy.dreaming.rules.occasions import turn_near
+from teddy.language import subjects
 
 _NEAR = timedelta(days=7)
 

@@ -9,8 +9,8 @@ from teddy.dreaming.rules.gates import Situation, closed_gates
 from teddy.dreaming.rules.handoffs import Pointer
 from teddy.dreaming.rules.reasons import ASKED_FOR_QUIET
 from teddy.dreaming.rules.refusals import REFUSALS
-from teddy.status.rules import status_text
-from teddy.status.rules.waits import RESOLVABLE, wait
+from teddy.runs.rules import descriptions
+from teddy.runs.rules.waits import RESOLVABLE, wait
 
 
 def on_handoff(pointer: Pointer, run: RunItem | None) -> Wait:
@@ -21,7 +21,7 @@ def on_handoff(pointer: Pointer, run: RunItem | None) -> Wait:
     reason = Reason.AWAITING_SEND if unsent else Reason.DELIVERY_CONFIRMATION_PENDING
     pending = wait(reason, run.deadline, run.run_id)
     if run.fault is Fault.CHANNEL_UNCLEAR:
-        sentence, advice = status_text.of_run(run)
+        sentence, advice = descriptions.of_run(run)
         return pending.model_copy(update={"meaning": sentence, "advice": advice})
     return pending
 

@@ -10,10 +10,10 @@ from sqlalchemy import Select, Table, null, select
 from teddy.contracts.ambient import SIDE_LENGTH, both_ends
 from teddy.conversations.tables import sources
 from teddy.db.database import Transaction
+from teddy.language import terms
 from teddy.language.text import parts
 from teddy.memory.index import digests, sketches
 from teddy.memory.index.tables import entry_index, source_index
-from teddy.memory.rules import terms
 from teddy.memory.tables import lore
 from teddy.models import vectors
 from teddy.models.vectors import Signs

@@ -6,9 +6,9 @@ from typing import Self
 
 import numpy as np
 
+from teddy.language import dates, terms
+from teddy.language.terms import Sought
 from teddy.language.text import fold
-from teddy.memory.rules import dates, terms
-from teddy.memory.rules.terms import Sought
 from teddy.models import vectors
 from teddy.models.encoder_files import ENGLISH
 from teddy.models.vectors import Floats, Sense

@@ -16,13 +16,13 @@ from teddy.conversations import sources as stored_sources
 from teddy.conversations.tables import sources as source_rows
 from teddy.db import fulltext
 from teddy.db.database import Transaction
-from teddy.memory import lore
+from teddy.language.excerpts import best_parts
+from teddy.memory import entry_queries
 from teddy.memory.index import digests, documents, sketches
 from teddy.memory.index.question import Question
 from teddy.memory.index.ranking import Flags, Match, Ranking
 from teddy.memory.index.sketches import Sketches
 from teddy.memory.index.tables import entry_index, indexes, source_index
-from teddy.memory.rules.excerpts import best_parts
 from teddy.memory.tables import lore as entry_rows
 from teddy.models.vectors import Floats, Sense
 from teddy.profiles.profiles import Profile
@@ -46,7 +46,11 @@ def entries(
 ) -> list[int]:
     """The ids of current and superseded entries, best first."""
     question = _question(tx, profile, query, vector, bearing)
-    events = lore.events(tx, [profile.id], *question.period)[profile.id] if question.period else []
+    events = (
+        entry_queries.events(tx, [profile.id], *question.period)[profile.id]
+        if question.period
+        else []
+    )
     rows = _sketches(tx, entry_index, profile)
     dismissed = select(entry_rows.c.id).filter_by(profile_id=profile.id, state=State.DISMISSED)
     if not with_dismissed:

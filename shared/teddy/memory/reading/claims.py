@@ -9,9 +9,8 @@ from sqlalchemy import delete, select, update
 
 from teddy.contracts.ambient import Packet
 from teddy.contracts.runs import Job, Reason
-from teddy.contracts.values import digest_of_canonical
+from teddy.contracts.values import Mark, digest_of_canonical
 from teddy.conversations import sources
-from teddy.conversations.rules.marks import Mark
 from teddy.db.database import Transaction
 from teddy.memory.reading import prompt
 from teddy.memory.reading.tables import readings, unread

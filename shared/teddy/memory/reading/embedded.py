@@ -14,7 +14,7 @@ ENOUGH_QUOTES = 30
 
 
 def answer(settings: Settings, packet: Packet, earlier: Mapping[Source, Sequence[Source]]) -> str:
-    from teddy.memory.reader import quoting  # Only the service that reads pays for loading it.
+    from teddy.language.reader import quoting
 
     encoder = encoders.for_memory(settings)
     quotes: list[Quote] = []

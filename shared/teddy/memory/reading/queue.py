@@ -9,8 +9,7 @@ from typing import Any
 from sqlalchemy import Select, case, exists, func, select, update
 
 from teddy.contracts.runs import Fault, Job
-from teddy.contracts.values import WRONGLY_AHEAD
-from teddy.conversations.rules.marks import Mark
+from teddy.contracts.values import WRONGLY_AHEAD, Mark
 from teddy.conversations.tables import sources
 from teddy.db.database import Insert, Transaction
 from teddy.memory.reading import prompt

@@ -10,10 +10,10 @@ from itertools import zip_longest
 from teddy.contracts.memory import By, Entry, Kind, State
 from teddy.contracts.recall import Recalled
 from teddy.contracts.scene import SceneKind, SceneView
-from teddy.memory.rules import dates
-from teddy.memory.rules.dates.occurrences import JUST_PASSED
-from teddy.memory.rules.dates.periods import WEEKDAYS
-from teddy.memory.rules.excerpts import excerpt
+from teddy.language import dates
+from teddy.language.dates.occurrences import JUST_PASSED
+from teddy.language.dates.periods import WEEKDAYS
+from teddy.language.excerpts import excerpt
 
 LENGTH = 1_200
 OPENING, CLOSING = "<teddy-background>", "</teddy-background>"
@@ -149,7 +149,7 @@ def _days_off(event: Entry, today: date) -> int:
 
 
 def _entry(entry: Entry, now: datetime) -> _Line:
-    verb = "Said" if entry.by is By.QUOTE else "Noted"
+    verb = "Statement" if entry.by is By.QUOTE else "Noted"
     lead = f"{verb} {entry.last_at.astimezone(now.tzinfo):%Y-%m-%d}"
     if entry.kind is Kind.EVENT and entry.on and (first := _turn(entry, now.date())):
         days = f"{first} to {first + (entry.until - entry.on)}" if entry.until else str(first)

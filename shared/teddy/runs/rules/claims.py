@@ -8,8 +8,7 @@ from pydantic import ValidationError
 
 from teddy.contracts.ambient import Packet, Source
 from teddy.contracts.runs import Job, Reason
-from teddy.contracts.values import digest_of_canonical
-from teddy.conversations.rules.marks import Mark
+from teddy.contracts.values import Mark, digest_of_canonical
 from teddy.runs.rules.ledger import ENDED_BADLY, Execution
 
 

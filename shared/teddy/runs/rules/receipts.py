@@ -9,8 +9,8 @@ from pydantic import ValidationError
 from teddy.contracts.receipts import Decision, Delivery, Receipt, Result
 from teddy.contracts.runs import Category, Reason
 from teddy.contracts.values import digest_of_canonical
+from teddy.runs.rules.descriptions import category_of
 from teddy.runs.rules.ledger import Execution
-from teddy.status.rules.status_text import category_of
 
 
 @dataclass(frozen=True, slots=True)

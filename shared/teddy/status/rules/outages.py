@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from teddy.contracts.runs import Downtime
 from teddy.contracts.status import Outage, ServiceHealth
-from teddy.status.rules.status_text import DOWNTIMES
+from teddy.runs.rules.descriptions import DOWNTIMES
 
 _TAKEN_UP_WITHIN = timedelta(seconds=15)
 _RESTART = "Start Teddy again. If this lasts, run `teddy doctor`."

@@ -6,40 +6,11 @@ from typing import NamedTuple
 
 from teddy.contracts.receipts import Decision, Delivery, Receipt
 from teddy.contracts.runs import Artifacts, Category, Counts, Fault, Job, Reason, RunItem
+from teddy.runs.rules.descriptions import category_of
 from teddy.runs.rules.ledger import Execution
-from teddy.status.rules.status_text import category_of
+from teddy.runs.rules.records import BatchSummary
 
 _MOST_COUNTED = 1_000_000
-
-
-@dataclass(frozen=True, slots=True)
-class BatchSummary:
-    claimed_at: datetime
-    closed_at: datetime | None
-    uncertain: bool
-    cause: Reason | None
-    reason: Reason | None
-    source_count: int
-    passed_over: int
-    lore_count: int
-    job: Job = Job.AMBIENT
-
-    @property
-    def claim_age(self) -> int | None:
-        return int((self.closed_at - self.claimed_at).total_seconds()) if self.closed_at else None
-
-
-@dataclass(frozen=True, slots=True)
-class Records:
-    """What a job's own tables say of one run, without any text."""
-
-    batch: BatchSummary | None = None
-    profile_id: int | None = None
-    """With a batch, which may outlive its execution."""
-    has_packet: bool = False
-    has_scene: bool = False
-    outbox: Delivery | None = None
-    pointer_damaged: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,8 +6,8 @@ from datetime import datetime
 from teddy.contracts.receipts import Delivery, Receipt
 from teddy.contracts.runs import Reason, RunItem, State
 from teddy.contracts.status import Event, Step
+from teddy.runs.rules.descriptions import STEPS
 from teddy.status.rules.outcome import Evidence
-from teddy.status.rules.status_text import STEPS
 
 
 def timeline(run: RunItem, evidence: Evidence) -> list[Event]:

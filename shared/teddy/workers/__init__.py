@@ -1,0 +1,1 @@
+"""Runs a service's duty as a Celery worker."""
