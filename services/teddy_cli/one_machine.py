@@ -40,6 +40,8 @@ def run(*, demo: bool, flower: bool) -> None:
             try:
                 locate(settings.encoder_dir, progress=True)
             except EncoderUnavailable as error:
+                if settings.encoder_dir and not settings.encoder_dir.is_dir():
+                    raise
                 say(f"{error}. Until then there is no scene, and recall goes by words.", aside=True)
 
         modules = [["teddy_cli.workers", "+".join(services)] for services in _PROCESSES]

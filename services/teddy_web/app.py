@@ -28,7 +28,7 @@ from teddy_web.api import (
 )
 from teddy_web.headers import DefaultHeaders
 from teddy_web.limits import BodyLimits
-from teddy_web.rates import Rates
+from teddy_web.rates import TokenLimits
 from teddy_web.token_check import Admission
 
 
@@ -40,7 +40,7 @@ def create_app(runtime: Runtime) -> FastAPI:
     )
     app.state.runtime = runtime
     home.admin_token(runtime.settings)  # Made now, or two first requests might each make one.
-    app.state.rates = Rates()
+    app.state.rates = TokenLimits(runtime.settings.requests_per_minute)
     app.add_middleware(BodyLimits)
     app.add_middleware(Admission)
     app.add_middleware(DefaultHeaders)

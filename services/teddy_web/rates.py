@@ -1,66 +1,71 @@
-"""How often a token may ask, in one web process. The admin's has no limit."""
+"""How often a token may ask, and an address may try to log in, at one web process."""
 
 import asyncio
 import math
-import time
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
+from weakref import WeakValueDictionary
+
+from throttled import MemoryStore, Throttled, per_min
 
 from teddy.contracts.access import Grant
 from teddy.errors import Busy
 
+LOGINS_A_MINUTE = 10
 _MOST_WAITING = 64
-_KEPT_BEFORE_TIDYING = 10_000
+_MOST_KEYS = 100_000
+
+
+class RateLimit:
+    """A whole minute's requests may come at once."""
+
+    def __init__(self, a_minute: int) -> None:
+        store = MemoryStore(options={"MAX_SIZE": _MOST_KEYS})
+        # Of the library's algorithms, only this one goes by the monotonic clock.
+        self._throttle = Throttled(using="gcra", quota=per_min(a_minute), store=store)
+
+    def wait_for(self, key: str) -> int:
+        """Counts one request, and gives the seconds to wait if it is one too many."""
+        result = self._throttle.limit(key)
+        return max(math.ceil(result.state.retry_after), 1) if result.limited else 0
 
 
 @dataclass
-class _Allowance:
-    left: float
-    at: float
+class _Queue:
     turn: asyncio.Lock = field(default_factory=asyncio.Lock)
-    waiting: int = 0
+    length: int = 0
 
 
-class Rates:
-    """A token of all profiles has an allowance for each. It is used on the event loop alone."""
+class TokenLimits:
+    """The admin's token has none. A token of all profiles has them for each."""
 
-    def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
-        self._clock, self._tidied_at = clock, clock()
-        self._allowances: dict[tuple[str, str | None], _Allowance] = {}
+    def __init__(self, a_minute: int) -> None:
+        self._a_minute, self._rate = a_minute, RateLimit(a_minute)
+        self._queues = WeakValueDictionary[str, _Queue]()
 
-    def count(self, grant: Grant, profile: str | None, a_minute: int) -> None:
-        """Raises `Busy` for one too many. A minute's requests may come at once."""
-        if not grant.token_id:
-            return
-        now, key = self._clock(), (grant.token_id, grant.profile or profile)
-        self._tidy(now)
-        own = self._allowances.setdefault(key, _Allowance(a_minute, now))
-        own.left, own.at = min(own.left + (now - own.at) * a_minute / 60, a_minute), now
-        if own.left < 1:
-            cause = (
-                f"this token may make {a_minute:,} requests a minute; see TEDDY_REQUESTS_PER_MINUTE"
-            )
-            raise Busy(cause, math.ceil((1 - own.left) * 60 / a_minute))
-        own.left -= 1
+    def count(self, grant: Grant, profile: str | None) -> None:
+        """Raises `Busy` for one too many."""
+        if grant.token_id and (seconds := self._rate.wait_for(_key(grant, profile))):
+            allowed = f"this token may make {self._a_minute:,} requests a minute"
+            raise Busy(f"{allowed}; see TEDDY_REQUESTS_PER_MINUTE", seconds)
 
     @asynccontextmanager
     async def in_turn(self, grant: Grant, profile: str | None) -> AsyncIterator[None]:
         """One at a time, so that a token holds one thread and one body however many it sends."""
-        if (own := self._allowances.get((grant.token_id or "", grant.profile or profile))) is None:
+        if not grant.token_id:
             yield
             return
-        if own.waiting >= _MOST_WAITING:
+        queue = self._queues.setdefault(_key(grant, profile), _Queue())
+        if queue.length >= _MOST_WAITING:
             raise Busy("this token has too many requests under way", retry_after=1)
-        own.waiting += 1
+        queue.length += 1
         try:
-            async with own.turn:
+            async with queue.turn:
                 yield
         finally:
-            own.waiting -= 1
+            queue.length -= 1
 
-    def _tidy(self, now: float) -> None:
-        """After a minute an allowance is whole again, and so as good as a new one."""
-        if len(self._allowances) > _KEPT_BEFORE_TIDYING and now - self._tidied_at > 60:
-            self._tidied_at, known = now, self._allowances.items()
-            self._allowances = {key: own for key, own in known if own.waiting or now - own.at < 60}
+
+def _key(grant: Grant, profile: str | None) -> str:
+    return f"{grant.token_id} {grant.profile or profile}"

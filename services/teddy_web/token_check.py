@@ -14,7 +14,7 @@ from teddy.errors import Busy
 from teddy.operations import access
 from teddy_web import problems
 from teddy_web.access import NO_TOKEN
-from teddy_web.rates import Rates
+from teddy_web.rates import TokenLimits
 
 _PATH = re.compile(r"/v1/(?:profiles/([^/]{1,64}))?")
 _PAUSE_SECONDS = 0.5
@@ -40,7 +40,7 @@ class Admission:
 
 async def _admit(request: Request, profile: str | None, held: AsyncExitStack) -> None:
     teddy, rates = request.app.state.runtime, request.app.state.rates
-    assert isinstance(rates, Rates)
+    assert isinstance(rates, TokenLimits)
     scheme, _, secret = request.headers.get("authorization", "").partition(" ")
     is_bearer = scheme.lower() == "bearer" and secret.strip()
     if not (
@@ -49,6 +49,6 @@ async def _admit(request: Request, profile: str | None, held: AsyncExitStack) ->
     ):
         raise HTTPException(*NO_TOKEN)
     request.state.caller = grant
-    rates.count(grant, profile, teddy.settings.requests_per_minute)
+    rates.count(grant, profile)
     if request.scope["path"].endswith("/messages"):
         await held.enter_async_context(rates.in_turn(grant, profile))

@@ -47,7 +47,7 @@ def test_an_interrupted_import_keeps_what_it_read_and_a_second_adds_the_rest(
     assert ("import again for the rest" in embedded.logs) == (how == signal.SIGINT)
     assert "Traceback" not in embedded.logs
     kept = len(sources(embedded))
-    assert imported(embedded, file)["sources_added"] == len(pairs) - kept > 0
+    assert imported(embedded, file, "--no-wait")["sources_added"] == len(pairs) - kept > 0
     assert sorted(sources(embedded)) == sorted(pairs)
 
 

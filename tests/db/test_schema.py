@@ -56,25 +56,16 @@ def test_a_service_refuses_an_empty_database_in_one_line(embedded, postgres, ser
     assert done.stderr == "teddy: the database is empty; run `teddy migrate`\n"
 
 
-@pytest.mark.parametrize("revision", ["9001", "9001_from_9000"])
-def test_a_schema_that_has_left_this_release_behind_is_refused(database_url, revision):
-    stamp(database_url, revision)
+def test_a_newer_schema_is_refused(database_url):
+    stamp(database_url, "9001")
     with closing(Database(database_url)) as db:
         for use in (schema.check, schema.migrate):
             with pytest.raises(revisions.NewerSchema, match=r"newer Teddy \(9001\); upgrade Teddy"):
                 use(db)
 
 
-def test_a_release_runs_on_under_a_newer_schema_for_as_long_as_that_serves_it(
-    cluster, postgresql_url
-):
-    scheduler, *_ = cluster.serve("scheduler", "heartbeat", "web")
-    stamp(postgresql_url, f"9001_from_{HEAD}")
-    with closing(Database(postgresql_url)) as db:
-        assert not schema.migrate(db)
-    cluster.serve("proposal")
-    cluster.talk()
-    assert cluster.await_scene()["kind"] == "proposal"
+def test_a_worker_that_meets_a_newer_schema_stops_and_says_why(cluster, postgresql_url):
+    scheduler, _ = cluster.serve("scheduler", "web")
     assert cluster.api.get("/readyz").is_success
     assert scheduler.poll() is None
 

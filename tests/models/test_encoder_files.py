@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from teddy.models.encoder_files import MODEL, TOKENIZER, EncoderUnavailable, download, locate
+from teddy.models.encoder_files import ENGLISH, TOKENIZER, EncoderUnavailable, download, locate
 
 LOCATE = """
 import sys
@@ -43,14 +43,14 @@ def test_a_downloaded_folder_stands_alone(folder):
     assert not any(path.is_symlink() for path in folder.rglob("*"))
 
 
-@pytest.mark.parametrize("name", [MODEL, TOKENIZER])
+@pytest.mark.parametrize("name", [ENGLISH.model, TOKENIZER])
 def test_a_missing_file_is_named(folder, name):
     (folder / name).unlink()
     with pytest.raises(EncoderUnavailable, match=f"has no readable {name}"):
         locate(folder)
 
 
-@pytest.mark.parametrize("name", [MODEL, TOKENIZER])
+@pytest.mark.parametrize("name", [ENGLISH.model, TOKENIZER])
 def test_another_models_file_is_refused(folder, name):
     (folder / name).write_bytes(b"another model")
     with pytest.raises(EncoderUnavailable, match=f"{name} that is damaged or another model's"):

@@ -4,28 +4,28 @@ A member that ends in `!` must be given by the caller. To record a release, run 
 release's `shared` and `services` on PYTHONPATH, and keep what it prints.
 """
 
-import ast
 import asyncio
 import dataclasses
 import inspect
 import os
-import re
 import tempfile
 from enum import Enum, EnumType
 from importlib import import_module
 from itertools import takewhile
-from pathlib import Path
 from typing import get_args
 
 from fastapi.routing import iter_route_contexts
 from pydantic import BaseModel
 from typer.main import get_command
 
-PUBLIC = re.compile(
-    r"teddy\.(operations|contracts|runtime|settings|errors)(\.|$)|teddy_\w+\.tasks$"
-)
+DOCUMENTED = {
+    "teddy.client": ["AsyncClient", "Client", "Outgoing", "Recalled", "Refused", "Unreachable"],
+    "teddy.runs.definition": ["JobDefinition"],
+    "teddy.agents.agent": ["Agent", "Connectable"],
+    "teddy.agents.registry": ["register"],
+}
+"""The Python names that the docs show."""
 SERVICES = ("scheduler", "proposal", "heartbeat", "delivery", "status", "intake")
-_PACKAGES = ("teddy", "teddy_cli", "teddy_web", *(f"teddy_{each}" for each in SERVICES))
 _ORDERED = ("call", "arguments")
 
 
@@ -209,29 +209,8 @@ def interfaces():
     return dict([*commands(), *settings(), *routes(runtime), *mcp(runtime), *celery()])
 
 
-def _modules():
-    """Each module's path, with the public names that it defines."""
-    for package in _PACKAGES:
-        folder = Path(import_module(package).__file__).parent
-        for file in sorted(folder.rglob("*.py")):
-            parts = file.relative_to(folder.parent).with_suffix("").parts
-            if not {"__main__", "migrations", "hermes_plugin"} & set(parts):
-                yield ".".join(parts).removesuffix(".__init__"), list(_defined(file))
-
-
-def _defined(file):
-    for node in ast.parse(file.read_text()).body:
-        targets = getattr(node, "targets", None) or [getattr(node, "target", node)]
-        for target in targets:
-            name = getattr(target, "id", None) or getattr(target, "name", "_")
-            if not name.startswith("_"):
-                yield name
-
-
 if __name__ == "__main__":
-    modules = dict(_modules())
-    record = dict(python({path: names for path, names in modules.items() if PUBLIC.match(path)}))
-    record |= {f"inner {path}": names for path, names in modules.items() if not PUBLIC.match(path)}
+    record = dict(python(DOCUMENTED))
     with tempfile.TemporaryDirectory() as home:
         os.environ["TEDDY_HOME"] = home
         record |= interfaces()

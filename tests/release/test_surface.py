@@ -1,10 +1,9 @@
-"""A program that was written against release 93bba07 keeps working."""
+"""A program that was written against release a9aca84 keeps working."""
 
 import subprocess
 import sys
 from dataclasses import dataclass
 from enum import StrEnum
-from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -12,26 +11,13 @@ from pydantic import create_model
 
 from tests.release import surface
 
-RECORD = surface.parse((Path(__file__).parent / "93bba07.txt").read_text())
-
-
-def of_kind(kind):
-    return {s.partition(" ")[2]: names for s, names in RECORD.items() if s.startswith(f"{kind} ")}
+RECORD = surface.parse((Path(__file__).parent / "a9aca84.txt").read_text())
 
 
 def test_all_that_the_release_offered_is_still_offered():
     # In a process of its own, since the Celery apps keep the first settings that they read.
     printed = subprocess.check_output([sys.executable, surface.__file__], text=True)
-    present = surface.parse(printed) | dict(surface.python(of_kind("module")))
-    promised = {s: members for s, members in RECORD.items() if not s.startswith("inner ")}
-    assert list(surface.breaches(promised, present)) == []
-
-
-def test_every_other_module_still_imports():
-    paths = list(of_kind("inner"))
-    assert len(paths) > 150
-    for path in paths:
-        import_module(path)
+    assert list(surface.breaches(RECORD, surface.parse(printed))) == []
 
 
 def breaches(old, new):

@@ -1,4 +1,4 @@
-"""Release 93bba07 itself is used and stopped in the middle of its work, and today's goes on."""
+"""The last release itself is used and stopped in the middle of its work, and today's goes on."""
 
 import io
 import json
@@ -17,7 +17,11 @@ from tests.support.stand_ins import Reply, proposal
 from tests.support.web import bearer
 from tests.support.world import NO_SLOTS
 
-RELEASE = "93bba07"
+RELEASE = "a9aca84"
+PLUGINS = {
+    "93bba07": "services/teddy_cli/hermes_plugin",
+    RELEASE: "shared/teddy/agents/hermes/plugin",
+}
 NO_LIMITS = {"schedule": NO_SLOTS, "quiet_hours": None, "idle_for": 0}
 PLUGIN = """
 import asyncio, sys
@@ -29,21 +33,21 @@ for typed in ("scene", "why", "pause 1d", "resume"):
 """
 
 
-@pytest.fixture(scope="module")
-def release(tmp_path_factory):
-    folder = tmp_path_factory.mktemp(RELEASE)
-    asking = ["git", "archive", "--format=zip", RELEASE, "shared", "services"]
+def checked_out(release, parent):
+    asking = ["git", "archive", "--format=zip", release, "shared", "services"]
     archive = subprocess.run(asking, cwd=Path(__file__).parents[2], capture_output=True)
     if archive.returncode:
-        pytest.skip(f"left out: this checkout's history lacks {RELEASE}")
+        pytest.skip(f"left out: this checkout's history lacks {release}")
     with zipfile.ZipFile(io.BytesIO(archive.stdout)) as files:
-        files.extractall(folder)
-    return folder
+        files.extractall(parent / release)
+    return parent / release
 
 
 def test_nothing_is_lost_doubled_or_widened_by_an_upgrade(
-    release, tmp_path, database_url, model, receiver, request
+    tmp_path, database_url, model, receiver, request
 ):
+    releases = {name: checked_out(name, tmp_path) for name in PLUGINS}
+    release = releases[RELEASE]
     if database_url.startswith("postgresql"):  # The release must make its own schema.
         postgres = request.getfixturevalue("postgres")
         database_url = postgres.url(postgres.create())
@@ -53,7 +57,7 @@ def test_nothing_is_lost_doubled_or_widened_by_an_upgrade(
     with Cluster(tmp_path, database_url=database_url, **settings) as teddy:
         teddy.environment["PYTHONPATH"] = f"{release}/shared:{release}/services"
         old = teddy.up()
-        assert teddy.api.post("/v1/profiles/default/recall").status_code == 404
+        assert teddy.api.get("/v1/profiles/default/export").status_code == 404
         channel = receiver.channel | {"confirm": "ack"}
         teddy.put(
             timezone="UTC", ambient={"min_interval": 0}, dreaming=NO_LIMITS | {"channel": channel}
@@ -99,15 +103,16 @@ def test_nothing_is_lost_doubled_or_widened_by_an_upgrade(
                 ).status_code
                 == 403
             )
-        said = _with_its_plugin(release, tmp_path, teddy.url, token)
-        assert "[Teddy scene: location=workshop" in said
-        assert said.endswith("Resumed.\n")
-        assert "walnuts" not in said
+        for name, folder in releases.items():
+            said = _with_plugin(folder / PLUGINS[name], folder, teddy.url, token)
+            assert "[Teddy scene: location=workshop" in said
+            assert said.endswith("Resumed.\n")
+            assert "walnuts" not in said
 
 
-def _with_its_plugin(release, folder, address, token):
+def _with_plugin(plugin, folder, address, token):
     plugins = folder / "hermes" / "plugins"
-    own = shutil.copytree(release / "services/teddy_cli/hermes_plugin", plugins / "teddy")
+    own = shutil.copytree(plugin, plugins / "teddy")
     saved = {"address": address, "profile": "default", "token": token, "chats": []}
     (own / "connection.json").write_text(json.dumps(saved))
     command = [sys.executable, "-S", "-c", PLUGIN, plugins]

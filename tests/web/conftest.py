@@ -35,3 +35,11 @@ def visit(world, chrome, width):
             return visit
 
         yield open_page
+
+
+@pytest.fixture
+def seconds(monkeypatch):
+    """The clock of the rate limits, as a list whose one item a test moves on."""
+    now = [1_000.0]
+    monkeypatch.setattr("throttled.utils.now_mono_f", lambda: now[0])
+    return now

@@ -113,7 +113,7 @@ def test_an_owner_sees_the_scene_learns_why_it_was_silent_and_resolves(
     press(page, "Field book", "link")
     expect(page.locator(".notes .story")).to_have_text(MARKUP)
     expect(page.locator(".notes .story *")).to_have_count(0)
-    page.locator("summary", has_text="Delete").click()
+    press(page, "Delete…", "link")
     press(page, "Delete for good")
     expect(page.get_by_text("The field book is empty")).to_be_visible()
 

@@ -8,7 +8,6 @@ import pytest
 
 from teddy.conversations.tables import sources
 from teddy_web import connections, limits
-from teddy_web.rates import Rates
 from tests.support.web import bearer, browser, client, issue, served
 from tests.support.world import exchanges, message
 
@@ -19,10 +18,9 @@ def post(web, messages):
     return web.post(f"{HERE}/messages", json={"messages": messages})
 
 
-def test_past_its_rate_a_token_gets_429_and_no_other_does(world):
+def test_past_its_rate_a_token_gets_429_and_no_other_does(world, seconds):
     world.restart(requests_per_minute=3)
-    rude, seconds = client(world, issue(world, "scene").token), [0]
-    rude.app.state.rates = Rates(lambda: seconds[0])
+    rude = client(world, issue(world, "scene").token)
 
     replies = [rude.get(f"{HERE}/scene") for _ in range(4)]
 
@@ -31,7 +29,7 @@ def test_past_its_rate_a_token_gets_429_and_no_other_does(world):
     assert "3 requests a minute" in replies[-1].json()["detail"]
     for other in (issue(world, "scene").token, "admin-token"):
         assert rude.get(f"{HERE}/scene", headers=bearer(other)).status_code == 200
-    seconds[0] = 20
+    seconds[0] += 20
     assert rude.get(f"{HERE}/scene").status_code == 200
 
 

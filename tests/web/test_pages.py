@@ -5,7 +5,6 @@ import re
 import pytest
 
 from teddy.operations import access, status
-from teddy_web.dashboard import attempts
 from teddy_web.dashboard.visitors import COOKIE
 from teddy_web.limits import BODY_BYTES
 from tests.support import outcomes
@@ -112,18 +111,17 @@ def test_a_form_counts_only_from_teddys_own_pages(world, headers, accepted):
     assert web.post("/logout", headers=headers).status_code == (303 if accepted else 403)
 
 
-def test_logins_are_limited_for_a_minute(world):
-    web, seconds = browser(world, None), [0]
-    web.app.state.attempts = attempts.Attempts(lambda: seconds[0])
+def test_logins_are_limited_to_ten_a_minute(world, seconds):
+    web = browser(world, None)
 
-    wrong = [web.post("/login", data={"token": "wrong"}) for _ in range(attempts.MOST_ATTEMPTS)]
-    seconds[0] = 20
+    wrong = [web.post("/login", data={"token": "wrong"}) for _ in range(10)]
+    seconds[0] += 2
     refused = web.post("/login", data={"token": "admin-token"})
 
     assert {reply.status_code for reply in wrong} == {401}
-    assert (refused.status_code, refused.headers["retry-after"]) == (429, "40")
-    assert web.app.state.attempts.wait_for("another address") == 0
-    seconds[0] = 60
+    assert (refused.status_code, refused.headers["retry-after"]) == (429, "4")
+    assert web.app.state.logins.wait_for("another address") == 0
+    seconds[0] += 4
     assert web.post("/login", data={"token": "admin-token"}).status_code == 303
 
 

@@ -16,9 +16,9 @@ from teddy_web.dashboard import (
     sources,
     tokens,
 )
-from teddy_web.dashboard.attempts import Attempts
 from teddy_web.dashboard.uploads import Uploads
 from teddy_web.dashboard.visitors import refuse_other_sites
+from teddy_web.rates import LOGINS_A_MINUTE, RateLimit
 
 _PAGES = (
     login,
@@ -36,7 +36,7 @@ _PAGES = (
 
 
 def install(app: FastAPI) -> None:
-    app.state.attempts = Attempts()
+    app.state.logins = RateLimit(LOGINS_A_MINUTE)
     app.state.uploads = Uploads()
     app.state.just_made = tokens.JustMade()
     guards = [Depends(refuse_other_sites)]

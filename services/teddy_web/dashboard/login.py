@@ -18,9 +18,8 @@ router = APIRouter()
 _OWN_PAGE = re.compile(r"/(fleet|tokens|profiles)(/\w[\w.@-]*)*(\?[\w%&=+.~*-]*)?", re.ASCII)
 
 
-async def _wait(request: Request) -> int:
-    """Async, so that it counts on the event loop and needs no lock."""
-    seconds: int = request.app.state.attempts.wait_for(request.client and request.client.host)
+def _wait(request: Request) -> int:
+    seconds: int = request.app.state.logins.wait_for(request.client.host if request.client else "-")
     return seconds
 
 

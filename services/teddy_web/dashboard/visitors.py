@@ -36,7 +36,7 @@ async def _visitor(
     request: Request, teddy: Teddy, grant: Annotated[Grant, Depends(_grant)]
 ) -> Grant:
     name = request.path_params.get("name")
-    request.app.state.rates.count(grant, name, teddy.settings.requests_per_minute)
+    request.app.state.rates.count(grant, name)
     return grant
 
 

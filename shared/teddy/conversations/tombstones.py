@@ -1,7 +1,7 @@
-"""Marks of what the owner has erased, by which an import leaves it out.
+"""Records of what the owner has erased, by which an import leaves it out.
 
-A mark is a digest of a session's key, and a span of time. It says nothing of what was said, and
-holds back nothing that is said later.
+A tombstone is a digest of a session's key, and a span of time. It says nothing of what was said,
+and holds back nothing that is said later.
 """
 
 from collections import defaultdict
@@ -24,7 +24,7 @@ Span = tuple[datetime, datetime]
 
 
 def family(session: str) -> str:
-    """The key under which a single exchange of this session is marked."""
+    """The key under which a single exchange of this session has its tombstone."""
     return _REGROUPED if session.startswith(_REGROUPED) else session
 
 

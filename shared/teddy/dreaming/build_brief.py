@@ -1,4 +1,4 @@
-"""Composing a brief: what a writer is shown."""
+"""Builds the brief that a writer is shown."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass

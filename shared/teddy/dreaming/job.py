@@ -8,9 +8,9 @@ from sqlalchemy import Column, ColumnElement, Select, exists
 
 from teddy.contracts.runs import Job, Reason
 from teddy.db.database import Transaction
-from teddy.dreaming import after_restore as restoration
 from teddy.dreaming import checks, erasure, queue_runs, start_runs, status
 from teddy.dreaming import follow_ups as booked
+from teddy.dreaming.after_restore import mark as mark_restored
 from teddy.dreaming.rules.reasons import REASONS, WAITS
 from teddy.dreaming.rules.silent_runs import WASTED_CALLS
 from teddy.dreaming.tables import follow_ups, handoffs, journal, memos, pointers
@@ -41,7 +41,7 @@ class Dreaming(JobDefinition):
     before_sources_expire = staticmethod(booked.remove_with_sources)
     erase = staticmethod(erasure.erase)
     forget = staticmethod(erasure.forget)
-    after_restore = staticmethod(restoration.mark)
+    after_restore = staticmethod(mark_restored)
     findings = staticmethod(checks.findings)
 
     def run_now(self, tx: Transaction, profile: Profile, now: datetime) -> str:

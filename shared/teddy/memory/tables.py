@@ -53,7 +53,7 @@ lore = Table(
     info={"holds": Holds.KNOWLEDGE},
 )
 
-# Each time that something was said. Entries are worked out from these, so arrival has no say.
+# Each time that something was said. Entries are built from these, in order of when they were said.
 statements = Table(
     "statements",
     metadata,

@@ -1,33 +1,28 @@
-"""Counts tokens without a tokenizer, erring high, and shortens text to a number of them.
+"""Estimates a text's tokens for any chat model, erring high, and shortens text to a number of them.
 
-The measure is SmolLM2's tokenizer: its vocabulary is small and English, so few others need more.
+`vocabulary.json.xz` is the tokenizer of SmolLM2 (Hugging Face, Apache 2.0) without its special
+tokens. Its vocabulary is small and English, so few others need more.
 """
 
+import lzma
+import math
 import re
 from bisect import bisect_right
+from functools import cache
+from pathlib import Path
+from typing import Any
 
 GAP = " … "
 
-_JSON_MARK = re.compile(r'"(?:[:,]"?)?|\n')
-_ENGLISH = re.compile(
-    r"\b(?:the|and|you|your|my|that|with|have|for|it|of|this|they|what|or|if|I|ago|\w*day)\b",
-)
-_ENGLISH_SPACING = 60  # Characters from one such word to the next, at most.
-_KEY = re.compile(r"[a-z_]{1,16}")
-_PIECE = r" ?(?:[A-Z]?[a-z]{1,%d}|[A-Z]|[!-/:-@\[-`{-~])|[\x00-\x7f]"
-_ENGLISH_PIECE, _OTHER_PIECE = re.compile(_PIECE % 6), re.compile(_PIECE % 2)
-# Jargon, slang and random letters, which a vocabulary has no whole word for.
-_RARE = re.compile(r"[b-df-gj-kmp-qv-xz][b-df-hj-np-tv-xz]{2}|[a-z]{9}|[a-z][A-Z][a-z]")
+_MARGIN = 1.25
+"""For a model with a still smaller vocabulary."""
 _SENTENCE = re.compile(r".+?(?:[.!?]+(?=\s)|[。！？]+|$)", re.MULTILINE)
 _KEYWORD = re.compile(r"(?=([\u3040-\u9fff]{2}))|([^\W\u3040-\u9fff]{4,})")
 
 
 def count(text: str) -> int:
-    """Outside ASCII it is one a byte, which no byte-level tokenizer exceeds."""
-    outside_ascii = len(text.encode(errors="replace")) - len(text.encode("ascii", "ignore"))
-    passages = _JSON_MARK.split(text)
-    marks, rare = len(passages) - 1, 2 * len(_RARE.findall(text))
-    return outside_ascii + sum(map(_pieces, passages)) + marks + rare
+    whole = text.encode(errors="replace").decode()
+    return math.ceil(len(_tokenizer().encode(whole).ids) * _MARGIN)
 
 
 def shorten(text: str, most: int, about: str = "") -> str:
@@ -52,10 +47,12 @@ def shorten(text: str, most: int, about: str = "") -> str:
     return re.sub(rf"(?:{GAP} ?)+", GAP.lstrip(), " ".join(marked)).strip()
 
 
-def _pieces(passage: str) -> int:
-    english = len(_ENGLISH.findall(passage)) * _ENGLISH_SPACING >= len(passage)
-    piece = _ENGLISH_PIECE if english or _KEY.fullmatch(passage) else _OTHER_PIECE
-    return len(piece.findall(passage))
+@cache
+def _tokenizer() -> Any:
+    from tokenizers import Tokenizer
+
+    packed = Path(__file__).with_name("vocabulary.json.xz").read_bytes()
+    return Tokenizer.from_str(lzma.decompress(packed).decode()).compile()
 
 
 def _keywords(text: str) -> set[str]:

@@ -118,9 +118,9 @@ def test_nobody_elses_turn_even_asks_teddy(plugin, web, monkeypatch):
     assert turn(plugin, profile="work") is None
     for platform in ("cron", "subagent", "api_server"):
         assert turn(plugin, platform) is None
-        assert plugin.scene_context(platform=platform) is None
+        assert plugin.turns.context(platform=platform) is None
     monkeypatch.setenv("_HERMES_GATEWAY", "1")
-    assert plugin.scene_context(platform="cli") is None
+    assert plugin.turns.context(platform="cli") is None
     assert "only its owner" in asyncio.run(plugin.command("pause"))
     assert web.requests == []
 

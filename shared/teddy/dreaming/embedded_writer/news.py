@@ -114,7 +114,7 @@ class _Reading:
             return True
         if self._repeats_its_date():
             return False
-        return any(self._befalls_it(clause, cue) for clause, cue in self.setbacks)
+        return any(self._is_about_the_event(clause, cue) for clause, cue in self.setbacks)
 
     def may_change_it(self) -> bool:
         cues, answer = self.cues, self.remark.answer
@@ -209,7 +209,7 @@ class _Reading:
         text = self.cues.harmless.sub(lambda idiom: " " * len(idiom[0]), clause.text)
         return self.cues.cancelled.search(text) or self.cues.moved.search(text)
 
-    def _befalls_it(self, clause: Clause, cue: re.Match[str]) -> bool:
+    def _is_about_the_event(self, clause: Clause, cue: re.Match[str]) -> bool:
         """A cancellation is the event's unless its clause names something else as cancelled."""
         if self.event.is_touched_in(clause.text):
             return True

@@ -1,4 +1,4 @@
-"""The owner's share of a store, a few rows at a time."""
+"""Selects the owner's own messages from Hermes's database, a few rows at a time."""
 
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field

@@ -129,7 +129,7 @@ class Store:
         return self._rows("WHERE id > ? AND session_id = ? ORDER BY id LIMIT ?", row, session, most)
 
     def rows_before(self, row: int, session: str) -> Iterator[Row]:
-        """Backwards."""
+        """The session's earlier rows, the latest first."""
         query = "SELECT id FROM messages WHERE session_id = ? AND id < ? ORDER BY id DESC"
         for (id,) in self._query(query, [session, row]).fetchall():
             yield from self._rows("WHERE id = ?", id)

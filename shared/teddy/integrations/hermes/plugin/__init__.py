@@ -11,8 +11,6 @@ from .client import Teddy, Unavailable
 
 _HINT = "[lore | remember | forget | agenda | good | unwelcome | scene | why | pause | resume]"
 
-scene_context = turns.context
-
 
 def register(ctx: Any) -> None:
     ctx.register_hook("pre_gateway_dispatch", owner.note_sender)

@@ -1,0 +1,1 @@
+"""The Python behind some of the commands in `scripts/`."""
