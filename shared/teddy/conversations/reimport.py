@@ -30,6 +30,9 @@ from teddy.profiles.profiles import Profile
 _OPENING = 100
 """Two sides that start with the same so many characters are taken for the same."""
 
+_Place = tuple[datetime | None, str]
+"""A source's time, unless that is unknown, and how one of its sides opens."""
+
 _row = source_rows.c
 _STORED = select(
     *_row["id", "session_id", "completed_at", "hidden"],
@@ -46,6 +49,10 @@ class _Came:
     exchange: Exchange
     asked_at: datetime
     """The date of its source, if that was stored before the reply came."""
+
+    @property
+    def times(self) -> tuple[datetime, datetime]:
+        return self.exchange.completed_at, self.asked_at
 
     @property
     def is_undated(self) -> bool:
@@ -84,13 +91,13 @@ class Reimport:
         for each in came:
             keys = [(ids[each.session], id) for id in each.message_ids]
             is_known = known.issuperset(keys) or ids[each.session] in exported
-            candidates = [row for place in _places(each) for row in stored[place]]
+            candidates = (row for place in _places(each, is_known) for row in stored[place])
             match = next((r for r in candidates if self._is(r, each, keys[0][0], is_known)), None)
             families = {each.session, tombstones.family(each.session), tombstones.ANY_SESSION}
             marked = [span for key in families for span in gone[key]]
             if match and _is_incomplete(match, each.exchange):
                 completed += _complete(tx, match, each.exchange)
-            is_erased = tombstones.covers(marked, each.exchange.completed_at, each.asked_at)
+            is_erased = tombstones.covers(marked, *each.times)
             if match or is_erased or (is_known and each.is_undated and marked):
                 passed += keys
             elif known.issuperset(keys):
@@ -136,10 +143,12 @@ class Reimport:
         return in_session and all(sides) and row.id <= self._last_source_id
 
 
-def _places(came: _Came) -> list[datetime | str]:
+def _places(came: _Came, is_known: bool) -> list[_Place]:
+    """By words too, since an export may give thousands of exchanges one time."""
+    sides = [came.exchange.user, came.exchange.assistant][: 1 + is_known]
     if came.is_undated:
-        return [came.exchange.user[:_OPENING]]
-    return [came.exchange.completed_at, came.asked_at]
+        return [(None, sides[0][:_OPENING])]
+    return [(at, side[:_OPENING]) for side in sides for at in came.times]
 
 
 def _from_an_export(tx: Transaction, session_ids: set[int]) -> set[int]:
@@ -150,19 +159,20 @@ def _from_an_export(tx: Transaction, session_ids: set[int]) -> set[int]:
 
 def _stored(
     tx: Transaction, profile_id: int, came: Sequence[_Came], undated: set[int]
-) -> defaultdict[datetime | str, list[AnyRow]]:
+) -> defaultdict[_Place, list[AnyRow]]:
     """The sources that could be these exchanges, by `_places`."""
 
     def rows(where: ColumnElement[bool]) -> Sequence[AnyRow]:
         return tx.execute(_STORED.where(_row.profile_id == profile_id, where)).all()
 
-    found: defaultdict[datetime | str, list[AnyRow]] = defaultdict(list)
-    if times := {at for each in came if not each.is_undated for at in _places(each)}:
+    found: defaultdict[_Place, list[AnyRow]] = defaultdict(list)
+    if times := {at for each in came if not each.is_undated for at in each.times}:
         for row in rows(_row.completed_at.in_(times)):
-            found[row.completed_at].append(row)
+            for side in (row.user, row.assistant):
+                found[row.completed_at, side].append(row)
     if undated:
         for row in (*rows(_row.session_id.in_(undated)), *rows(_row.session_id.is_(None))):
-            found[row.user].append(row)
+            found[None, row.user].append(row)
     return found
 
 
