@@ -4,8 +4,6 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from teddy.db import revisions
-
 if TYPE_CHECKING:
     from teddy.runtime import Runtime
 
@@ -22,6 +20,7 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 def connect() -> "Runtime":
     """The home's own database migrates by itself; one that others may share waits to be told."""
     from teddy import schema
+    from teddy.db import revisions
     from teddy.runtime import Runtime
     from teddy.settings import load_settings
 

@@ -1,8 +1,11 @@
+import pytest
+
 from tests.chaos import faults, trial
 from tests.support.needs import need
 from tests.support.servers import program
 
 
+@pytest.mark.slow
 def test_every_kind_of_fault_doubles_nothing_loses_nothing_and_strands_nothing(tmp_path):
     need(program("initdb"), "PostgreSQL")
     need(program("redis-server"), "Redis")

@@ -8,6 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from datetime import UTC, datetime
 
+import pytest
+
 from teddy.contracts.values import FOREVER
 from teddy.db.database import Database
 from teddy.operations import profiles, status
@@ -152,6 +154,7 @@ def restore_and_check(teddy, file, said, before, made_at, at_the_end):
     assert [letter["profile"] for letter in teddy.receiver.letters[sent:]] == [control]
 
 
+@pytest.mark.slow
 def test_restore_keeps_the_history_and_sends_nothing_again(
     tmp_path, postgres, redis, model, receiver
 ):

@@ -12,12 +12,16 @@ from teddy.operations.forgetting import forget
 from teddy.operations.preview import preview
 from teddy.operations.validation import validate
 from tests.support.lives import NO_LIMITS, tables_that_hold
+from tests.support.pace import one_database
 from tests.support.stand_ins import Reply, draft, proposal, silence
 from tests.support.web import client, issue
 from tests.support.world import NO_SLOTS
 
 HERE = "/v1/profiles/default"
 EXAM = "My driving test is tomorrow."
+
+
+pytestmark = one_database
 
 
 @pytest.fixture(autouse=True)

@@ -9,6 +9,7 @@ from teddy.contracts.dreaming import Feedback
 from teddy.operations import journal
 from teddy.operations.validation import validate
 from teddy.queues import Service
+from tests.support.pace import one_database
 from tests.support.stand_ins import proposal
 from tests.support.world import exchanges
 
@@ -50,6 +51,7 @@ WRITTEN = {
 
 
 @pytest.mark.slow
+@one_database
 def test_a_year_brings_each_welcome_message_once_and_no_other(world):
     first = world.now.date()
     days = [first + timedelta(days=number) for number in range(DAYS)]

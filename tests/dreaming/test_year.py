@@ -3,9 +3,12 @@
 from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
+import pytest
+
 from teddy.queues import Service
 from teddy.runs.tables import executions
 from teddy_scheduler.dispatch import dispatch
+from tests.support.pace import one_database
 from tests.support.stand_ins import Reply
 
 # Each has a slot in the hour that its clocks repeat, and one just after quiet hours end.
@@ -25,6 +28,8 @@ def instants(zone, day: date, clock):
     return (first, last) if first <= last else (first.replace(minute=0),) * 2
 
 
+@pytest.mark.slow
+@one_database
 def test_each_slot_runs_once_at_its_local_time_and_nothing_is_sent_at_night(world):
     start, channel = world.now, world.receiver.channel | {"confirm": "ack"}
     end = start + timedelta(days=365)

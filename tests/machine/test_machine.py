@@ -13,6 +13,7 @@ def new_machine(new_world):
     return lambda: Machine(new_world())
 
 
+@pytest.mark.slow
 def test_invariants_hold_whatever_happens(new_machine):
     search(new_machine, examples=12)
 
@@ -31,6 +32,7 @@ def story(machine):
     yield lambda crash: machine.sweep(Service.STATUS, crash)
 
 
+@pytest.mark.slow
 def test_crash_before_or_after_any_commit_of_a_whole_cycle_breaks_no_invariant(new_machine):
     for doomed in range(len(list(story(None)))):
         for point in itertools.count():

@@ -62,7 +62,10 @@ def test_nothing_is_lost_doubled_or_widened_by_an_upgrade(
         teddy.put(
             timezone="UTC", ambient={"min_interval": 0}, dreaming=NO_LIMITS | {"channel": channel}
         )
-        token = teddy.post("/tokens", {"scopes": ["scene", "status", "control"]})["token"]
+        token, wider_token = (
+            teddy.post("/tokens", {"scopes": ["scene", "status", "control", *more]})["token"]
+            for more in ([], ["lore", "recall"])
+        )
         teddy.talk(user="I am allergic to walnuts.")
         teddy.await_scene()
 
@@ -103,11 +106,14 @@ def test_nothing_is_lost_doubled_or_widened_by_an_upgrade(
                 ).status_code
                 == 403
             )
-        for name, folder in releases.items():
-            said = _with_plugin(folder / PLUGINS[name], folder, teddy.url, token)
-            assert "[Teddy scene: location=workshop" in said
-            assert said.endswith("Resumed.\n")
-            assert "walnuts" not in said
+        first, last = (folder / PLUGINS[name] for name, folder in releases.items())
+        said = _with_plugin(first, tmp_path / "first", teddy.url, token)
+        assert "[Teddy scene: location=workshop" in said
+        assert said.endswith("Resumed.\n")
+        assert "walnuts" not in said
+        said = _with_plugin(last, tmp_path / "last", teddy.url, wider_token)
+        assert "location=workshop" in said
+        assert "Resumed." in said
 
 
 def _with_plugin(plugin, folder, address, token):

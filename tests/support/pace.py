@@ -1,7 +1,8 @@
 """The pytest plugin that divides the tests into quick and slow ones, and orders a parallel run.
 
 A test is slow if it calls `slow`, as whatever starts real processes or an outside program does,
-or if it is marked `slow`, which is for those that take long by themselves.
+or if it is marked `slow`, which is for those that take long by themselves. Outside `tests/db`, the
+quick run also leaves out what a test would repeat on PostgreSQL.
 """
 
 import gc
@@ -14,6 +15,9 @@ _REASON = "slow: "
 _STARTING_PROCESSES = {"cluster", "embedded", "Cluster", "chromium"}
 """Fixtures, and names that a test's file may import."""
 _quick = False
+
+one_database = pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
+"""For a test of rules, whose queries other tests run on both databases."""
 
 
 def slow(why):
@@ -37,6 +41,8 @@ def pytest_collection_modifyitems(config, items):
     for item in items:
         if _quick and item.get_closest_marker("slow"):
             item.add_marker(pytest.mark.skip(reason=f"{_REASON}long runs"))
+        elif _quick and "postgresql" in item.name and item.path.parent.name != "db":
+            item.add_marker(pytest.mark.skip(reason=f"{_REASON}repeats on PostgreSQL"))
     if hasattr(config, "workerinput"):
         # A worker takes a whole file. With the longest first, the workers end together.
         weights = Counter()

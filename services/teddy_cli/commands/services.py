@@ -5,7 +5,6 @@ from typing import Annotated
 
 import typer
 
-from teddy.db import revisions
 from teddy.errors import TeddyError
 from teddy_cli.options import connect
 from teddy_cli.output import say
@@ -61,6 +60,7 @@ def serve(name: Served) -> None:
 def migrate() -> None:
     """Bring the database to this release's schema."""
     from teddy import schema
+    from teddy.db import revisions
     from teddy.runtime import Runtime
     from teddy.settings import load_settings
 
