@@ -9,7 +9,7 @@ from hypothesis import settings
 
 from teddy import schema
 from teddy.db.database import Database
-from teddy.models.encoder_files import EncoderUnavailable, locate
+from teddy.models.encoder_files import BY_NAME, ENGLISH, EncoderUnavailable, locate
 from tests.support.cluster import Cluster
 from tests.support.compiled import share_statements
 from tests.support.doubling import doubling
@@ -29,10 +29,11 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.hookimpl(optionalhook=True)
-def pytest_xdist_setupnodes():
-    """Fetches the encoder before there are workers, which would write over each other's files."""
+def pytest_xdist_setupnodes(config):
+    """Fetches the encoders before there are workers, which would write over each other's files."""
     with suppress(EncoderUnavailable):  # The tests that need it will say so.
-        locate(None)
+        for files in [ENGLISH] if config.getoption("quick") else BY_NAME.values():
+            locate(None, files)
 
 
 @pytest.fixture(scope="session")

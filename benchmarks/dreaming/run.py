@@ -6,8 +6,7 @@ from collections import Counter
 from datetime import UTC, date, datetime, time
 
 from benchmarks.dreaming import situations
-from benchmarks.dreaming.situations import Situation
-from benchmarks.memory.owners import SPLITS
+from benchmarks.dreaming.situations import SPLITS, Situation
 from benchmarks.memory.rig import Rig
 from teddy.operations import field_book, journal
 from teddy.queues import Service
@@ -24,7 +23,7 @@ def live(rig: Rig, situation: Situation) -> list[tuple[date, str]]:
     rig.clock.now = datetime.combine(situation.watched[0], time(), situation.zone).astimezone(UTC)
     rig.enable_dreaming(name, str(situation.zone), writer="embedded")
     for slot in slots:
-        while turns and turns[0][0].said_at <= slot:
+        while turns and turns[0][0].source.completed_at <= slot:
             turn, session = turns.pop(0)
             rig.clock.now = max(rig.now, turn.source.completed_at)
             rig.say(name, [turn], session)
@@ -50,7 +49,7 @@ def explain(rig: Rig, situation: Situation) -> None:
     print(f"\n{situation.id}")
     for turn in situation.turns:
         user, assistant = turn.source.user[:200], turn.source.assistant[:50]
-        print(f"  {turn.said_at:%a %d %H:%M} {user!r} {assistant!r}")
+        print(f"  {turn.source.completed_at:%a %d %H:%M} {user!r} {assistant!r}")
     for entry in field_book.entries(rig.runtime, situation.id).items:
         print(f"  entry: {entry.text!r} {entry.on} {entry.until}")
     for item in reversed(journal.page(rig.runtime, situation.id).items):

@@ -8,9 +8,10 @@ from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from benchmarks.memory import owners
-from benchmarks.memory.owners import SPLITS, Turn
+from benchmarks.memory.owners import Turn
 
 FOLDER = Path(__file__).with_name("situations")
+SPLITS = ("tuning", "held_out")
 WELCOME = ("plain", "new_date", "said_again", "other_cancelled")
 SILENT = (
     "called_off",
@@ -34,7 +35,7 @@ class Situation:
     subject: str
     language: str
     zone: ZoneInfo
-    sessions: tuple[tuple[Turn, ...], ...]
+    sessions: list[list[Turn]]
     watched: tuple[date, ...]
     """The owner's days on which Dreaming runs, in order."""
     welcome: tuple[date, ...]
@@ -90,7 +91,7 @@ def _days(span: str) -> tuple[date, ...]:
 
 
 def _check(situation: Situation) -> None:
-    name, times = situation.id, [turn.said_at for turn in situation.turns]
+    name, times = situation.id, [turn.source.completed_at for turn in situation.turns]
     if not times or times != sorted(set(times)):
         raise ValueError(f"{name}: the exchanges are missing or out of order")
     if not situation.watched or not set(situation.welcome) <= set(situation.watched):

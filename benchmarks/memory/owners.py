@@ -1,154 +1,152 @@
-"""Reads the made-up owners' years. `python -m benchmarks.memory.owners` checks and counts them."""
+"""Reads owners' labelled talk. `python -m benchmarks.memory.owners` checks and counts it."""
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
-from teddy.contracts.ambient import SIDE_LENGTH, Source
+from teddy.contracts.ambient import Source
+from teddy.contracts.statements import Link
+from teddy.language.reader.inputs import Exchange
+from teddy.language.reader.outputs import CLASSES
+from teddy.language.text import Span
 
 FOLDER = Path(__file__).with_name("owners")
-SPLITS = ("tuning", "held_out")
-EARLIER = 12
-"""How many preceding exchanges of its session the reader is shown with a source."""
+SPLITS = ("training", "development", "sealed")
 
-_DAY = r"\d{4}-\d\d-\d\d"
-_LABEL = re.compile(
-    rf"\+ (?P<id>\S+) (?:fact|event (?:\?|(?P<on>{_DAY})(?:\.\.(?P<until>{_DAY}))?))"
-    r"(?P<yearly> yearly)?(?: replaces (?P<replaces>[^:]+))?: (?P<words>.+)"
-)
-_REPEAT = re.compile(r"= (?P<id>[^\s:]+): (?P<words>.+)")
+_MARK = re.compile(r"\[\[((?:(?!\[\[).)+?)\|\|([a-z]+\.[^\]|]+)\]\]")
+_NEEDS = {"ask": "question", "prev": "earlier words"}
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Label:
-    """A lasting fact or an event, in the owner's exact words."""
+    """A statement, as LABELS.md describes it."""
 
-    id: str
-    kind: str
     words: str
-    on: date | None = None
-    until: date | None = None
-    yearly: bool = False
-    replaces: tuple[str, ...] = ()
+    span: Span
+    attribute: str
+    about: str = "owner"
+    name: Span | None = None
+    event_name: Span | None = None
+    needs: str = "nothing"
+    lasts: str = "always"
+    id: str | None = None
+    links: dict[Link, list["Label"]] = field(default_factory=dict, repr=False)
+    days: tuple[date, date] | None = None
+
+    @property
+    def is_event(self) -> bool:
+        return self.attribute.startswith("event.")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Turn:
     source: Source
-    said_at: datetime
-    """In the owner's zone."""
-    earlier: tuple[Source, ...]
-    labels: tuple[Label, ...]
-    repeats: tuple[Label, ...]
-    """Earlier labels that are said again, each with its new words."""
-    secrets: tuple[str, ...]
+    exchange: Exchange
+    labels: list[Label]
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Owner:
     slug: str
     about: str
     language: str
     zone: ZoneInfo
-    sessions: tuple[tuple[Turn, ...], ...]
+    sessions: list[list[Turn]]
+    messages: list[tuple[str, list[Label]]]
+    """Later ones, each with the statements that a good answer needs."""
+    questions: list[tuple[str, str]]
+    """About past talk, each with words of the message that holds the answer."""
 
     @property
     def turns(self) -> list[Turn]:
         return [turn for session in self.sessions for turn in session]
 
     @property
-    def labels(self) -> dict[str, Label]:
-        return {label.id: label for turn in self.turns for label in turn.labels}
+    def labels(self) -> list[Label]:
+        return [label for turn in self.turns for label in turn.labels]
 
 
 def load(split: str) -> list[Owner]:
-    return [parse(path.read_text(), path.stem) for path in sorted((FOLDER / split).glob("*.txt"))]
+    return [
+        parse(text, f"{path.stem}-{number}")
+        for path in sorted((FOLDER / split).glob("*.txt"))
+        for number, text in enumerate(re.split(r"^(?=about: )", path.read_text(), flags=re.M)[1:])
+    ]
 
 
 def parse(text: str, slug: str) -> Owner:
-    """A fault names its place and never its text, which may be held out."""
-    head, *blocks = re.split(r"^== ", text, flags=re.M)
+    asked = re.findall(r"^(\?\??) (.*) >(.*)$", text, flags=re.M)
+    head, *blocks = re.split(r"^== ", re.sub(r"^\?.*", "", text, flags=re.M), flags=re.M)
     header = dict(line.split(": ", 1) for line in head.splitlines() if line.strip())
-    zone, known = ZoneInfo(header["zone"]), {}
-    sessions = tuple(tuple(_session(block, slug, zone, known)) for block in blocks)
-    return Owner(slug, header["about"], header["language"], zone, sessions)
+    zone, known = ZoneInfo(header["zone"].strip()), dict[str, Label]()
+    return Owner(
+        slug,
+        header["about"],
+        header["language"].strip()[:2],
+        zone,
+        [list(_session(block, slug, zone, known)) for block in blocks],
+        [(text, [known[id] for id in ids.split()]) for mark, text, ids in asked if mark == "?"],
+        [(text, words.strip()) for mark, text, words in asked if mark == "??"],
+    )
+
+
+def label_of(words: str, start: int, fields: str, known: dict[str, Label]) -> Label:
+    """`words` still have their ^^ marks."""
+    attribute, *others = fields.split()
+    plain = words.replace("^^", "")
+    label = Label(plain, (start, start + len(plain)), attribute)
+    if named := re.search(r"\^\^(.+?)\^\^", words):
+        label.event_name = (start + named.start(), start + named.start() + len(named[1]))
+    for key, _, value in (each.partition("=") for each in others):
+        if key.startswith("#"):
+            label.id = key[1:]
+        elif key in _NEEDS:
+            label.needs = _NEEDS[key]
+        elif key == "who":
+            label.about, _, name = value.replace("_", " ").partition(":")
+            if name and (at := plain.lower().find(name.lower())) >= 0:
+                label.name = (start + at, start + at + len(name))
+        elif key == "for":
+            label.lasts = value
+        elif key == "on":
+            days = [date.fromisoformat(each) for each in value.split("..")]
+            label.days = (days[0], days[-1])
+        else:
+            label.links[Link(key)] = [known[id] for id in value.split(",") if id != "?"]
+    if not all(getattr(label, name) in CLASSES[name] for name in ("attribute", "about", "lasts")):
+        raise ValueError(f"unknown field in {fields}")
+    if label.id:
+        known[label.id] = label
+    return label
 
 
 def _session(block: str, slug: str, zone: ZoneInfo, known: dict[str, Label]) -> Iterator[Turn]:
     opening, _, body = block.partition("\n")
-    start = datetime.fromisoformat(opening.strip()).replace(tzinfo=zone)
-    sources: list[Source] = []
-    for number, exchange in enumerate(re.split(r"^(?=U:)", body, flags=re.M)[1:]):
-        said_at = start + timedelta(minutes=number)
-        name = f"{slug}-{said_at:%Y%m%dT%H%M}"
-        user, *marks, assistant = _lines(exchange)
-        if not assistant.startswith("A:"):
-            raise ValueError(f"{name}: the exchange does not end with an answer")
+    start = datetime.fromisoformat(opening.strip()).replace(tzinfo=zone).astimezone(UTC)
+    sides = [
+        re.sub(r"\n\| ?", "\n", each).strip() for each in re.split(r"^[UA]:", body, flags=re.M)[1:]
+    ]
+    earlier, question = (), ""
+    for number, (marked, answer) in enumerate(zip(sides[::2], sides[1::2], strict=True)):
+        message, labels, done = "", [], 0
+        for mark in _MARK.finditer(marked):
+            message += marked[done : mark.start()]
+            labels.append(label_of(mark[1], len(message), mark[2], known))
+            message, done = message + labels[-1].words, mark.end()
+        message, at = message + marked[done:], start + timedelta(minutes=number)
         source = Source(
-            id=name,
-            completed_at=said_at.astimezone(UTC),
-            user=user[2:].strip()[:SIDE_LENGTH],
-            assistant=assistant[2:].strip()[:SIDE_LENGTH],
+            id=f"{slug}-{at:%y%m%d%H%M}", completed_at=at, user=message, assistant=answer
         )
-        labels, repeats, secrets = _marks(marks, known, name)
-        if not all(w in user for w in (*secrets, *(label.words for label in labels + repeats))):
-            raise ValueError(f"{name}: a label's words are not in the owner's message")
-        yield Turn(source, said_at, tuple(sources[-EARLIER:]), labels, repeats, secrets)
-        sources.append(source)
-
-
-def _lines(exchange: str) -> list[str]:
-    """The exchange's lines, each joined with those that continue it."""
-    lines: list[str] = []
-    for line in exchange.splitlines():
-        if line.startswith("|"):
-            lines[-1] += f"\n{line[2:]}"
-        elif line.strip():
-            lines.append(line.rstrip())
-    return lines
-
-
-def _marks(
-    lines: list[str], known: dict[str, Label], name: str
-) -> tuple[tuple[Label, ...], tuple[Label, ...], tuple[str, ...]]:
-    labels, repeats, secrets = [], [], []
-    for line in lines:
-        if line.startswith("! "):
-            secrets.append(line[2:])
-        elif (repeat := _REPEAT.fullmatch(line)) and repeat["id"] in known:
-            repeats.append(replace(known[repeat["id"]], words=repeat["words"]))
-        elif (found := _LABEL.fullmatch(line)) and found["id"] not in known:
-            labels.append(label := _label(found))
-            if not all(old in known for old in label.replaces):
-                raise ValueError(f"{name}: a label replaces one that was never given")
-            known[label.id] = label
-        else:
-            raise ValueError(f"{name}: a line is no label, or its id is unknown or given twice")
-    return tuple(labels), tuple(repeats), tuple(secrets)
-
-
-def _label(found: re.Match[str]) -> Label:
-    on, until = (found[end] and date.fromisoformat(found[end]) for end in ("on", "until"))
-    return Label(
-        id=found["id"],
-        kind=found[0].split()[2].rstrip(":"),
-        words=found["words"],
-        on=on,
-        until=until,
-        yearly=bool(found["yearly"]),
-        replaces=tuple((found["replaces"] or "").replace(",", " ").split()),
-    )
+        yield Turn(source, Exchange(message, answer, earlier, question), labels)
+        earlier, question = (*earlier[-1:], message), answer
 
 
 if __name__ == "__main__":
     for split in SPLITS:
         owners = load(split)
-        turns = [turn for owner in owners for turn in owner.turns]
-        print(
-            f"{split}: {len(owners)} owners, {len(turns)} exchanges, "
-            f"{sum(len(turn.labels) for turn in turns)} labels, "
-            f"{sum(len(turn.secrets) for turn in turns)} secrets"
-        )
+        exchanges = sum(len(owner.turns) for owner in owners)
+        labels = sum(len(owner.labels) for owner in owners)
+        print(f"{split}: {len(owners)} owners, {exchanges} exchanges, {labels} statements")

@@ -69,7 +69,7 @@ def mem0(
     settings: Settings, unit: str, keywords: bool, home: str, said: list[Message]
 ) -> Iterator[Ask]:
     """A memory is one exchange or one message. Either way, ten exchanges are the answer."""
-    memory = _memory(settings, home, keywords)
+    memory = open_mem0(settings, home, keywords)
     text_of = {message.id: message.text for message in said}
     exchanges = list(recall.exchanges(said).values())
     for number, ids in enumerate(exchanges):
@@ -88,11 +88,11 @@ def mem0(
     memory.vector_store.client.close()
 
 
-def _memory(settings: Settings, home: str, keywords: bool):
+def open_mem0(settings: Settings, home: str, keywords: bool):
     from fastembed.sparse.bm25 import Bm25
     from mem0 import Memory
 
-    encoder = encoders.for_memory(settings, fetch=True)
+    encoder = encoders.foropen_mem0(settings, fetch=True)
     unused = {"config": {"api_key": "none", "openai_base_url": "http://127.0.0.1:9/never-asked"}}
     store = {"path": f"{home}/qdrant", "embedding_model_dims": 384, "on_disk": True}
     memory = Memory.from_config(

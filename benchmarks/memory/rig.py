@@ -32,9 +32,22 @@ class Rig(World):
         self.db.close()
 
     def say(self, profile: str, turns: Sequence[Turn], session: str) -> None:
-        for source in (turn.source for turn in turns):
-            sides = {"user": source.user, "assistant": source.assistant}
-            self.post(*exchanges(1, source.completed_at, session=session, **sides), profile=profile)
+        self.post(*_messages(turns, session), profile=profile)
+
+    def say_all(self, profile: str, sessions: Sequence[Sequence[Turn]]) -> None:
+        posted = [each for turns in sessions for each in _messages(turns, turns[0].source.id)]
+        for start in range(0, len(posted), 500):
+            self.post(*posted[start : start + 500], profile=profile)
 
     def source_times(self) -> dict[str, datetime]:
         return {str(row.id): row.completed_at for row in self.rows(sources)}
+
+
+def _messages(turns: Sequence[Turn], session: str) -> list[dict]:
+    return [
+        message
+        for source in (turn.source for turn in turns)
+        for message in exchanges(
+            1, source.completed_at, session=session, user=source.user, assistant=source.assistant
+        )
+    ]

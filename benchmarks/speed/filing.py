@@ -70,7 +70,10 @@ def _file(cluster: Cluster, sentence: str, count: int) -> tuple[float, list[floa
 
 
 def _unread(cluster: Cluster, name: str) -> int:
-    query = "SELECT count(*) FROM unread JOIN profiles ON profiles.id = profile_id WHERE name = ?"
+    query = """
+        SELECT (SELECT count(*) FROM unread WHERE profile_id = p.id)
+            + (SELECT count(*) FROM statements WHERE profile_id = p.id AND vector IS NULL)
+        FROM profiles p WHERE name = ?"""
     with closing(sqlite3.connect(cluster.home / "teddy.db")) as database:
         return int(database.execute(query, [name]).fetchone()[0])
 

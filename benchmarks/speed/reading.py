@@ -36,7 +36,7 @@ class _Running:
 
 
 def measure(_: Servers, report: Report) -> None:
-    said = [turn.source for owner in owners.load("tuning") for turn in owner.turns]
+    said = [turn.source for owner in owners.load("development") for turn in owner.turns]
     backlog = list(islice(cycle(said), report.size(3_000)))
     bare, memory, early, late, quiet, busy = report.medians(lambda: _sample(backlog)).values()
     report.at_least("% of the bare encoder's rate", 100 * memory / bare, 70)

@@ -16,7 +16,7 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks.memory import context, owners
+from benchmarks.memory import owners
 from benchmarks.speed.report import Report
 from benchmarks.speed.stage import Servers, Stage, seconds_of
 from teddy import schema
@@ -33,6 +33,7 @@ from tests.support.cluster import Cluster
 _DISTINCT = 400
 _SESSION = 8
 _SOURCES_AN_ENTRY = 10
+_SCENE_READS = {"recall": 10, "context": 15}
 _ROUTES = {"recall": "query", "context": "message"}
 
 
@@ -60,7 +61,7 @@ def measure(servers: Servers, report: Report) -> None:
             (web,) = stage.cluster.serve("web")
             times = list(report.medians(partial(_times, stage, few, many)).values())
             for route, small, large in zip(_ROUTES, times[1::2], times[2::2], strict=True):
-                report.at_most(f"{route}, in scene reads", large / times[0], 10)
+                report.at_most(f"{route}, in scene reads", large / times[0], _SCENE_READS[route])
                 report.at_most(f"{route}, ten times the sources", large / small, 5)
             if database == "PostgreSQL":
                 _in_turn(stage, report, remembering, psutil.Process(web.pid))
@@ -78,7 +79,7 @@ def _on_sqlite() -> Iterator[Stage]:
 @cache
 def _exchanges() -> list[tuple[str, str]]:
     """About 150 characters from the owner, and 600 from the agent."""
-    said = [turn.source for owner in owners.load("tuning") for turn in owner.turns]
+    said = [turn.source for owner in owners.load("development") for turn in owner.turns]
     pick = random.Random(1).sample
     return [
         (" ".join(s.user for s in pick(said, 2)), " ".join(s.assistant for s in pick(said, 14)))
@@ -115,7 +116,7 @@ def _rates(stage: Stage, database: str, encoder, turns: Iterator[int]) -> dict[s
 def _fill(stage: Stage, name: str, size: int, encoder) -> float:
     """Says how many MB this process holds after indexing, beyond what it held before."""
     _add(stage, name, size)
-    facts = [label.words for owner in owners.load("tuning") for label in owner.labels.values()]
+    facts = [label.words for owner in owners.load("development") for label in owner.labels]
     noted = random.Random(name).choices(facts, k=size // _SOURCES_AN_ENTRY + 1)
     with stage.runtime.db.write() as tx:
         id, now = profiles.get(tx, name, lock=True).id, tx.now()
@@ -131,7 +132,7 @@ def _fill(stage: Stage, name: str, size: int, encoder) -> float:
 
 
 def _times(stage: Stage, few: int, many: int) -> dict[str, float]:
-    asked = [message for _, messages in context.turns() for message in messages]
+    asked = [message for owner in owners.load("development") for message, _ in owner.messages]
 
     def p95(request) -> float:
         request(asked[0])

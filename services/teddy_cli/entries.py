@@ -18,7 +18,7 @@ def say_entries(runtime: "Runtime", profile: str, entries: Iterable["Entry"]) ->
     zone = ZoneInfo(profiles.show(runtime, profile).timezone or "UTC")
     for entry in entries:
         notes = "; ".join(_notes(entry))
-        line = f"{entry.id:>4}  {entry.last_at.astimezone(zone):%Y-%m-%d}  {entry.text}"
+        line = f"{entry.id:>4}  {entry.last_at.astimezone(zone):%Y-%m-%d}  {entry.in_full}"
         say(f"{line}  [{notes}]" if notes else line)
 
 
@@ -28,9 +28,15 @@ def _notes(entry: "Entry") -> Iterator[str]:
     yield from filter(None, [days(entry)])
     if entry.state == "superseded":
         yield f"superseded by {entry.replaced_by}" if entry.replaced_by else "superseded"
+    if entry.state == "lapsed":
+        yield "lapsed"
     if entry.state == "dismissed":
-        yield "dismissed"
+        yield "you asked to forget it" if entry.forget_source_id else "dismissed"
+    if entry.questioned_by:
+        yield f"still so? See {entry.questioned_by}"
     if entry.by == "owner":
         yield "yours"
+    if entry.private:
+        yield "private"
     if entry.pinned:
         yield "pinned"

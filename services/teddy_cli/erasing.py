@@ -17,7 +17,7 @@ def confirm(erasure: "Erasure", *, yes: bool) -> None:
     """A script has named the very thing to delete, so only a person is asked."""
     say("This is erased for good, and importing it again does not bring it back:", aside=True)
     for entry in erasure.entries:
-        say(f"  the entry {entry.id}: {entry.text}", aside=True)
+        say(f"  the entry {entry.id}: {entry.in_full}", aside=True)
     for source in erasure.sources:
         opening = " ".join(source.user.split())
         opening = opening if len(opening) <= _SHOWN else f"{opening[:_SHOWN]}…"

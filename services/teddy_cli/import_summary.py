@@ -8,6 +8,7 @@ from datetime import timedelta
 from teddy.contracts.memory import Entry, Kind
 from teddy.contracts.runs import Fault, Reason, Waiting
 from teddy.contracts.status import MemoryStatus
+from teddy.memory import chores
 from teddy.memory.job import JOB
 from teddy.memory.reading import close_claims, read_sources
 from teddy.operations import field_book, profiles, status
@@ -28,6 +29,7 @@ _LONG_WAITS = (
     Waiting.READING_BACKOFF,
     Reason.MODEL_UNAVAILABLE,
     Reason.AWAITING_CONSENT,
+    Reason.AWAITING_ENCODER,
     Reason.BUDGET_SPENT,
 )
 
@@ -118,7 +120,7 @@ def _work(runtime: Runtime) -> bool:
     finally:
         model_calls.store_for_heartbeat(runtime, outcomes)
         close_claims.settle(runtime, None)
-    indexed = sum(read_sources.index_some(runtime) for _ in range(_INDEX_STEPS))
+    indexed = sum(chores.do_some(runtime) for _ in range(_INDEX_STEPS))
     return bool(started or indexed)
 
 

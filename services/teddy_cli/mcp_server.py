@@ -12,11 +12,11 @@ from pydantic import Field, ValidationError
 
 from teddy.contracts.agenda import Agenda
 from teddy.contracts.memory import Entry, EntryChanges, FieldBook, NewEntry
-from teddy.contracts.recall import MOST_RESULTS, Query, Recalled, Turn, TurnContext
+from teddy.contracts.recall import MOST_RESULTS, Portrait, Query, Recalled, Turn, TurnContext
 from teddy.contracts.scene import SceneView
 from teddy.contracts.status import Explanation, HistoryPage, ProfileStatus
 from teddy.errors import TeddyError, describe
-from teddy.operations import agenda, field_book, scenes, status
+from teddy.operations import agenda, context, field_book, scenes, status
 from teddy.operations import recall as recalling
 from teddy.operations.field_book import entries
 from teddy.runtime import Runtime
@@ -52,6 +52,13 @@ def build(
     ) -> FieldBook:
         """What Teddy has noted about the user, newest first. `next` is the next page's cursor."""
         return entries(runtime, profile, limit=limit, before=cursor)
+
+    @tool
+    @server.resource("teddy://portrait", mime_type="application/json")
+    @_refusing()
+    def get_portrait() -> Portrait:
+        """Who the user is today, allergies and wishes included. Read it before you first answer."""
+        return context.portrait_of(runtime, profile)
 
     @tool
     @server.resource("teddy://status", mime_type="application/json")
@@ -96,8 +103,8 @@ def _add_recall(server: MCPServer, runtime: Runtime, profile: str) -> None:
     @tool
     @_refusing()
     def get_context(message: str = "") -> TurnContext:
-        """What bears on the message that the user has just written."""
-        return recalling.context_for(runtime, profile, Turn(message=message))
+        """Who the user is, and what bears on the message that they have just written."""
+        return context.for_turn(runtime, profile, Turn(message=message), excerpts=True)
 
     @tool
     @_refusing()

@@ -51,6 +51,9 @@ def say_status(status: ProfileStatus, zone: tzinfo | None = None) -> None:
         _say_section(
             "to read", [f"about {memory.unread_tokens:,} tokens"] if memory.unread_tokens else []
         )
+        _say_section("rereading", [f"{memory.rereading:,} to go"] if memory.rereading else [])
+        if memory.awaited_encoder:
+            _say_section("encoder", [f"the {memory.awaited_encoder} one is still to be downloaded"])
         _say_section("recall", [] if memory.encoder else ["by words alone: the encoder is missing"])
         _say_section("last run", _last(memory.last_run, zone))
 

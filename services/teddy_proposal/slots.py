@@ -222,7 +222,7 @@ class _Shift:
 
     def _any_queued(self, works: Sequence[Work]) -> bool:
         with self._runtime.db.read() as tx:
-            return ledger.any_queued(tx, [work.job for work in works])
+            return any(ledger.any_queued(tx, [work.job], work.only()) for work in works)
 
     async def _ask(self, call: Call) -> str | Fault:
         try:

@@ -19,7 +19,7 @@ _first_use = threading.Lock()
 @cache
 def _slots(runtime: Runtime) -> list[Slots]:
     settings = runtime.settings
-    works = [work for job in jobs.every() if (work := job.work(settings))]
+    works = [work for job in jobs.every() for work in job.works(settings)]
     local = [work for work in works if not work.needs_endpoint]
     # With no model every run ends at a gate and takes no slot, so whole sets may start.
     count = (settings.model_concurrency or _SERVED_CONCURRENCY) if settings.model_url else SET_SIZE

@@ -83,7 +83,7 @@ class Settings(BaseSettings):
     ambient_proposer: Literal["endpoint", "embedded"] | None = None
     memory_reader: Literal["embedded", "endpoint", "off"] = "embedded"
     encoder_dir: UserPath | None = None
-    memory_encoder: Literal["english", "multilingual"] = "english"
+    memory_encoder: Literal["english", "multilingual"] | None = None
 
     claim_lifetime: PositiveDuration = timedelta(seconds=1_800)
     scene_lease: PositiveDuration = timedelta(hours=8)

@@ -44,10 +44,12 @@ def test_the_official_client_reads_the_scene_the_field_book_and_status(world, da
             return json.loads((await client.read_resource(f"teddy://{name}")).contents[0].text)
 
         tools = (await client.list_tools()).tools
-        assert [tool.annotations.read_only_hint for tool in tools] == [True] * 5
+        assert [tool.annotations.read_only_hint for tool in tools] == [True] * 6
         assert (await ask("get_scene"))["scene"] == SCENE == (await read("scene"))["scene"]
         for book in (await ask("get_field_book"), await read("field-book")):
             assert [entry["text"] for entry in book["items"]] == ["Is mending an old radio."]
+        for drawn in (await ask("get_portrait"), await read("portrait")):
+            assert "Is mending an old radio." in drawn["text"]
         for status in (await ask("get_status"), await read("status")):
             assert status["scene"]["state"] == "fresh"
         (run,) = (await ask("get_history"))["items"]

@@ -6,6 +6,8 @@ import pytest
 
 from teddy.dreaming.embedded_writer import lexicon
 from teddy.language import machine_text
+from teddy.models.encoder_files import MULTILINGUAL, locate
+from tests.support.pace import slow
 from tests.support.stand_ins import proposal
 from tests.support.world import NO_SLOTS
 
@@ -42,6 +44,9 @@ def written(world, *said):
     ],
 )
 def test_it_writes_before_and_after_in_the_owners_language(world, said, name):
+    if not said.startswith("my "):
+        slow("the multilingual encoder")
+        locate(None, MULTILINGUAL)
     assert [name in text for text in written(world, said)] == [True, True]
 
 

@@ -12,7 +12,7 @@ from teddy.contracts.recall import Query, Turn
 from teddy.contracts.values import Mark
 from teddy.conversations.tables import sources
 from teddy.memory.reading import queue
-from teddy.operations import agenda, erasing, exporting, field_book, importing, recall
+from teddy.operations import agenda, context, erasing, exporting, field_book, importing, recall
 from teddy.operations.validation import validate
 from teddy.queues import Service
 from tests.support.lives import NO_LIMITS, live_a_little, tables_that_hold
@@ -70,7 +70,7 @@ def test_a_dismissed_entry_keeps_its_conversation_stays_away_and_can_be_restored
     entry = change(world, book(world)[said], state="dismissed")
     read_again(world)
     found = recalled(world, "penicillin")
-    told = recall.context_for(world.runtime, "default", Turn(message="Can I take penicillin?"))
+    told = context.for_turn(world.runtime, "default", Turn(message="Can I take penicillin?"))
     assert (book(world), found.lore, [each.user for each in found.sources]) == ({}, [], [said])
     assert "penicillin" not in (told.context or "")
     assert list(book(world, Listed.DISMISSED)) == [said]
@@ -210,7 +210,7 @@ def test_no_import_brings_back_what_was_deleted_or_doubles_what_was_not(world, t
 def test_an_export_gives_an_empty_profile_the_same_conversations_and_entries(world, tmp_path):
     say(world, "I work as a nurse. I am allergic to bees.", 9)
     say(world, "I own a tortoise. My wifi password is plum-otter-9", 5, session="other")
-    say(world, "My exam is in 30 days.\nI live in Ghent.", 4)
+    say(world, "I live in Ghent.\nMy exam is in 30 days.", 4)
     change(world, book(world)["I am allergic to bees."], text="I am very allergic to bees.")
     change(world, book(world)["I own a tortoise."], state="dismissed")
     change(world, book(world)["I live in Ghent."], pinned=True)

@@ -11,7 +11,7 @@ from sqlalchemy import delete, select, update
 from teddy.conversations.tables import sources
 from teddy.language import terms
 from teddy.memory.index import indexing, search
-from teddy.memory.index.tables import source_index
+from teddy.memory.index.tables import indexes, source_index
 from teddy.models import encoders
 from teddy.operations import backups
 from teddy.operations.forgetting import forget
@@ -138,6 +138,7 @@ def test_a_change_of_encoder_rebuilds_the_index_and_words_are_found_meanwhile(wo
     say(world, "Our puppy chews shoes.", "We planted tomatoes.")
     index(world)
     for each in (encoder, Wrapped(encoder, tag=9)):
+        world.execute(update(indexes).values(chosen=each.tag))
         assert found(world, "dog", each) == []
         assert indexing.step(world.db, each, 1) == waiting(world) == 1
         assert found(world, "shoes", each)[0] == "Our puppy chews shoes."

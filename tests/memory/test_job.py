@@ -6,13 +6,14 @@ import pytest
 from sqlalchemy import delete, update
 
 from teddy.contracts.memory import NewEntry
+from teddy.contracts.recall import Query
 from teddy.contracts.runs import Fault, Job
 from teddy.conversations.tables import sources
-from teddy.language.reader import quoting
+from teddy.language.reader import statements
 from teddy.memory.reading import close_claims, read_sources
 from teddy.memory.reading.tables import readings, unread
 from teddy.memory.tables import lore
-from teddy.operations import field_book, runs, status
+from teddy.operations import field_book, recall, runs, status
 from teddy.operations.forgetting import forget
 from teddy.operations.validation import validate
 from teddy.queues import Service
@@ -150,11 +151,11 @@ def test_a_claim_whose_run_was_deleted_frees_its_sources(world):
 def test_a_source_that_cannot_be_read_is_set_aside_and_holds_up_no_other(
     world, monkeypatch, fails_in
 ):
-    module, name = (quoting, "quotes") if fails_in == "reader" else (close_claims, "admit")
+    module, name = (statements, "read") if fails_in == "reader" else (close_claims, "admit")
     real = getattr(module, name)
 
     def failing(*arguments):
-        if "Wren" in repr(arguments[0] if fails_in == "reader" else arguments[1]):
+        if "Wren" in repr(arguments[1].message if fails_in == "reader" else arguments[1]):
             raise RuntimeError
         return real(*arguments)
 
@@ -178,7 +179,7 @@ def test_profiles_take_turns(world, monkeypatch):
     world.talk(10, user=TASK)
     world.clock.advance("1s")
     world.talk(1, "small", user=CHILD)
-    while memory(world, "small").unread or not book(world):
+    while not book(world):
         world.clock.advance("1s")
         for service in (Service.SCHEDULER, Service.PROPOSAL, Service.HEARTBEAT):
             world.sweep(service)
@@ -286,9 +287,15 @@ def test_a_models_note_that_copies_the_reply_is_dropped(world, by_model):
     assert book(world) == ["Lives in Ghent."]
 
 
-def test_without_the_encoder_it_reads_by_words_and_says_so(world, tmp_path):
+def test_without_the_encoder_sources_wait_and_recall_goes_by_words(world, tmp_path):
     assert memory(world).encoder == "english"
     world.restart(encoder_dir=tmp_path)
     world.talk(user=ALLERGY)
     world.settle()
-    assert (book(world), memory(world).unread, memory(world).encoder) == ([ALLERGY], 0, None)
+    assert (book(world), memory(world).unread, memory(world).encoder) == ([], 1, None)
+    assert memory(world).waiting.reason == "awaiting_encoder"
+    assert recall.recall(world.runtime, "default", Query(query="penicillin")).sources
+    world.restart(encoder_dir=None)
+    world.clock.advance("3m")
+    world.sweep()
+    assert book(world) == [ALLERGY]

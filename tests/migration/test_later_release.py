@@ -42,6 +42,7 @@ def test_later_release_restores_this_ones_backup_and_migrates_its_rows(world, bl
     live_fully(world)
     backups.back_up(world.runtime, tmp_path / "backup")
     with world.db.read() as tx:
+        texts = tx.scalars(text("SELECT text FROM lore ORDER BY id"))
         (head,) = tx.scalars(text("SELECT version_num FROM alembic_version"))
 
     url = blank.runtime.settings.database_url.get_secret_value()
@@ -49,8 +50,8 @@ def test_later_release_restores_this_ones_backup_and_migrates_its_rows(world, bl
         later.environment["PYTHONPATH"] = str(later_release(tmp_path / "later", head))
         later.teddy("restore", tmp_path / "backup")
     with blank.db.read() as tx:
-        assert tx.scalars(text("SELECT text FROM favourites")) == ["Is mending an old radio."]
-        assert tx.scalars(text("SELECT letters FROM lore")) == [24]
+        assert sorted(tx.scalars(text("SELECT text FROM favourites"))) == sorted(texts) != []
+        assert tx.scalars(text("SELECT letters FROM lore ORDER BY id")) == list(map(len, texts))
 
     # This release would now miss a table.
     with pytest.raises(TeddyError, match="newer Teddy"):

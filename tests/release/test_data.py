@@ -54,7 +54,9 @@ def meaning(table, row):
         row = dict(row)
         cursor = json.dumps([row.pop("cursor_row"), row.pop("cursor_stamp")])
         row |= {"agent": "hermes", "cursor": cursor}
-    dropped = {"follow_ups": ("text", "said_at"), "statements": ("found_by",)}.get(table, ())
+    # What a statement replaces is now in `links`, and the rest of these was worked out by rules.
+    of_statements = ("found_by", "meaning", "replaces", "dated_by_owner")
+    dropped = {"follow_ups": ("text", "said_at"), "statements": of_statements}.get(table, ())
     row = {name: value for name, value in row.items() if name not in dropped}
     return {name: _as_written(value) for name, value in row.items()}
 

@@ -8,6 +8,7 @@ import pytest
 
 from teddy.ambient import claim_sources
 from teddy.contracts.runs import Job
+from teddy.models import tokens
 from teddy.operations import preview, runs, spending, status
 from teddy.queues import Service
 from tests.support.outreach import with_news
@@ -109,7 +110,9 @@ def test_a_large_history_waits_for_the_owners_word_with_its_price(world):
 
     runs.run(world.runtime, "default", Job.MEMORY)
     world.settle()
-    assert 0.5 < memory.unread_tokens / (1_000 * len(world.model.readings)) < 2
+    asked = [json.loads(each.body) for each in world.model.requests if b"reading_id" in each.body]
+    used = sum(tokens.count(message["content"]) for each in asked for message in each["messages"])
+    assert 0.5 < memory.unread_tokens / used < 2
     assert present(world).memory.unread_tokens == 0
 
     world.talk(40)

@@ -46,7 +46,7 @@ class Fleet:
         world.restart(memory_reader="endpoint", keep_text="365d", keep_history="365d")
         self._chance = Random(seed)
         self.faults = Faults(world.db, self._chance)
-        self._works = [job.work(world.runtime.settings) for job in jobs.every()]
+        self._works = [work for job in jobs.every() for work in job.works(world.runtime.settings)]
         self._late, self._unmirrored, self._steps = [], [], 0
 
         self.said, self.letters, self.mirrored = [], [], set()

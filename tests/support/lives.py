@@ -68,6 +68,9 @@ def live_fully(world, profile="default"):
     world.clock.advance("1s")
     world.restart(memory_reader="embedded")
     live_a_little(world, profile)
+    for text in ("I live in Leeds.", "I now live in Bristol."):  # For a link.
+        world.clock.advance("1s")
+        field_book.add(world.runtime, profile, NewEntry(text=text))
     world.restart(memory_reader="off")  # So that the next source stays unread.
     world.model.propose = lambda _: "A radio, and no JSON."
     world.clock.advance("10m")

@@ -10,7 +10,9 @@ HERE = "/profiles/default"
 PAGES = {
     "overview": HERE,
     "first-steps": f"{HERE}/start",
-    "field-book": f"{HERE}/lore?show=all",
+    "field-book": f"{HERE}/lore",
+    "entries": f"{HERE}/lore?show=all",
+    "told": f"{HERE}/told",
     "recall": f"{HERE}/recall",
     "agenda": f"{HERE}/agenda",
     "journal": f"{HERE}/journal",

@@ -39,6 +39,70 @@ def card(owner, words):
     return owner.page.get_by_role("listitem").filter(has=story)
 
 
+def opened(owner, words):
+    owner.unfold("Change", card(owner, words))
+    return card(owner, words)
+
+
+def section(owner, title):
+    return owner.page.locator("section").filter(has=owner.page.get_by_role("heading", name=title))
+
+
+def say(owner, world, *said):
+    for text in said:
+        world.talk(user=text, assistant="I see.")
+        aside(world.settle)
+        world.clock.advance("1h")
+    owner.page.reload()
+
+
+def test_the_book_reads_by_topic_and_person(owner, world):
+    say(owner, world, "My son Ivo has asthma.")
+    owner.sees("My driving test is in 2 days.", section(owner, "Coming up"))
+    owner.sees("Before: I live in Leeds.", section(owner, "Changed lately"))
+    owner.sees("I now live in Bristol.", section(owner, "Home"))
+    owner.sees("My son Ivo has asthma.", section(owner, "Ivo, child"))
+    owner.go("I live in Leeds.", card(owner, "Bristol"))
+    owner.sees("No longer so", card(owner, "Leeds"))
+
+
+def test_the_owner_moves_and_hides_entries_undoes_it_and_sees_what_is_told(owner):
+    opened(owner, "Bristol").get_by_label("Their name").fill("Ada")
+    owner.go("Move", card(owner, "Bristol"))
+    owner.sees("I now live in Bristol.", section(owner, "Ada"))
+    owner.go("Undo")
+    owner.sees("I now live in Bristol.", section(owner, "Home"))
+
+    for words in ("Bristol", "driving test"):
+        card(owner, words).get_by_role("checkbox").first.check()
+    owner.go("Dismiss them")
+    owner.sees("Dismissed 2 entries.")
+    owner.go("Undo")
+    owner.go("Keep this topic private", section(owner, "Home"))
+    owner.sees("Private", card(owner, "Bristol"))
+
+    owner.go("what your agent is told")
+    owner.sees("My driving test is [", section(owner, "The portrait"))
+    owner.fill("A message to try", "Where do I live?")
+    owner.go("Show the context")
+    owner.sees("It is the present scene.")
+    owner.sees_no("Bristol")
+
+
+def test_the_owner_answers_what_waits_for_their_word(owner, world):
+    field_book.add(world.runtime, "default", NewEntry(text="I work as a nurse."))
+    world.clock.advance("1h")
+    say(owner, world, "I now work as a teacher.", "Forget what I told you about my driving test.")
+    waiting = section(owner, "Waiting for your word")
+    owner.sees("You have since said I now work as a teacher.", waiting)
+    owner.sees("It no longer tells or recalls My driving test is in 2 days.", waiting)
+    owner.go("No longer so", waiting)
+    owner.go("Undo", waiting)
+    owner.sees_no("Waiting for your word")
+    owner.sees("It replaced I work as a nurse.", card(owner, "teacher"))
+    owner.sees("My driving test is in 2 days.", section(owner, "Coming up"))
+
+
 def test_the_owner_reads_and_mends_the_field_book(owner):
     owner.sees("It replaced I live in Leeds.", card(owner, "Bristol"))
     owner.fill("A new entry", "My bank PIN is 4471")
@@ -51,9 +115,9 @@ def test_the_owner_reads_and_mends_the_field_book(owner):
 
     owner.fill("A new entry", HOSTILE)
     owner.go("Add")
-    owner.go("Pin", card(owner, HOSTILE))
+    owner.go("Pin", opened(owner, HOSTILE))
     owner.sees("Pinned", card(owner, HOSTILE))
-    owner.unfold("Correct", card(owner, "Bristol"))
+    owner.unfold("Change", card(owner, "Bristol"))
     owner.fill("Words", "I now live in Bath.", card(owner, "Bristol"))
     owner.go("Save", card(owner, "Bristol"))
     owner.sees("In your own hand", card(owner, "Bath"))
@@ -77,19 +141,20 @@ def test_deleting_the_last_entry_of_a_page_leads_to_the_one_before(owner, world)
     for number in range(59):
         field_book.add(world.runtime, "default", NewEntry(text=f"Hive {number} holds a swarm."))
     owner.page.reload()
+    owner.go("All as one list")
     owner.go("Older")
-    owner.go("Delete…", card(owner, "Bristol"))
+    owner.go("Delete…", opened(owner, "Bristol"))
     owner.go("Delete for good")
     owner.sees("The entry is deleted.")
     expect(owner.page.get_by_role("listitem")).to_have_count(60)
 
 
 def test_the_owner_dismisses_an_entry_and_erases_a_conversation(owner, world):
-    owner.go("Dismiss", card(owner, "Bristol"))
+    owner.go("Dismiss", opened(owner, "Bristol"))
     owner.sees("Your agent is no longer told this.", card(owner, "Bristol"))
     owner.go("Restore", card(owner, "Bristol"))
 
-    owner.go("Delete…", card(owner, "Bristol"))
+    owner.go("Delete…", opened(owner, "Bristol"))
     owner.sees("1 exchange in which you said it")
     owner.go("Keep it")
     owner.go("See the exchange", card(owner, "Bristol"))

@@ -65,12 +65,14 @@ def journal(
 
 def _say_item(item: "JournalItem", zone: ZoneInfo) -> None:
     say(f"{item.at.astimezone(zone):%a %Y-%m-%d %H:%M}  {item.run_id}  {item.meaning}")
-    grounds = [entry.text for entry in item.entries] or [each.user[:200] for each in item.sources]
+    grounds = [entry.in_full for entry in item.entries] or [
+        each.user[:200] for each in item.sources
+    ]
     fields = [
         ("message", item.message),
         ("why", item.reason),
         *(("rests on", text) for text in grounds),
-        *(("dropped", entry.text) for entry in item.dropped),
+        *(("dropped", entry.in_full) for entry in item.dropped),
         ("quiet until", item.quiet_until and f"{item.quiet_until.astimezone(zone):%a %d %b %H:%M}"),
         ("follow-up", item.revisit_at and f"{item.revisit_at.astimezone(zone):%a %d %b %Y}"),
         ("you found it", item.feedback),

@@ -29,7 +29,7 @@ def _an_entry(help: str) -> Any:
 def lore(
     profile: Profile = DEFAULT_PROFILE,
     everything: Annotated[
-        bool, typer.Option("--all", help="List the superseded and dismissed too.")
+        bool, typer.Option("--all", help="List those that no longer hold too.")
     ] = False,
     search: Annotated[str, typer.Option(metavar="WORDS", help="List what matches.")] = "",
     edit: Annotated[int | None, _an_entry("Correct this entry's text or dates.")] = None,
@@ -39,6 +39,14 @@ def lore(
     yearly: Yearly = None,
     pin: Annotated[int | None, _an_entry("Always tell the agent this entry.")] = None,
     unpin: Annotated[int | None, _an_entry("Tell it only when it matters.")] = None,
+    private: Annotated[int | None, _an_entry("Never tell this entry unasked.")] = None,
+    not_private: Annotated[int | None, _an_entry("Let it be told again.")] = None,
+    topic: Annotated[
+        str | None, typer.Option(help="List this topic, or with --edit move it there.")
+    ] = None,
+    about: Annotated[
+        str | None, typer.Option(metavar="RELATION[:NAME]", help="The same for a person.")
+    ] = None,
     restore: Annotated[int | None, _an_entry("Make this entry current again.")] = None,
     undo: Annotated[int | None, _an_entry("Take back this entry's last correction.")] = None,
     dismiss: Annotated[int | None, _an_entry("Set this wrong or useless entry aside.")] = None,
@@ -51,12 +59,19 @@ def lore(
     from teddy.operations import erasing, field_book
 
     corrections = _given(text=text, on=on, until=until, yearly=yearly)
+    relation, _, person = (about or "").partition(":")
+    filing = _given(topic=topic, about=about and {"relation": relation, "name": person or None})
+    corrections |= filing if edit else {}
     if (edit is None) == bool(corrections):
-        raise TeddyError("--edit ID goes with --text, --on, --until, --yearly or --once")
+        raise TeddyError(
+            "--edit ID goes with --text, --topic, --about, --on, --until, --yearly or --once"
+        )
     wanted: list[tuple[int | None, dict[str, Any]]] = [
         (edit, corrections),
         (pin, {"pinned": True}),
         (unpin, {"pinned": False}),
+        (private, {"private": True}),
+        (not_private, {"private": False}),
         (restore, {"state": "current"}),
         (undo, {"undo": True}),
         (dismiss, {"state": "dismissed"}),
@@ -70,7 +85,10 @@ def lore(
         erasing.entry(runtime, profile, delete)
     if delete is not None or not asked:
         listed = Listed.ALL if everything else Listed.CURRENT
-        entries = field_book.entries(runtime, profile, listed=listed, query=search).items
+        only = _checked(EntryChanges, _given(topic=topic)).topic
+        entries = field_book.entries(
+            runtime, profile, listed=listed, query=search, topic=only, about=person or relation
+        ).items
     if as_json:
         return say_json({"items": entries})
     if not search:

@@ -1,4 +1,4 @@
-"""`recall` and `exchange`."""
+"""`recall`, `exchange` and `portrait`."""
 
 from typing import Annotated
 from zoneinfo import ZoneInfo
@@ -44,8 +44,8 @@ def recall(
     if found.lore:
         say("From the field book")
     for entry in found.lore:
-        outdated = "  (superseded)" if entry.state is State.SUPERSEDED else ""
-        say(f"{entry.id:>4}  {entry.last_at.astimezone(zone):%Y-%m-%d}  {entry.text}{outdated}")
+        outdated = "" if entry.state is State.CURRENT else f"  ({entry.state})"
+        say(f"{entry.id:>4}  {entry.last_at.astimezone(zone):%Y-%m-%d}  {entry.in_full}{outdated}")
     for place, source in enumerate(found.sources):
         if place or found.lore:
             say()
@@ -86,4 +86,25 @@ def exchange(
         return say_json(found)
     say(when(found.source.completed_at, profiles.zone(runtime, profile)))
     for line in f"You: {found.source.user}\n\nAgent: {found.source.assistant}".splitlines():
+        say(line)
+
+
+@app.command()
+def portrait(
+    profile: Profile = DEFAULT_PROFILE,
+    message: Annotated[str, typer.Option(help="Show the whole context for this message.")] = "",
+    as_json: AsJson = False,
+) -> None:
+    """Show what the agent is told of its owner."""
+    from teddy.contracts.recall import LONGEST_MESSAGE, Turn
+    from teddy.operations import context
+
+    if message:
+        turn = Turn(message=message[:LONGEST_MESSAGE])
+        told = context.for_turn(connect(), profile, turn, excerpts=True)
+    else:
+        drawn = context.portrait_of(connect(), profile)
+    if as_json:
+        return say_json(told if message else drawn)
+    for line in ((told.context if message else drawn.text) or "Nothing is told yet.").splitlines():
         say(line)

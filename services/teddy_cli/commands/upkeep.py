@@ -19,7 +19,7 @@ def download_encoder(folder: Path) -> None:
     from teddy.settings import load_settings
 
     folder = folder.expanduser().absolute()
-    for files in {ENGLISH, BY_NAME[load_settings().memory_encoder]}:
+    for files in {ENGLISH, BY_NAME[load_settings().memory_encoder or "english"]}:
         download(folder, files)
     say(f"The encoder is in {folder}. Set TEDDY_ENCODER_DIR to that folder.")
 

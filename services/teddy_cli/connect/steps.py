@@ -15,6 +15,7 @@ from teddy.agents.home import Home
 from teddy.contracts.channels import AgentChannel
 from teddy.contracts.feeds import Feed
 from teddy.errors import TeddyError, describe
+from teddy.memory.reading import prompt
 from teddy.models.encoder_files import locate
 from teddy.runtime import Runtime
 from teddy.settings import load_settings
@@ -95,6 +96,8 @@ def connect(link: Link, home: Home, flags: Flags, ask: Questions, *, dry_run: bo
         return
     had = first_run.count_sources(runtime, link.profile) if link.exists else 0
     _make(changes, ask)
+    if model and model == home.endpoint():
+        _recommend_chat_reader(link)
     _try_out(link, had, test=test, settings_changed=bool(to_teddy), agent_changed=bool(to_agent))
 
 
@@ -137,6 +140,16 @@ def _channel(link: Link, feed: Feed, command: Path | None) -> AgentChannel | Non
         if not channel.reaches(chat):
             say(f"Teddy can read {chat} but not write there: {agent.why_unreachable}.")
     return channel if any(map(channel.reaches, feed.chats)) else None
+
+
+def _recommend_chat_reader(link: Link) -> None:
+    """The agent's own model has seen these conversations anyway."""
+    say(
+        f"{link.agent.title}'s model sees your conversations already, and would note more than "
+        f"the embedded reader does. That takes about {prompt.tokens_for(100, 40_000):,} tokens for "
+        "100 old exchanges, and up to 4,000 for each new one. To let it, run "
+        f"`teddy profile memory.reader=endpoint --profile {link.profile}`."
+    )
 
 
 def _tell(changes: Sequence[Change], besides: Sequence[str]) -> None:

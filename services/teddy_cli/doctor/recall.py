@@ -9,11 +9,13 @@ _NAME = "memory encoder"
 
 
 def encoder(settings: Settings) -> Check:
-    files = BY_NAME[settings.memory_encoder]
+    files = BY_NAME[settings.memory_encoder or "english"]
     try:
         loaded = encoders.loaded(locate(settings.encoder_dir, files, progress=True), files)
     except EncoderUnavailable as error:
-        return failed(_NAME, "it is unavailable, so recall goes by words alone", f"{error}.")
+        return failed(
+            _NAME, "it is unavailable, so nothing is read, and recall goes by words", f"{error}."
+        )
     dog, *others = map(loaded.vector, ("my dog", "our puppy", "the tax return"))
     near, far = vectors.similarities(dog, others)
     if near > far:

@@ -6,6 +6,7 @@ from fastapi import APIRouter, Query
 
 from teddy.contracts.memory import Entry, EntryChanges, FieldBook, Listed, NewEntry
 from teddy.contracts.recall import LONGEST_QUERY
+from teddy.contracts.statements import NAME_LENGTH, Topic
 from teddy.operations import erasing, field_book
 from teddy_web.access import CONTROL, LORE, Teddy
 
@@ -20,14 +21,18 @@ def get_lore(
     limit: Annotated[int, Query(ge=1, le=1_000)] = 100,
     state: Listed = Listed.CURRENT,
     q: Annotated[str, Query(max_length=LONGEST_QUERY)] = "",
+    topic: Topic | None = None,
+    about: Annotated[str, Query(max_length=NAME_LENGTH)] = "",
 ) -> FieldBook:
-    """Newest first. With `q`, the best matches first, on one page."""
-    return field_book.entries(teddy, name, listed=state, query=q, limit=limit, before=cursor)
+    """Newest first. With `q`, the best first, on one page. `about` is a relation or a name."""
+    return field_book.entries(
+        teddy, name, listed=state, query=q, limit=limit, before=cursor, topic=topic, about=about
+    )
 
 
 @router.post("", status_code=201, dependencies=[LORE, CONTROL])
 def add_lore(teddy: Teddy, name: str, new: NewEntry) -> Entry:
-    """An entry that already says the same becomes the owner's, and keeps its id."""
+    """An entry that already has these words becomes the owner's, and keeps its id."""
     return field_book.add(teddy, name, new)
 
 

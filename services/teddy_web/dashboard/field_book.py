@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 from fastapi import APIRouter, Form, Query, Request, Response
 from pydantic import BaseModel, Field, ValidationError
 
 from teddy.contracts.access import Scope
 from teddy.contracts.memory import Entry, EntryChanges, Listed, NewEntry
-from teddy.contracts.recall import LONGEST_QUERY
+from teddy.contracts.statements import Relation, Topic
 from teddy.errors import Conflict, NotFound, TeddyError, describe
 from teddy.memory.rules import entry_text
 from teddy.operations import erasing, field_book, status
@@ -26,14 +26,27 @@ _CONTROL = needs(Scope.CONTROL)
 _PAGE_SIZE = 60
 
 
-class _Place(BaseModel):
+_TOPICS = {each: each.capitalize() for each in Topic} | {
+    Topic.IDENTITY: "Who you are",
+    Topic.STYLE: "How you like answers",
+}
+_RELATIONS = {each: each.capitalize() for each in Relation} | {
+    Relation.OWNER: "Me",
+    Relation.OTHER: "Someone else",
+    Relation.UNKNOWN: "Someone unnamed",
+}
+
+
+class Undo(NamedTuple):
+    said: str
+    changes: str
+    """As JSON, what takes it back."""
+
+
+class _Place(field_book.Selection):
     """Where the owner is in the book. Every form carries it, so that they stay there."""
 
-    q: str = Field("", max_length=LONGEST_QUERY)
-    show: Listed = Listed.CURRENT
     page: int = Field(1, ge=1, le=100_000)
-    dismissed: int | None = Field(None, ge=1, le=2**53, exclude=True)
-    """An entry just dismissed. It keeps its place, so that no other slides under a tap."""
 
     @property
     def query(self) -> dict[str, object]:
@@ -57,7 +70,7 @@ Typed = Annotated[_Typed, Form()]
 
 @router.get("")
 def entries(request: Request, teddy: Teddy, name: str, place: Place) -> Response:
-    return _page(request, teddy, name, place)
+    return show(request, teddy, name, place)
 
 
 @router.get("/download/{form}")
@@ -98,13 +111,14 @@ def pin(
     teddy: Teddy, name: str, entry_id: int, place: Place, pinned: Annotated[bool, Form()]
 ) -> Response:
     field_book.change(teddy, name, entry_id, EntryChanges(pinned=pinned))
-    return _back(name, place, "pinned" if pinned else "unpinned", entry_id)
+    return back(name, place, "pinned" if pinned else "unpinned", entry_id)
 
 
 @router.post("/{entry_id}/restore", dependencies=[_CONTROL])
 def restore(teddy: Teddy, name: str, entry_id: int, place: Place) -> Response:
-    field_book.change(teddy, name, entry_id, EntryChanges(state="current"))
-    return _back(name, place, "restored", entry_id)
+    with suppress(NotFound):  # The second tap of two, on a request to forget.
+        field_book.change(teddy, name, entry_id, EntryChanges(state="current"))
+    return back(name, place, "restored", entry_id)
 
 
 @router.post("/{entry_id}/dismiss", dependencies=[_CONTROL])
@@ -113,11 +127,24 @@ def dismiss(teddy: Teddy, name: str, entry_id: int, place: Place) -> Response:
     return see(f"/profiles/{name}/lore", f"entry-{entry_id}", **place.query, dismissed=entry_id)
 
 
+@router.post("/{entry_id}/replace", dependencies=[_CONTROL])
+def let_replace(teddy: Teddy, name: str, entry_id: int, place: Place) -> Response:
+    with suppress(Conflict):  # What questioned it has gone since.
+        field_book.change(teddy, name, entry_id, EntryChanges(state="superseded"))
+    return back(name, place, "saved", None)
+
+
+@router.post("/{entry_id}/confirm", dependencies=[_CONTROL])
+def confirm_forgetting(teddy: Teddy, name: str, entry_id: int, place: Place) -> Response:
+    field_book.change(teddy, name, entry_id, EntryChanges(state="dismissed"))
+    return back(name, place, "saved", None)
+
+
 @router.post("/{entry_id}/undo", dependencies=[_CONTROL])
 def undo(teddy: Teddy, name: str, entry_id: int, place: Place) -> Response:
     with suppress(Conflict):  # The second tap of two.
         field_book.change(teddy, name, entry_id, EntryChanges(undo=True))
-    return _back(name, place, "undone", entry_id)
+    return back(name, place, "undone", entry_id)
 
 
 @router.get("/{entry_id}/delete")
@@ -138,7 +165,7 @@ def ask(request: Request, teddy: Teddy, name: str, entry_id: int, place: Place) 
 def delete(teddy: Teddy, name: str, entry_id: int, place: Place) -> Response:
     with suppress(NotFound):  # The second tap of two.
         erasing.entry(teddy, name, entry_id)
-    return _back(name, place, "deleted", None)
+    return back(name, place, "deleted", None)
 
 
 def _saving(
@@ -151,30 +178,35 @@ def _saving(
     typed: _Typed,
 ) -> Response:
     try:
-        return _back(name, place, "saved", write().id)
+        return back(name, place, "saved", write().id)
     except ValidationError as error:
         why = describe({**each, "loc": ()} for each in error.errors())
     except NotFound:
         raise
     except TeddyError as error:
         why = str(error)
-    return _page(request, teddy, name, place, Refused(form, typed.model_dump(), {"text": why}))
+    return show(request, teddy, name, place, Refused(form, typed.model_dump(), {"text": why}))
 
 
-def _back(name: str, place: _Place, done: str, entry_id: int | None) -> Response:
+def back(name: str, place: _Place, done: str, entry_id: int | None) -> Response:
     anchor = f"entry-{entry_id}" if entry_id else ""
     return see(f"/profiles/{name}/lore", anchor, **place.query, done=done)
 
 
-def _page(
-    request: Request, teddy: Runtime, name: str, place: _Place, refused: Refused | None = None
+def show(
+    request: Request,
+    teddy: Runtime,
+    name: str,
+    place: _Place,
+    refused: Refused | None = None,
+    undo: Undo | None = None,
 ) -> Response:
     skipped = (place.page - 1) * _PAGE_SIZE
-    found = field_book.page(teddy, name, place.show, place.q, _PAGE_SIZE, skipped, place.dismissed)
+    found = field_book.page(teddy, name, place, _PAGE_SIZE, skipped)
     if place.page > 1 and not found.entries:
         total = sum(found.counts[state] for state in place.show.states)
         last = max(min(place.page - 1, -(-total // _PAGE_SIZE)), 1)
-        return _page(request, teddy, name, place.model_copy(update={"page": last}), refused)
+        return show(request, teddy, name, place.model_copy(update={"page": last}), refused, undo)
     sees_status = Scope.STATUS in request.state.visitor.scopes
     return page(
         request,
@@ -186,6 +218,11 @@ def _page(
         place=place,
         refused=refused,
         memory=status.profile_status(teddy, name).memory if sees_status else None,
-        settings=teddy.settings,
         days=entry_text.days,
+        undo=undo,
+        here=f"/profiles/{name}/lore",
+        may_write=Scope.CONTROL in request.state.visitor.scopes,
+        topics=_TOPICS,
+        relations=_RELATIONS,
+        private_topics=found.private_topics,
     )

@@ -163,6 +163,19 @@ _KEEP = Field(
     may_be_none=True,
     expects="give a number and a unit, such as 90 days or 6 months, or forever",
 )
+_READER = Field(
+    "memory.reader",
+    "Who reads your conversations",
+    "The embedded reader quotes you, and nothing leaves the machine. A capable chat model notes "
+    "more, is sent every conversation that is still to be read, and costs tokens.",
+    control="choice",
+    choices={
+        "": "As this installation is set",
+        "embedded": "The embedded reader",
+        "endpoint": "The chat model",
+    },
+    may_be_none=True,
+)
 _BUDGET = Field(
     "daily_tokens",
     "Tokens a day",
@@ -180,7 +193,7 @@ FORMS = {
     "writer": Form("The writer", (_WRITER, _REHEARSE)),
     "voice": Form("Its voice", (_VOICE,)),
     "timing": Form("When it may write", _TIMING),
-    "memory": Form("Memory", (_KEEP,)),
+    "memory": Form("Memory", (_KEEP, _READER)),
     "budget": Form("The chat model's budget", (_BUDGET,)),
     "scenes": Form("Scenes", _SCENES),
 }

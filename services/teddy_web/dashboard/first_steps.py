@@ -8,7 +8,6 @@ from starlette.exceptions import HTTPException
 from teddy.agents import registry
 from teddy.agents.agent import Connectable
 from teddy.contracts.access import Grant, Scope
-from teddy.contracts.memory import Listed
 from teddy.errors import TeddyError
 from teddy.operations import agenda, field_book, preview, profiles, status
 from teddy.runtime import Runtime
@@ -97,7 +96,7 @@ def _page(
         agents=[each for each in registry.known().values() if isinstance(each, Connectable)],
         status=may(Scope.STATUS) and status.profile_status(teddy, name),
         book=may(Scope.LORE)
-        and field_book.page(teddy, name, Listed.CURRENT, "", _SHOWN_ENTRIES, 0),
+        and field_book.page(teddy, name, field_book.Selection(listed=True), _SHOWN_ENTRIES),
         rehearsed=rehearsed,
         has_agenda=rehearsed and agenda.items(teddy, name).items,
         first=rehearsed and preview.next_message(teddy, name),

@@ -13,7 +13,7 @@ from teddy.contracts.values import PositiveDuration
 from teddy.errors import Conflict
 from teddy.operations import control, profiles, runs, scenes, spending, status
 from teddy_web.access import Teddy, require_profile
-from teddy_web.dashboard import strip
+from teddy_web.dashboard import week_strip
 from teddy_web.dashboard.clock import local_now
 from teddy_web.dashboard.rendering import page, see
 from teddy_web.dashboard.visitors import Visitor, needs
@@ -62,9 +62,9 @@ def overview(
         view=scenes.scene(teddy, name) if Scope.SCENE in visitor.scopes else None,
         dreams=status.history(teddy, name, job=Job.DREAMING, limit=_LATEST_DREAMS).items,
         week=week,
-        lines=[strip.line(day, now) for day in reversed(week.days)],
-        quiet_bands=strip.bands(quiet),
-        now_at=strip.place(now.time()),
+        lines=[week_strip.line(day, now) for day in reversed(week.days)],
+        quiet_bands=week_strip.bands(quiet),
+        now_at=week_strip.place(now.time()),
         chosen={"job": job, "category": category},
         history=status.history(
             teddy, name, job=job, category=category, cursor=cursor, limit=_PAGE_SIZE

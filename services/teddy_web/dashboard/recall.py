@@ -37,6 +37,5 @@ def _page(request: Request, teddy: Runtime, name: str, asked: Query | None) -> R
         longest=LONGEST_QUERY,
         found=asked and recall.recall(teddy, name, asked),
         caveat=recall.caveat(teddy, name),
-        encoder=teddy.settings.memory_encoder,
         excerpt=excerpt,
     )

@@ -1,7 +1,7 @@
 """The client for a bot on asyncio."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import suppress
 from datetime import datetime
 from typing import Self
@@ -43,9 +43,11 @@ class AsyncClient:
     ) -> bool:
         return await self._make(calls.turn(user, assistant, session, route, id, at))
 
-    async def context(self, message: str, *, timeout: float = 1) -> str | None:
+    async def context(
+        self, message: str, *, told: Sequence[str] = (), timeout: float = 1
+    ) -> str | None:
         with suppress(Unreachable):
-            return await self._make(calls.context(message, timeout))
+            return await self._make(calls.context(message, told, timeout))
         return None
 
     async def recall(self, query: str, limit: int = 10) -> Recalled:

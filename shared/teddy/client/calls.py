@@ -5,7 +5,7 @@ A request's ids are fixed before its first try, so that Teddy knows it when it c
 
 import os
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any, Generic, TypeVar
@@ -15,7 +15,7 @@ import httpx2
 from pydantic import BaseModel
 
 from teddy.contracts.outbox import Outbox, Outgoing
-from teddy.contracts.recall import LONGEST_MESSAGE, Recalled
+from teddy.contracts.recall import LONGEST_MESSAGE, MOST_TOLD, Recalled
 from teddy.errors import TeddyError
 
 Answer = TypeVar("Answer")
@@ -88,9 +88,9 @@ def mirror(sent: Outgoing) -> Call[None]:
     return Call("/messages", {"messages": [said]}, lambda _: None)
 
 
-def context(message: str, timeout: float) -> Call[str | None]:
-    body = {"message": message[:LONGEST_MESSAGE]}
-    return Call("/context", body, lambda told: told["context"], timeout, tries=1)
+def context(message: str, told: Sequence[str], timeout: float) -> Call[str | None]:
+    body = {"message": message[:LONGEST_MESSAGE], "told": list(told)[-MOST_TOLD:]}
+    return Call("/context", body, lambda answer: answer["context"], timeout, tries=1)
 
 
 def recall(query: str, limit: int) -> Call[Recalled]:

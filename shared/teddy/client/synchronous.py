@@ -1,7 +1,7 @@
 """The client for a bot that blocks."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
 from typing import Self
@@ -44,10 +44,10 @@ class Client:
         """Says whether the exchange was new. With an `id`, it counts once across restarts too."""
         return self._make(calls.turn(user, assistant, session, route, id, at))
 
-    def context(self, message: str, *, timeout: float = 1) -> str | None:
+    def context(self, message: str, *, told: Sequence[str] = (), timeout: float = 1) -> str | None:
         """Text for the model's prompt. A slow or stopped Teddy gives None."""
         with suppress(Unreachable):
-            return self._make(calls.context(message, timeout))
+            return self._make(calls.context(message, told, timeout))
         return None
 
     def recall(self, query: str, limit: int = 10) -> Recalled:

@@ -1,12 +1,13 @@
 """The field book's entries."""
 
-from datetime import date, datetime
+from datetime import date, datetime, time
 from enum import StrEnum, auto
 from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field, StrictBool
 
 from teddy.contracts.ambient import LORE_LENGTH
+from teddy.contracts.statements import About, Name, Sort, Standing, Topic
 from teddy.contracts.values import Contract, Instant, Text, storable
 
 EXPORTED_BOOK = "field-book.json"
@@ -21,6 +22,7 @@ class Kind(StrEnum):
 class State(StrEnum):
     CURRENT = auto()
     SUPERSEDED = auto()
+    LAPSED = auto()
     DISMISSED = auto()
 
 
@@ -35,6 +37,7 @@ class Listed(StrEnum):
 
     CURRENT = auto()
     SUPERSEDED = auto()
+    LAPSED = auto()
     DISMISSED = auto()
     ALL = auto()
 
@@ -65,6 +68,32 @@ class Entry(Contract):
     pinned: bool = False
     corrected_from: str | None = None
     """Its words before the last correction, while that can be undone."""
+    asked: str | None = None
+    """The question, or the owner's earlier words, without which `text` means nothing."""
+    topic: Topic = Topic.OTHER
+    attribute: str | None = None
+    """Finer than the topic, such as `allergy`, if the embedded reader gave one."""
+    about: About = About()
+    filed_by_owner: bool = False
+    """Whether the owner chose its topic, and whom it is about."""
+    private: bool = False
+    """It is in no portrait, context or message. Recall finds it."""
+    expires_on: date | None = None
+    """The last day of a state that passes. After it, the entry has lapsed."""
+    at: time | None = None
+    """An event's local time of day, if one was said."""
+    sort: Sort | None = None
+    event_name: str | None = None
+    standing: Standing | None = None
+    questioned_by: int | None = None
+    """A later entry that would replace this one, were it not the owner's own."""
+    forget_source_id: int | None = None
+    """The exchange in which the owner asked to forget it, until they confirm or undo that."""
+
+    @property
+    def in_full(self) -> str:
+        """Its words, after those that they depend on."""
+        return f"({self.asked}) {self.text}" if self.asked else self.text
 
 
 class FieldBook(Contract):
@@ -108,8 +137,11 @@ class NewEntry(Dating):
 class EntryChanges(Dating):
     text: EntryText | None = None
     pinned: StrictBool | None = None
-    state: Literal["current", "dismissed"] | None = None
-    """Restores an entry, or dismisses it."""
+    private: StrictBool | None = None
+    topic: Topic | None = None
+    about: About | None = None
+    state: Literal["current", "dismissed", "superseded"] | None = None
+    """Restores an entry or dismisses it. `superseded` lets a questioned one be replaced."""
     undo: StrictBool = False
     """Takes back the last correction."""
 
@@ -118,10 +150,14 @@ class Wording(Contract):
     text: StoredText
     by: By
     at: Instant
+    asked: StoredText | None = None
 
 
 class ExportedEntry(Entry):
     text: StoredText
+    asked: StoredText | None = None
+    event_name: Name | None = None
+    attribute: Name | None = None
     first_at: Instant
     last_at: Instant
     times_noted: Annotated[int, Field(ge=0, le=2**31 - 1)]

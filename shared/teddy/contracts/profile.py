@@ -11,6 +11,8 @@ from cronsim import CronSim, CronSimError
 from pydantic import Field, field_validator
 
 from teddy.contracts.channels import Channel
+from teddy.contracts.recall import LONGEST_CONTEXT
+from teddy.contracts.statements import Topic
 from teddy.contracts.values import Contract, Duration, PositiveDuration, Text
 
 DEFAULT_PROFILE = "default"
@@ -76,6 +78,10 @@ class DreamingSettings(Contract):
 class MemorySettings(Contract):
     keep_conversations: Literal["forever"] | PositiveDuration | None = None
     """Unset, it is forever, unless the installation has set `TEDDY_KEEP_TEXT`."""
+    reader: Literal["embedded", "endpoint"] | None = None
+    """Unset, it is `TEDDY_MEMORY_READER`."""
+    context_length: Annotated[int, Field(strict=True, ge=1_000, le=LONGEST_CONTEXT)] = 4_000
+    private_topics: Annotated[tuple[Topic, ...], Field(max_length=len(Topic))] = ()
 
 
 class ProfileSettings(Contract):

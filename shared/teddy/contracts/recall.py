@@ -13,6 +13,10 @@ from teddy.contracts.values import Contract, Text
 LONGEST_QUERY = 2_000
 LONGEST_MESSAGE = 32_000
 MOST_RESULTS = 100
+MOST_TOLD = 200
+LONGEST_CONTEXT = 16_000
+OPENING, CLOSING = "<teddy-background>", "</teddy-background>"
+"""They mark whatever Teddy tells an agent."""
 
 
 class Query(Contract):
@@ -37,10 +41,19 @@ class InConversation(Contract):
     after: list[Source]
 
 
+class Portrait(Contract):
+    """Who the owner is today. It changes only when the field book or the day does."""
+
+    text: str
+    lore_ids: list[int]
+
+
 class Turn(Contract):
     message: Text = Field("", max_length=LONGEST_MESSAGE, repr=False)
     """What the owner has just written."""
-    told: list[Annotated[str, Field(max_length=4_000)]] = Field([], max_length=200, repr=False)
+    told: list[Annotated[str, Field(max_length=LONGEST_CONTEXT)]] = Field(
+        [], max_length=MOST_TOLD, repr=False
+    )
     """Earlier contexts that the model still sees, oldest first. What they say is not repeated."""
 
 

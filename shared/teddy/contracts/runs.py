@@ -191,6 +191,7 @@ class Reason(Word):
     SOURCES_READ = auto()
     NOTES_REFUSED = auto()
     AWAITING_CONSENT = auto()
+    AWAITING_ENCODER = auto()
 
     RESOLVED_BY_OPERATOR = auto()
     NO_VALID_RECEIPT = auto()

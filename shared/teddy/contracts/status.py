@@ -141,7 +141,7 @@ class DreamingStatus(JobStatus):
 
 class MemoryStatus(JobStatus):
     unread: int
-    """The sources that are not yet read and indexed."""
+    """The sources that are not yet read and indexed, or whose statements are not yet related."""
     unread_tokens: int = 0
     """About how many a chat model needs to read them, if that is the reader."""
     set_aside: int
@@ -149,6 +149,10 @@ class MemoryStatus(JobStatus):
     reader: str
     encoder: str | None
     """Null without its files: recall then goes by words alone."""
+    awaited_encoder: str | None = None
+    """The one that the owner's language calls for, until it is downloaded."""
+    rereading: int = 0
+    """Of the unread sources, those that an earlier reader has read."""
 
 
 class IntakeStatus(Contract):

@@ -46,13 +46,15 @@ def of(tx: Transaction, source_ids: Collection[str]) -> dict[Source, list[Source
     rows = tx.execute(_WITH_EARLIER.where(*shown)).all()
     before = {row.id: [int(id) for id in (row.earlier or "").split()] for row in rows}
     known = {row.id: source_of(row) for row in rows}
-    if others := {id for ids in before.values() for id in ids} - known.keys():
-        more = tx.execute(select(sources).where(tx.among(sources.c.id, others)))
-        known |= {row.id: source_of(row) for row in more}
+    others = {id for ids in before.values() for id in ids} - known.keys()
+    more = tx.execute(select(sources).where(tx.among(sources.c.id, others))).all() if others else []
+    known |= {row.id: source_of(row) for row in more}
+    hidden = {str(row.id) for row in more if row.hidden}
     return {
         known[row.id]: [
             each.shortened()
             for each in sorted((known[id] for id in before[row.id]), key=mark)
+            if each.id not in hidden
             if row.session_id or row.completed_at - each.completed_at <= _SITTING
         ]
         for row in rows

@@ -236,3 +236,9 @@ def source_of(row: Row[*tuple[Any, ...]]) -> Source:
         user=row.user_text,
         assistant=row.assistant_text,
     )
+
+
+def hide(tx: Transaction, profile_id: int, ids: Collection[str], *, hidden: bool = True) -> None:
+    """A hidden source is in no recall, context, brief or export."""
+    own = update(sources).where(sources.c.profile_id == profile_id)
+    tx.execute(own.where(tx.among(sources.c.id, numbers(ids))).values(hidden=hidden))

@@ -5,10 +5,11 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 
-from sqlalchemy import extract, text, union_all
+from sqlalchemy import extract, func, text, union_all
 
 from teddy.contracts.dreaming import Phase
 from teddy.contracts.memory import Entry, Kind
+from teddy.contracts.statements import Standing
 from teddy.db.database import Transaction
 from teddy.dreaming import follow_ups, memos
 from teddy.dreaming.follow_ups import FollowUp
@@ -16,7 +17,7 @@ from teddy.dreaming.rules import memos as rules
 from teddy.dreaming.rules import topics
 from teddy.dreaming.rules.memos import Event, Memo
 from teddy.dreaming.rules.occasions import LINGERS, LONGEST, Turn, due_phase, turn_from
-from teddy.memory import entry_queries
+from teddy.memory import entry_queries, tellable
 from teddy.memory.tables import lore as entries
 from teddy.profiles.profiles import Profile
 
@@ -81,7 +82,8 @@ def ahead(
         turn = turn_from(event.entry, today - LINGERS)
         if turn and Phase.AFTER in rules.used_phases(event, turn, noted, rehearsing=rehearsing):
             turn = turn_from(event.entry, turn.last + _DAY) if event.entry.yearly else None
-        if turn and turn.length <= LONGEST and not rules.is_declined(event, noted):
+        is_wanted = tellable.among(profile, [event.entry]) and not rules.is_declined(event, noted)
+        if turn and turn.length <= LONGEST and is_wanted:
             found.append((event, turn))
     return found, list(_wanted(follow_ups.booked(tx, profile.id, now), noted))
 
@@ -89,7 +91,10 @@ def ahead(
 def events(
     tx: Transaction, profile_ids: Collection[int], first: date, last: date
 ) -> defaultdict[int, list[Event]]:
-    """The current events that touch these days, but for long spans. Others are not even read."""
+    """The current events that touch these days, but for long spans. Others are not even read.
+
+    Nor are those that the owner has told of, or that were over when a rereading found them.
+    """
     found: defaultdict[int, list[Event]] = defaultdict(list)
     if not profile_ids:
         return found
@@ -100,6 +105,10 @@ def events(
     days = range(min((last - start).days, 366) + 1)
     months = {(start + each * _DAY).month for each in days}
     once = theirs.where(_CURRENT_EVENT, entries.c.on.between(start, last), ~entries.c.yearly)
+    once = once.where(
+        entries.c.standing.is_distinct_from(Standing.TOLD_OF),
+        func.coalesce(entries.c.found_on <= func.coalesce(entries.c.until, entries.c.on), True),
+    )
     yearly = theirs.where(
         _YEARLY, extract("month", entries.c.on).in_(months), entry_queries.CURRENT
     )
@@ -136,7 +145,7 @@ def _due_events(
     profile: Profile, near: Sequence[Event], noted: Sequence[Memo], now: datetime
 ) -> Iterator[DueEvent]:
     settings, today = profile.settings.dreaming, profile.today(now)
-    for event in near:
+    for event in (each for each in near if tellable.among(profile, [each.entry])):
         turn = turn_from(event.entry, today - LINGERS)
         if not (turn and (phase := due_phase(turn, today))):
             continue

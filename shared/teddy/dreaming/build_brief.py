@@ -10,7 +10,7 @@ from sqlalchemy import select
 from teddy.ambient import scenes
 from teddy.contracts.ambient import Source
 from teddy.contracts.dreaming import Brief, DatedEntry, Occasion, Phase, SentMessage
-from teddy.contracts.memory import By, Entry, Kind, State
+from teddy.contracts.memory import By, Entry, Kind
 from teddy.conversations.sources import mark
 from teddy.conversations.sources import shown as shown_sources
 from teddy.conversations.tables import sources as source_rows
@@ -21,10 +21,11 @@ from teddy.dreaming.briefs import Standing
 from teddy.dreaming.follow_ups import FollowUp
 from teddy.dreaming.rules import topics
 from teddy.language.dates import When, distance
-from teddy.memory import entry_queries
+from teddy.memory import entry_queries, link_statements, tellable
 from teddy.memory.index import indexing, search
 from teddy.memory.index.tables import source_index
 from teddy.memory.reading import queue
+from teddy.memory.tables import statements
 from teddy.settings import Settings
 
 _QUERY_LENGTH = 1_000
@@ -93,6 +94,7 @@ class _Parts:
         recent = exchanges.latest(
             tx, self._profile.id, self._room.new, cursor if self._listening else None
         )
+        recent = self._fit(recent)
         self.new = [source for source in recent if mark(source) > cursor]
         self.latest = recent[-self._room.latest :]
 
@@ -125,8 +127,9 @@ class _Parts:
         chosen = entry_queries.freshest(tx, [id], most)[id]
         if chosen:
             chosen = [*self._bearing(occasions), *entry_queries.pinned(tx, id), *chosen]
-        current = {entry.id: entry for entry in chosen if entry.state is State.CURRENT}
-        return tuple(map(self._dated, list(current.values())[:most]))
+        current = {entry.id: entry for entry in tellable.among(self._profile, chosen)}
+        shown = tellable.discreet(tx, self._profile, list(current.values())[:most])
+        return tuple(map(self._dated, shown))
 
     def sent(self) -> tuple[SentMessage, ...]:
         past = [] if self._listening else self._standing.past_messages[: self._room.sent]
@@ -153,7 +156,7 @@ class _Parts:
             id=due.id,
             kind="event",
             entry_id=entry.id,
-            text=entry.text,
+            text=entry.in_full,
             by=entry.by,
             said_at=self.local(entry.last_at),
             said=self._distance(entry.last_at),
@@ -197,16 +200,22 @@ class _Parts:
         latest = (source for source in self.latest if source.completed_at >= start)
 
         def others(sources: Iterable[Source]) -> list[Source]:
-            return [each for each in sources if each.id not in cited]
+            return self._fit([each for each in sources if each.id not in cited])
 
         told = {
-            "sources": tuple(shown_sources(tx, profile.id, cited)),
+            "sources": tuple(self._fit(shown_sources(tx, profile.id, cited))),
             "since": _in_order(others(bearing)[: room.since]),
             "later": _in_order(
                 others(following)[: room.following], others(nearest)[: room.since], others(latest)
             ),
         }
         return occasion.model_copy(update=told)
+
+    def _fit(self, sources: list[Source]) -> list[Source]:
+        """The embedded writer repeats no exchange, and reads them all for a reason to be silent."""
+        if self._settings.writer == "embedded":
+            return sources
+        return tellable.exchanges(self._tx, self._profile, sources, outdated_too=True)
 
     def _unread_since(self, occasion: Occasion) -> bool:
         id, row = self._profile.id, source_rows.c
@@ -217,7 +226,14 @@ class _Parts:
             row.completed_at >= occasion.said_at,
             ~row.hidden,
         )
-        return bool(self._tx.scalars(query.limit(1)))
+        unlinked = select(statements.c.id).where(
+            statements.c.profile_id == id,
+            statements.c.said_at > occasion.said_at,
+            link_statements.WAITING,
+        )
+        # With no encoder, statements are never related.
+        waits = [query] if indexing.words_alone(self._tx, id) else [query, unlinked]
+        return any(self._tx.scalars(each.limit(1)) for each in waits)
 
     def _bearing(self, occasions: Sequence[Occasion]) -> list[Entry]:
         """The occasions' own entries, then those that bear on them, then on what is new."""
@@ -234,7 +250,8 @@ class _Parts:
     def _dated(self, entry: Entry) -> DatedEntry:
         when = When(entry.on, entry.until, entry.yearly)
         return DatedEntry(
-            **entry.model_dump(include={"id", "text", "by", "on", "until", "yearly"}),
+            text=entry.in_full,
+            **entry.model_dump(include={"id", "by", "on", "until", "yearly"}),
             said_at=self.local(entry.last_at),
             said=self._distance(entry.last_at),
             when=distance(when, self._today) if entry.kind is Kind.EVENT else None,

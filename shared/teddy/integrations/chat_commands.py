@@ -79,12 +79,12 @@ class _Chat:
     def dismiss(self, which: str) -> str:
         entry = self._entry(which, "dismiss")
         field_book.change(self.runtime, self.profile, entry.id, EntryChanges(state="dismissed"))
-        return f"Dismissed: {entry.text}\n/teddy restore {entry.id} brings it back."
+        return f"Dismissed: {entry.in_full}\n/teddy restore {entry.id} brings it back."
 
     def restore(self, which: str) -> str:
         entry = self._entry(which, "restore")
         field_book.change(self.runtime, self.profile, entry.id, EntryChanges(state="current"))
-        return f"Restored: {entry.text}"
+        return f"Restored: {entry.in_full}"
 
     def forget(self, which: str) -> str:
         agreed = re.fullmatch(r"(#?[0-9]+) yes", which, re.IGNORECASE)
@@ -93,12 +93,12 @@ class _Chat:
         if count and not agreed:
             exchanges = "the exchange" if count == 1 else f"the {count:,} exchanges"
             return (
-                f"That erases “{entry.text}” for good, with {exchanges} in which you said it.\n"
+                f"That erases “{entry.in_full}” for good, with {exchanges} in which you said it.\n"
                 f"/teddy forget {entry.id} yes: erase them\n"
                 f"/teddy dismiss {entry.id}: set only the entry aside"
             )
         erasing.entry(self.runtime, self.profile, entry.id)
-        return f"Forgotten for good: {entry.text}"
+        return f"Forgotten for good: {entry.in_full}"
 
     def _entry(self, which: str, command: str) -> Entry:
         """Words name an entry only if they stand in that one alone."""
@@ -200,7 +200,7 @@ _COMMANDS: dict[str, Callable[[_Chat, str], str]] = {
 
 def _listed(entries: Sequence[Entry]) -> list[str]:
     dated = ((entry, entry_text.days(entry)) for entry in entries)
-    return [f"#{entry.id} {entry.text}{f' ({days})' if days else ''}" for entry, days in dated]
+    return [f"#{entry.id} {entry.in_full}{f' ({days})' if days else ''}" for entry, days in dated]
 
 
 def _told(finding: Wait | Explanation) -> str:

@@ -59,6 +59,17 @@ def guess(text: str) -> Language:
     return _scores(text).most_common(1)[0][0]
 
 
+def is_english(text: str) -> bool | None:
+    """None if the text does not settle it, as code and a few terse words do not."""
+    letters = [each for each in text if each.isalpha()]
+    if len(letters) > 3 and 2 * sum(each > "ɏ" for each in letters) > len(letters):
+        return False
+    if spoken := of(text):
+        return spoken == "en"
+    is_prose = len(text.split()) > 7 and len(letters) > 0.75 * len(text)
+    return False if is_prose and not _scores(text)["en"] else None
+
+
 def _scores(text: str) -> Counter[Language]:
     words = _WORD.findall(text.lower())
     scores = Counter({name: len(common.intersection(words)) for name, common in _WORDS.items()})

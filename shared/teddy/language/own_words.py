@@ -44,7 +44,8 @@ def own_words(source: Source, earlier: Sequence[Source]) -> list[str]:
     """
     text = source.user
     own = [False] * len(text)
-    for start, end in outside_role_play(text, earlier):
+    sides = [each.user for each in earlier], [each.assistant for each in earlier]
+    for start, end in outside_role_play(text, *sides):
         own[start:end] = [True] * (end - start)
     if not any(own):
         return []

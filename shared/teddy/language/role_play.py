@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from teddy.contracts.ambient import SIDE_LENGTH, Source
+from teddy.contracts.ambient import SIDE_LENGTH
 from teddy.language.text import Span, fold, phrases, sentences
 
 # "Act as my tutor" gives the agent a part, and leaves the owner themselves.
@@ -67,9 +67,9 @@ _ASIDE = re.compile(r"\booc\b[:, -]*+([^)\]\n]*+)")
 _STAGE_DIRECTION = re.compile(r"(?<![*\w])\*(?:i |the |s?he |[a-z]+s )[^*\n]{3,200}\*(?!\*)")
 
 
-def outside_role_play(text: str, earlier: Sequence[Source]) -> list[Span]:
-    """The parts of a message in which the owner plays no part."""
-    spans, start = [], None if _playing(earlier) else 0
+def outside_role_play(text: str, earlier: Sequence[str], replies: Sequence[str]) -> list[Span]:
+    """The parts of a message in which the owner plays no part, given the messages before it."""
+    spans, start = [], None if _playing(earlier, replies) else 0
     folded = fold(text)
     for begins, found in _switches(folded):
         if begins and start is not None:
@@ -82,12 +82,12 @@ def outside_role_play(text: str, earlier: Sequence[Source]) -> list[Span]:
     return spans or [aside.span(1) for aside in _ASIDE.finditer(folded)]
 
 
-def _playing(earlier: Sequence[Source]) -> bool:
-    for source in reversed(earlier):
-        if switches := _switches(fold(source.user[:SIDE_LENGTH])):
+def _playing(earlier: Sequence[str], replies: Sequence[str]) -> bool:
+    for message in reversed(earlier):
+        if switches := _switches(fold(message[:SIDE_LENGTH])):
             return switches[-1][0]
     # A long game's announcement is out of sight, but its stage directions give it away.
-    sides = [side for source in earlier[-3:] for side in (source.user, source.assistant)]
+    sides = [*earlier[-3:], *replies[-3:]]
     return sum(bool(_STAGE_DIRECTION.search(fold(side[:SIDE_LENGTH]))) for side in sides) >= 2
 
 

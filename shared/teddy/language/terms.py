@@ -20,6 +20,7 @@ _LONGEST_WORD = 40
 _HAN = "\u3005\u3400-\u9fff"
 # Thai, kana, Han and Hangul, in which spaces do not part one word from the next.
 _UNSPACED = f"\u0e01-\u0e4e\u3041-\u30fa\u30fc{_HAN}\uac00-\ud7a3"
+_FIRST_HANGUL = "\uac00"
 _MARKS = "\u0300-\u036f\u0900-\u0963\u0966-\u0dff"
 _RUN = re.compile(rf"([{_UNSPACED}]+)|((?:[^\W_{_UNSPACED}]|[{_MARKS}])+)")
 _IS_HAN = re.compile(f"[{_HAN}]").match
@@ -111,7 +112,8 @@ def _pieces(run: str) -> Iterator[str]:
     """Every pair of characters, and each Han character, which may be a word by itself."""
     idle = FUNCTION_WORDS["unspaced"]
     for at, character in enumerate(run):
-        if (_IS_HAN(character) or len(run) == 1) and character not in idle:
+        opens_hangul = at == 0 and character >= _FIRST_HANGUL  # The rest may be a particle.
+        if (_IS_HAN(character) or opens_hangul or len(run) == 1) and character not in idle:
             yield character
         pair = run[at : at + 2]
         if len(pair) == 2 and pair not in idle and not idle.issuperset(pair):

@@ -1,4 +1,4 @@
-"""Reading the field book. `admission` is the one way into it."""
+"""Reading the field book. `add_statements` is the one way into it."""
 
 import json
 from collections import defaultdict
@@ -6,26 +6,30 @@ from collections.abc import Collection
 from datetime import date
 from typing import Any
 
-from sqlalchemy import Row, Select, func, select, text
+from sqlalchemy import ColumnElement, Row, Select, func, select, text
 
 from teddy.contracts.memory import Entry, State
+from teddy.contracts.statements import About
 from teddy.db.database import Transaction
 from teddy.language.dates import When, next_occurrence
 from teddy.memory.tables import lore
 
-ENTRIES = select(*lore.c[*Entry.model_fields])
+_FIELDS = [name for name in Entry.model_fields if name != "about"]
+ENTRIES = select(*lore.c[*_FIELDS, "relation", "name"])
 CURRENT = lore.c.state == State.CURRENT
 
 # Word for word as in the partial indexes, or SQLite does not use them.
 _CURRENT_EVENT = text("kind = 'event' AND state = 'current'")
+_MOST_QUESTIONS = 8
 _PINNED = text("pinned")
 _LATEST_FIRST = (lore.c.last_at.desc(), lore.c.id.desc())
 
 
 def entry(row: Row[*tuple[Any, ...]]) -> Entry:
     """From a row that has the columns of `ENTRIES`."""
-    fields = {name: getattr(row, name) for name in Entry.model_fields}
-    return Entry(**fields | {"source_ids": json.loads(row.source_ids)})
+    fields = {name: row._mapping[name] for name in _FIELDS}
+    fields |= {"source_ids": json.loads(row.source_ids)}
+    return Entry(**fields, about=About(relation=row.relation, name=row.name))
 
 
 def get(tx: Transaction, profile_id: int, ids: Collection[int]) -> list[Entry]:
@@ -82,9 +86,10 @@ def page(
     states: Collection[State],
     limit: int | None,
     before: int | None,
+    *where: ColumnElement[bool],
 ) -> list[Entry]:
     """The last to be noted first."""
-    query = ENTRIES.where(lore.c.state.in_(states))
+    query = ENTRIES.where(lore.c.state.in_(states), *where)
     if before is not None:
         query = query.where(lore.c.id < before)
     return _of(tx, profile_id, query.order_by(lore.c.id.desc()).limit(limit))
@@ -97,16 +102,28 @@ def as_said(
     limit: int,
     skipped: int,
     also: int | None,
+    *where: ColumnElement[bool],
 ) -> list[Entry]:
     """The pinned ones, and then the last to be said first."""
     listed = lore.c.state.in_(states) | (lore.c.id == also)
-    query = ENTRIES.where(listed).order_by(lore.c.pinned.desc(), *_LATEST_FIRST)
+    query = ENTRIES.where(listed, *where).order_by(lore.c.pinned.desc(), *_LATEST_FIRST)
     return _of(tx, profile_id, query.limit(limit).offset(skipped))
 
 
 def replaced_by(tx: Transaction, profile_id: int, ids: Collection[int]) -> list[Entry]:
     """The entries that these have replaced, latest first."""
     return _of(tx, profile_id, ENTRIES.where(lore.c.replaced_by.in_(ids)).order_by(*_LATEST_FIRST))
+
+
+def forgotten(tx: Transaction, profile_id: int) -> list[Entry]:
+    """By request, and each request after what it dismissed."""
+    asked = ENTRIES.where(lore.c.forget_source_id.is_not(None))
+    return _of(tx, profile_id, asked.order_by(lore.c.forget_source_id, lore.c.last_at))
+
+
+def questioned(tx: Transaction, profile_id: int) -> list[Entry]:
+    asked = ENTRIES.where(lore.c.questioned_by.is_not(None), CURRENT)
+    return _of(tx, profile_id, asked.order_by(*_LATEST_FIRST).limit(_MOST_QUESTIONS))
 
 
 def counts(tx: Transaction, profile_id: int) -> dict[State, int]:

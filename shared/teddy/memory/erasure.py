@@ -15,9 +15,10 @@ from teddy.conversations.tables import sources
 from teddy.db.database import Transaction
 from teddy.db.rows import AnyRow
 from teddy.db.sets import split
+from teddy.memory import statement_store
 from teddy.memory.index import indexing
 from teddy.memory.tables import lore, statements
-from teddy.memory.update_entries import EntryUpdater, worded
+from teddy.memory.update_entries import settle, worded
 from teddy.profiles.profiles import Profile
 
 ENTRIES = "\0entries"
@@ -78,7 +79,8 @@ def erase(tx: Transaction, profile: Profile, resting: Resting) -> None:
     for some in split(resting.entry_ids, _AT_ONCE):
         _erase_statements(tx, profile.id, statements.c.entry_id.in_(some), kept)
         tx.execute(delete(lore).where(lore.c.id.in_(some)))
-        tx.execute(update(lore).where(lore.c.replaced_by.in_(some)).values(replaced_by=None))
+        for pointer in (lore.c.replaced_by, lore.c.questioned_by):
+            tx.execute(update(lore).where(pointer.in_(some)).values({pointer: None}))
     for entry_id, statement_ids in resting.statements.items():
         for some in split(statement_ids, _AT_ONCE):
             _erase_statements(tx, profile.id, statements.c.id.in_(some), kept)
@@ -106,11 +108,10 @@ def _erase_statements(
 
 def _reword(tx: Transaction, profile: Profile, entry_id: int) -> None:
     """The entry may have had the words of a statement that is gone."""
-    book = EntryUpdater(tx, profile)
-    left = book.statements.of_entry(entry_id)
+    left = statement_store.of_entry(tx, profile, entry_id)
     row = tx.execute(select(lore).where(lore.c.id == entry_id)).one()
     is_left = any((said.text, said.by) == (row.text, row.by) for said in left)
     values = {"corrected_from": None} | ({} if is_left else worded(left[-1]))
     tx.update_all(lore, {entry_id: values})
     indexing.note_entries(tx, {entry_id: profile.id})
-    book.settle(left)
+    settle(tx, profile, [entry_id])

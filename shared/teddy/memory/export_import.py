@@ -2,21 +2,25 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
 
 from sqlalchemy import select
 
 from teddy.contracts.memory import By, ExportedEntry, State, Wording
+from teddy.contracts.statements import Fields, Link
 from teddy.conversations import tombstones
 from teddy.conversations.tables import sources
 from teddy.db.database import Transaction
-from teddy.language import meaning, secrets
-from teddy.memory import entry_queries, erasure
+from teddy.language import secrets, timing
+from teddy.memory import entry_queries, erasure, statement_store
 from teddy.memory.index import indexing
-from teddy.memory.rules.grouping import Statement
+from teddy.memory.rules.grouping import in_order
 from teddy.memory.rules.owner_dates import dates_of
+from teddy.memory.rules.statement import Statement
 from teddy.memory.tables import lore as entries
 from teddy.memory.tables import statements
-from teddy.memory.update_entries import EntryUpdater, worded
+from teddy.memory.update_entries import settle, worded
 from teddy.profiles.profiles import Profile
 
 _OWNERS_TIMES = ("held_at", "superseded_at", "dismissed_at")
@@ -26,7 +30,8 @@ def exported(tx: Transaction, profile_id: int) -> list[ExportedEntry]:
     wordings: defaultdict[int, dict[tuple[str, str], Wording]] = defaultdict(dict)
     own = select(statements).filter_by(profile_id=profile_id).order_by(statements.c.said_at)
     for row in tx.execute(own):
-        wordings[row.entry_id][row.text, row.by] = Wording(text=row.text, by=row.by, at=row.said_at)
+        wording = Wording(text=row.text, by=row.by, at=row.said_at, asked=row.asked)
+        wordings[row.entry_id][row.text, row.by] = wording
     shown = select(sources.c.id).where(sources.c.profile_id == profile_id, ~sources.c.hidden)
     kept = set(map(str, tx.scalars(shown)))
     rows = tx.execute(select(entries).filter_by(profile_id=profile_id).order_by(entries.c.id))
@@ -61,7 +66,9 @@ def _given_by_reading(came: Sequence[ExportedEntry]) -> set[int]:
         each.id: each
         for each in came
         if each.in_conversations and each.by is By.QUOTE
-        if not (each.pinned or each.held_at or each.dismissed_at)
+        if not (
+            each.pinned or each.private or each.filed_by_owner or each.held_at or each.dismissed_at
+        )
     }
     return {
         id
@@ -81,13 +88,17 @@ def _is_known(tx: Transaction, profile: Profile, entry: ExportedEntry) -> bool:
 def _add(tx: Transaction, profile: Profile, entry: ExportedEntry) -> None:
     """Its earlier wordings come too, so that reading them again makes no second entry."""
     zone, text, last_at = profile.settings.zone, secrets.mask(entry.text), entry.last_at
-    meant = meaning.dated(text, last_at.astimezone(zone).date(), dates_of(entry))
-    first_at = min(entry.first_at, last_at)
-    members = [Statement(text, entry.by, (), first_at, last_at, meant, dated_by_owner=True)]
+    first_at, asked = min(entry.first_at, last_at), entry.asked and secrets.mask(entry.asked)
+    dates = timing.given(dates_of(entry), text).model_copy(update={"expires_on": entry.expires_on})
+    fields = Fields(
+        topic=entry.topic, attribute=entry.attribute, about=entry.about, sort=entry.sort
+    )
+    given = fields if "topic" in entry.model_fields_set else None
+    members = [Statement(text, entry.by, (), first_at, last_at, zone, asked, given, dates)]
     for each in entry.wordings:
         if (earlier := secrets.mask(each.text)) != text:
-            meant = meaning.of(earlier, each.at.astimezone(zone), quoted=each.by is not By.MODEL)
-            members.append(Statement(earlier, each.by, (), each.at, each.at, meant))
+            asked = each.asked and secrets.mask(each.asked)
+            members.append(Statement(earlier, each.by, (), each.at, each.at, zone, asked))
     row = worded(members[0]) | {
         "profile_id": profile.id,
         "source_ids": "[]",
@@ -97,11 +108,15 @@ def _add(tx: Transaction, profile: Profile, entry: ExportedEntry) -> None:
         if entry.state is State.SUPERSEDED
         else None,
         "dismissed_at": entry.dismissed_at or last_at if entry.state is State.DISMISSED else None,
-        **entry.model_dump(include={"last_at", "times_noted", "state", "pinned"}),
+        **entry.model_dump(
+            include={"last_at", "times_noted", "state", "pinned", "private", "filed_by_owner"}
+        ),
     }
     (entry_id,) = tx.scalars(entries.insert().returning(entries.c.id), row)
     indexing.note_entries(tx, {entry_id: profile.id})
-    book = EntryUpdater(tx, profile)
-    for said in members:
-        book.statements.add(said, entry_id)
-    book.settle(members)
+    statement_store.store(tx, [(profile, replace(each, entry_id=entry_id)) for each in members])
+    stored = pairwise(in_order(statement_store.of_entry(tx, profile, entry_id)))
+    statement_store.link(
+        tx, profile.id, [(a.id, b.id, Link.SAME) for a, b in stored], learned=False
+    )
+    settle(tx, profile, [entry_id])

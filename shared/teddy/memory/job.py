@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime
+from functools import partial
 
 from sqlalchemy import Column, ColumnElement, exists
 
@@ -11,8 +12,9 @@ from teddy.contracts.values import Mark
 from teddy.conversations import sources
 from teddy.db.database import Transaction
 from teddy.memory import checks as book_checks
-from teddy.memory import status, update_entries
+from teddy.memory import chores, status, update_entries
 from teddy.memory.index import indexing
+from teddy.memory.lapse import lapse
 from teddy.memory.reading import checks, claims, close_claims, queue, read_sources
 from teddy.memory.reading.tables import reading_turns, readings
 from teddy.memory.rules.reasons import REASONS, WAITS
@@ -21,6 +23,7 @@ from teddy.profiles.profiles import Profile
 from teddy.runs import model_calls
 from teddy.runs.definition import JobDefinition
 from teddy.runs.model_calls import Work
+from teddy.runtime import Runtime
 from teddy.settings import Settings
 
 
@@ -35,7 +38,6 @@ class Memory(JobDefinition):
 
     run_now = staticmethod(queue.run_now)
     queue = staticmethod(queue.give_runs)
-    settle = staticmethod(close_claims.settle)
     open_claims = staticmethod(claims.open_ids)
     records = staticmethod(status.records)
     status = staticmethod(status.section)
@@ -43,7 +45,7 @@ class Memory(JobDefinition):
     def after_sources(
         self, tx: Transaction, profile: Profile, added: Sequence[Mark], now: datetime
     ) -> Profile:
-        queue.add(tx, profile.id, added, now)
+        queue.add(tx, profile.id, added, now, profile.settings.memory.reader)
         indexing.note_sources(tx, profile.id, [mark.id for mark in added])
         return profile
 
@@ -54,19 +56,36 @@ class Memory(JobDefinition):
             sources.keep_for(tx, new.id, keep)
         if new.settings.daily_tokens != old.settings.daily_tokens:
             queue.go_on(tx, new.id, now)
+        if new.settings.memory.reader != old.settings.memory.reader:
+            queue.choose_reader(tx, new, now)
         update_entries.date_again(tx, old, new)
 
     def work(self, settings: Settings) -> Work | None:
+        return next(iter(self.works(settings)), None)
+
+    def works(self, settings: Settings) -> list[Work]:
+        """One for each reader, since each profile may choose."""
         if settings.memory_reader == "off":
-            return None
-        by_model = settings.memory_reader == "endpoint"
-        return Work(
-            Job.MEMORY,
-            read_sources.start,
-            model_calls.store_for_heartbeat,
-            by_model,
-            read_sources.index_some,
-        )
+            return []
+        return [
+            Work(
+                Job.MEMORY,
+                partial(read_sources.start, by_model=by_model),
+                model_calls.store_for_heartbeat,
+                needs_endpoint=by_model,
+                chore=None if by_model else chores.do_some,
+                only=partial(read_sources.runs_of, settings, by_model),
+            )
+            for by_model in ([False, True] if settings.model_url else [False])
+        ]
+
+    def needs_endpoint(self, settings: Settings, profile: Profile) -> bool:
+        return queue.reader_of(settings, profile) == "endpoint"
+
+    def settle(self, runtime: Runtime, run_ids: Sequence[str] | None) -> None:
+        close_claims.settle(runtime, run_ids)
+        if run_ids is None:
+            lapse(runtime.db)
 
     def after_ending(
         self, tx: Transaction, profile: Profile, reason: Reason, now: datetime

@@ -1,206 +1,154 @@
-"""One profile's stored statements, found by their keys and loaded only when they are needed."""
+"""Storing and loading statements, and the links between them."""
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
-from pydantic import TypeAdapter
-from sqlalchemy import Executable, bindparam, delete, select, union_all
+from sqlalchemy import ColumnElement, select, update
 
 from teddy.contracts.memory import By
-from teddy.conversations import sources
+from teddy.contracts.statements import Fields, Link, Timing
 from teddy.db.database import Insert, Transaction
 from teddy.db.rows import AnyRow
-from teddy.language import meaning, superseding
-from teddy.language.meaning import Meaning
-from teddy.memory.rules.grouping import Statement
-from teddy.memory.tables import statement_keys, statements
+from teddy.db.sets import split
+from teddy.memory.index import indexing
+from teddy.memory.rules.grouping import REPEATING
+from teddy.memory.rules.statement import Statement
+from teddy.memory.tables import links, lore, statements
 from teddy.profiles.profiles import Profile
 
-MEANING = TypeAdapter(Meaning)
+NewLink = tuple[int, int, Link]
+"""The ids of the earlier and the later statement, and what the later does."""
 
-NEAREST = 40
-"""Of the statements that share a key, so many before and after are compared. This keeps the cost
-of filing one the same however many there are."""
-
-_UNREAD = statements.c.meaning.is_(None)
+_AT_ONCE = 5_000
+_COLUMNS = [column for column in statements.c if column.name != "vector"]
 
 
-def _nearest() -> Executable:
-    key, at = statement_keys.c, bindparam("at", type_=statement_keys.c.said_at.type)
-    keyed = select(key.statement_id).where(
-        key.profile_id == bindparam("owner"), key.key == bindparam("key")
-    )
-    before = keyed.where(key.said_at <= at).order_by(key.said_at.desc(), key.statement_id.desc())
-    after = keyed.where(key.said_at > at).order_by(key.said_at, key.statement_id)
-    ids = union_all(*(select(each.limit(NEAREST).subquery()) for each in (before, after)))
-    return select(statements).where(statements.c.id.in_(ids))
-
-
-_NEAREST = _nearest()
-_OF_ENTRY = select(statements).where(statements.c.entry_id == bindparam("entry"))
-
-
-class Statements:
-    """Changes are kept in memory until `file` stores them. The profile is locked."""
+class Loaded:
+    """Some of a profile's entries, each with all its statements and their links."""
 
     def __init__(self, tx: Transaction, profile: Profile) -> None:
         self._tx, self._profile = tx, profile
-        self._loaded: dict[int, Statement] = {}
-        self._ids: dict[Statement, int] = {}
-        """Of those that are stored."""
-        self._entries: dict[Statement, int] = {}
-        self._of_entry: defaultdict[int, set[Statement]] = defaultdict(set)
-        self._whole_entries: set[int] = set()
-        self._by_key: defaultdict[str, dict[Statement, None]] = defaultdict(dict)
-        self._looked_up: set[str] = set()
-        self._reread: list[Statement] = []
+        self._by_id: dict[int, Statement] = {}
+        self.entries: dict[int, list[Statement]] = {}
+        self.links: defaultdict[Statement, dict[Statement, Link]] = defaultdict(dict)
+        self.affected: set[int] = set()
+        """The entries that these have links to."""
 
-    def entry_id(self, said: Statement) -> int | None:
-        return self._entries.get(said)
+    def reach(self, entry_ids: Iterable[int]) -> None:
+        """Loads these entries, and whichever may say the same."""
+        waiting = set(entry_ids)
+        while waiting := waiting - self.entries.keys():
+            own = self._load(statements.c.entry_id, waiting)
+            self.entries |= {id: [] for id in waiting}
+            for each in own:
+                self.entries[each.entry_id].append(each)
+            alike = self._load(statements.c.gist, {each.gist for each in own})
+            waiting = {each.entry_id for each in (*alike, *self._link(own))}
 
-    def of_entry(self, entry_id: int) -> list[Statement]:
-        """In the order in which they were stored."""
-        if entry_id not in self._whole_entries:
-            self._whole_entries.add(entry_id)
-            self._load(_OF_ENTRY, entry=entry_id)
-        return sorted(self._of_entry[entry_id], key=lambda said: self._ids.get(said, 2**63))
+    def _link(self, own: Sequence[Statement]) -> list[Statement]:
+        """Gives those that repeat one of these, or that one of these repeats."""
+        rows = [
+            row
+            for some in split([each.id for each in own], _AT_ONCE)
+            for end in (links.c.earlier_id, links.c.later_id)
+            for row in self._tx.execute(select(links).where(self._tx.among(end, some)))
+        ]
+        ends = {id for row in rows for id in (row.earlier_id, row.later_id)}
+        self._load(statements.c.id, ends - self._by_id.keys())
+        repeats = []
+        for row in rows:
+            earlier, later = self._by_id[row.earlier_id], self._by_id[row.later_id]
+            self.links[earlier][later] = Link(row.kind)
+            self.affected.add(earlier.entry_id)
+            repeats += [earlier, later] if row.kind in REPEATING else []
+        return repeats
 
-    def sharing_a_key(self, said: Statement, entry_id: int | None = None) -> list[Statement]:
-        """With an entry's id, also those of which a model says that they replace it."""
-        found: dict[Statement, None] = {}
-        for key in (*superseding.keys(said.meaning), *([f"#{entry_id}"] if entry_id else [])):
-            if key not in self._looked_up:
-                self._looked_up.add(key)
-                near = self._load(_NEAREST, owner=self._profile.id, key=key, at=said.said_at)
-                self._by_key[key] |= dict.fromkeys(near)
-            found |= self._by_key[key]
-        return list(found)
-
-    def add(self, said: Statement, entry_id: int | None = None) -> None:
-        for key in _keys(said):
-            self._by_key[key][said] = None
-        if entry_id is not None:
-            self._place(said, entry_id)
-
-    def read_anew(self) -> list[Statement]:
-        """Works out the meanings that a migration or a change of zone has left open."""
-        unread = select(statements).where(statements.c.profile_id == self._profile.id, _UNREAD)
-        self._reread = self._load(unread)
-        for said in self._reread:
-            self.add(said)
-        return self._reread
-
-    def file(self, places: Mapping[Statement, int]) -> None:
-        """Puts each statement under its entry."""
-        new = [(self._profile, said, id) for said, id in places.items() if said not in self._ids]
-        moved = {
-            self._ids[said]: {"entry_id": id}
-            for said, id in places.items()
-            if said in self._ids and self._entries[said] != id
-        }
-        self._tx.update_all(statements, moved)
-        for (_, said, _), id in zip(new, store(self._tx, new), strict=True):
-            self._loaded[id], self._ids[said] = said, id
-        for said, entry_id in places.items():
-            self._place(said, entry_id)
-        if reread := {self._ids[said]: said for said in self._reread}:
-            self._tx.update_all(statements, {id: _row(said) for id, said in reread.items()})
-            keyed = delete(statement_keys).where(statement_keys.c.statement_id == bindparam("id"))
-            self._tx.execute(keyed, [{"id": id} for id in reread])
-            _store_keys(self._tx, ((self._profile, said, id) for id, said in reread.items()))
-
-    def _place(self, said: Statement, entry_id: int) -> None:
-        if said in self._entries:
-            self._of_entry[self._entries[said]].remove(said)
-        self._entries[said] = entry_id
-        self._of_entry[entry_id].add(said)
-
-    def _load(self, query: Executable, **values: object) -> list[Statement]:
-        rows = self._tx.execute(query, values).all()
-        for row in (row for row in rows if row.id not in self._loaded):
-            said = self._said(row)
-            self._loaded[row.id], self._ids[said] = said, row.id
-            self._place(said, row.entry_id)
-        return [self._loaded[row.id] for row in rows]
-
-    def _said(self, row: AnyRow) -> Statement:
-        cited, said_at = tuple(json.loads(row.source_ids)), row.said_at
-        if row.meaning:
-            meant = MEANING.validate_json(row.meaning)
-        else:
-            if row.times_noted:  # It was dated when it was noted, which may be long after.
-                kept = sources.get(self._tx, cited).values()
-                said_at = max((each.source.completed_at for each in kept), default=said_at)
-            local = said_at.astimezone(self._profile.settings.zone)
-            meant = meaning.of(row.text, local, quoted=row.by != By.MODEL)
-        return Statement(
-            row.text,
-            By(row.by),
-            cited,
-            min(row.first_at, said_at),
-            said_at,
-            meant,
-            tuple(json.loads(row.replaces)),
-            row.times_noted,
-            row.dated_by_owner,
-        )
+    def _load(self, column: ColumnElement[Any], values: Collection[Any]) -> list[Statement]:
+        return [
+            self._by_id.setdefault(each.id, each)
+            for some in split(list(values), _AT_ONCE)
+            for each in load(self._tx, self._profile, self._tx.among(column, some))
+        ]
 
 
-def unrelated(tx: Transaction, new: Mapping[int, Sequence[Statement]]) -> set[int]:
-    """The profiles whose new statements bear neither on one another nor on any that is stored."""
-    keys = {
-        id: set(listed)
-        for id, own in new.items()
-        if len(listed := [key for said in own for key in _keys(said)]) == len(set(listed))
-        if not any(said.replaces for said in own)
-    }
-    if not keys:
-        return set()
-    stored = select(statement_keys.c.profile_id, statement_keys.c.key).where(
-        tx.among(statement_keys.c.profile_id, keys),
-        tx.among(statement_keys.c.key, set[str]().union(*keys.values())),
-    )
-    unread = select(statements.c.profile_id).where(tx.among(statements.c.profile_id, keys), _UNREAD)
-    related = {id for id, key in tx.execute(stored.distinct()) if key in keys[id]}
-    return keys.keys() - related - set(tx.scalars(unread))
+def load(tx: Transaction, profile: Profile, *where: ColumnElement[bool]) -> list[Statement]:
+    """In the order in which they were stored."""
+    query = select(*_COLUMNS).where(statements.c.profile_id == profile.id, *where)
+    return sorted((_of(row, profile) for row in tx.execute(query)), key=lambda each: each.id)
 
 
-def store(tx: Transaction, new: Sequence[tuple[Profile, Statement, int]]) -> list[int]:
-    """Each statement comes with its entry's id. Gives their own ids."""
-    rows = [_row(said) | {"profile_id": each.id, "entry_id": id} for each, said, id in new]
+def of_entry(tx: Transaction, profile: Profile, entry_id: int) -> list[Statement]:
+    return load(tx, profile, statements.c.entry_id == entry_id)
+
+
+def store(tx: Transaction, new: Sequence[tuple[Profile, Statement]]) -> None:
+    """Each has its entry's id, and gets its own."""
+    rows = [row_of(each) | {"profile_id": profile.id} for profile, each in new]
     ids = sorted(row.id for row in tx.insert_all(statements, rows, _with_id))
-    _store_keys(tx, ((each, said, id) for (each, said, _), id in zip(new, ids, strict=True)))
-    return ids
+    for (_, each), id in zip(new, ids, strict=True):
+        each.id = id
+
+
+def link(tx: Transaction, profile_id: int, new: Iterable[NewLink], *, learned: bool) -> None:
+    """A link that is there already stands."""
+    same = {"profile_id": profile_id, "learned": learned}
+    rows = {(a, b): {"earlier_id": a, "later_id": b, "kind": kind, **same} for a, b, kind in new}
+    tx.insert_all(links, list(rows.values()), _unless_there)
+
+
+def drop_asked(tx: Transaction, profile: Profile, texts: Iterable[str]) -> None:
+    """A statement may carry words of the exchange before it, which must go when these texts do."""
+    gone = " ".join(" ".join(texts).split())
+    for each in load(tx, profile, statements.c.asked.is_not(None)) if gone else ():
+        if " ".join((each.asked or "").lstrip("…").split()) in gone:
+            tx.update_all(
+                statements, {each.id: row_of(replace(each, asked=None)) | {"vector": None}}
+            )
+            carrying = update(lore).filter_by(id=each.entry_id, asked=each.asked).values(asked=None)
+            if tx.execute(carrying).rowcount:
+                indexing.note_entries(tx, {each.entry_id: profile.id})
+
+
+def row_of(statement: Statement) -> dict[str, Any]:
+    fields, dates = statement.fields, statement.set_dates
+    return {
+        "entry_id": statement.entry_id,
+        "text": statement.text,
+        "asked": statement.asked,
+        "gist": statement.gist,
+        "by": statement.by,
+        "source_ids": json.dumps(statement.source_ids),
+        "first_at": statement.first_at,
+        "said_at": statement.said_at,
+        "times_noted": statement.times_noted,
+        "fields": fields and fields.model_dump_json(exclude_defaults=True),
+        "set_dates": dates and dates.model_dump_json(exclude_defaults=True),
+    }
+
+
+def _of(row: AnyRow, profile: Profile) -> Statement:
+    return Statement(
+        row.text,
+        By(row.by),
+        tuple(json.loads(row.source_ids)),
+        row.first_at,
+        row.said_at,
+        profile.settings.zone,
+        row.asked,
+        row.fields and Fields.model_validate_json(row.fields),
+        row.set_dates and Timing.model_validate_json(row.set_dates),
+        row.times_noted,
+        row.id,
+        row.entry_id,
+    )
 
 
 def _with_id(insert: Insert) -> Any:
     return insert.returning(statements.c.id)
 
 
-def _store_keys(tx: Transaction, stored: Iterable[tuple[Profile, Statement, int]]) -> None:
-    rows = [
-        {"statement_id": id, "key": key, "profile_id": profile.id, "said_at": said.said_at}
-        for profile, said, id in stored
-        for key in _keys(said)
-    ]
-    tx.insert_all(statement_keys, rows)
-
-
-def _keys(said: Statement) -> list[str]:
-    return [*superseding.keys(said.meaning), *(f"#{id}" for id in said.replaces)]
-
-
-def _row(said: Statement) -> dict[str, Any]:
-    return {
-        "text": said.text,
-        "by": said.by,
-        "source_ids": json.dumps(said.source_ids),
-        "first_at": said.first_at,
-        "said_at": said.said_at,
-        "replaces": json.dumps(said.replaces),
-        "times_noted": said.times_noted,
-        "dated_by_owner": said.dated_by_owner,
-        "meaning": MEANING.dump_json(said.meaning, exclude_defaults=True).decode(),
-    }
+def _unless_there(insert: Insert) -> Insert:
+    return insert.on_conflict_do_nothing()

@@ -1,15 +1,18 @@
 """What status says of Memory."""
 
 from collections.abc import Collection
+from typing import Any
 
-from sqlalchemy import func, select
+from sqlalchemy import Select, func, select
 
 from teddy.contracts.runs import Job, Reason, Waiting
 from teddy.contracts.status import MemoryStatus, Wait
 from teddy.db.database import Transaction
+from teddy.memory import encoder_choice, link_statements
 from teddy.memory.index import indexing
 from teddy.memory.reading import queue
 from teddy.memory.reading.tables import reading_turns, readings, unread
+from teddy.memory.tables import statements
 from teddy.models import encoders
 from teddy.runs.definition import Present
 from teddy.runs.rules.records import BatchSummary, Records
@@ -18,20 +21,34 @@ from teddy.runs.rules.waits import wait
 
 def section(tx: Transaction, present: Present) -> MemoryStatus:
     settings, id = present.settings, present.profile.id
+    reader, files = queue.reader_of(settings, present.profile), encoder_choice.of(tx, id)
     left = queue.waiting(id).union(indexing.unindexed(tx, id)).subquery()
-    failed = select(func.count()).where(unread.c.profile_id == id, ~queue.WAITING)
-    count, set_aside = tx.scalars(select(func.count()).select_from(left))[0], tx.scalars(failed)[0]
+    unlinked = select(statements.c.id).where(statements.c.profile_id == id, link_statements.WAITING)
+    count = _count(tx, select(left))
+    if not count and reader != "off" and encoders.at_hand(settings, files):
+        count = _count(tx, unlinked)
+    own = select(unread.c.source_id).where(unread.c.profile_id == id)
+    set_aside = _count(tx, own.where(~queue.WAITING))
     # Another machine may do the indexing, but it is this one that reads a query.
-    has_encoder = encoders.at_hand(settings) and not indexing.words_alone(tx, id)
+    has_encoder = encoders.at_hand(settings, files) and not indexing.words_alone(tx, id)
+    wanted = encoder_choice.wanted(tx, settings, id)
     return MemoryStatus(
         waiting=present.on_run or _between_runs(tx, present, count, set_aside),
         last_run=present.last_run,
         unread=count,
-        unread_tokens=queue.tokens_to_read(tx, id) if settings.memory_reader == "endpoint" else 0,
+        unread_tokens=queue.tokens_to_read(tx, id) if reader == "endpoint" else 0,
+        rereading=_count(tx, own.where(queue.WAITING, unread.c.again)),
         set_aside=set_aside,
-        reader=settings.memory_reader,
-        encoder=settings.memory_encoder if has_encoder else None,
+        reader=reader,
+        encoder=files.name if has_encoder else None,
+        awaited_encoder=None
+        if encoders.at_hand(settings, wanted) or wanted is files
+        else wanted.name,
     )
+
+
+def _count(tx: Transaction, query: Select[Any]) -> int:
+    return int(tx.scalars(select(func.count()).select_from(query.subquery()))[0])
 
 
 def records(tx: Transaction, run_ids: Collection[str]) -> dict[str, Records]:
@@ -58,7 +75,11 @@ def _between_runs(tx: Transaction, present: Present, left: int, set_aside: int) 
     if present.settings.memory_reader == "off":
         return wait(Waiting.MEMORY_OFF)
     settings, id = present.settings, present.profile.id
-    if settings.memory_reader == "endpoint" and tx.scalars(queue.waiting(id).limit(1)):
+    by_model = queue.reader_of(settings, present.profile) == "endpoint"
+    any_wait = tx.scalars(queue.waiting(id).limit(1))
+    if any_wait and not (by_model or encoders.at_hand(settings, encoder_choice.of(tx, id))):
+        return wait(Reason.AWAITING_ENCODER)
+    if any_wait and by_model:
         if queue.needs_consent(tx, id, settings.ask_above_tokens):
             return wait(Reason.AWAITING_CONSENT)
         if present.spent_until:

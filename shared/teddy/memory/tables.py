@@ -8,12 +8,16 @@ from sqlalchemy import (
     ForeignKey,
     Index,
     Integer,
+    LargeBinary,
     Table,
     Text,
+    Time,
     false,
 )
 
 from teddy.db.columns import Holds, Instant, Serial, index_where, metadata, owner, required
+
+PASSING = "expires_on IS NOT NULL AND state = 'current'"
 
 lore = Table(
     "lore",
@@ -44,6 +48,22 @@ lore = Table(
     required("private", Boolean, server_default=false()),
     # The exchange in which the owner asked to forget it, until they confirm or undo that.
     Column("forget_source_id", BigInteger),
+    Column("asked", Text),
+    required("topic", Text, server_default="other"),
+    Column("attribute", Text),
+    required("relation", Text, server_default="owner"),
+    Column("name", Text),
+    required("filed_by_owner", Boolean, server_default=false()),
+    Column("expires_on", Date),
+    Column("at", Time),
+    Column("sort", Text),
+    Column("event_name", Text),
+    Column("standing", Text),
+    Column("questioned_by", BigInteger),
+    # When a rereading found or dated it. An event that was over by then earns no message.
+    Column("found_on", Date),
+    index_where("lore_passing", PASSING, "expires_on"),
+    index_where("lore_questioned", "questioned_by IS NOT NULL", "questioned_by"),
     Index("lore_in_order", "profile_id", "last_at", "id"),
     index_where("lore_events", "kind = 'event' AND state = 'current'", "profile_id", "on"),
     index_where("lore_yearly", "yearly", "profile_id"),
@@ -71,31 +91,39 @@ statements = Table(
     required("source_ids", Text),
     required("first_at", Instant),
     required("said_at", Instant),
-    # The ids of the entries that a model says it replaces.
-    required("replaces", Text, server_default="[]"),
     # Only for an entry from before 0007: how often it had been noted.
     Column("times_noted", Integer),
-    required("dated_by_owner", Boolean, server_default=false()),
-    # What the rules make of the text. Null until they have read it.
-    Column("meaning", Text),
-    index_where("statements_unread", "meaning IS NULL", "profile_id"),
+    Column("asked", Text),
+    # A digest of its words. Statements that share one say the same, with no link.
+    required("gist", Text, server_default=""),
+    # `Fields`, once a reader has given them.
+    Column("fields", Text),
+    # `Timing`, where it is not worked out from the words.
+    Column("set_dates", Text),
+    # Null until it has been related to the others.
+    Column("vector", LargeBinary),
+    Index("statements_alike", "profile_id", "gist"),
+    Index("statements_in_order", "profile_id", "said_at"),
+    index_where("statements_unlinked", "vector IS NULL", "profile_id"),
     sqlite_autoincrement=True,
     info={"holds": Holds.KNOWLEDGE},
 )
 
-# The words and subjects by which a statement is found when another may bear on it.
-statement_keys = Table(
-    "statement_keys",
+
+def _end(name: str, *, index: bool = False) -> Column[int]:
+    statement = ForeignKey("statements.id", ondelete="CASCADE")
+    return Column(name, BigInteger, statement, primary_key=True, index=index)
+
+
+# What a later statement does to an earlier one.
+links = Table(
+    "links",
     metadata,
-    Column(
-        "statement_id",
-        BigInteger,
-        ForeignKey("statements.id", ondelete="CASCADE"),
-        primary_key=True,
-    ),
-    Column("key", Text, primary_key=True),
-    owner(),
-    required("said_at", Instant),
-    Index("statement_keys_in_order", "profile_id", "key", "said_at", "statement_id"),
+    _end("earlier_id"),
+    _end("later_id", index=True),
+    owner(index=True),
+    required("kind", Text),
+    # Found by the embedded reader, which would find it again.
+    required("learned", Boolean),
     info={"holds": Holds.KNOWLEDGE},
 )

@@ -1,188 +1,167 @@
-"""Brings a profile's entries into line with its statements, as far as a change reaches."""
+"""Brings a profile's entries into line with its statements. The profile is locked."""
 
 import json
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Collection, Iterable, Sequence
+from datetime import date
 from typing import Any
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import delete, or_, select, update
 
 from teddy.contracts.memory import By, Kind, State
+from teddy.contracts.statements import Fields, Link, Sort, Standing
+from teddy.conversations import sources
 from teddy.db.database import Insert, Transaction
 from teddy.db.rows import AnyRow
-from teddy.language.dates import When
+from teddy.db.sets import split
 from teddy.language.digests import gist_digest
-from teddy.language.sameness import same
-from teddy.language.superseding import supersedes
+from teddy.memory import statement_store
 from teddy.memory.index import indexing
-from teddy.memory.rules import grouping
-from teddy.memory.rules.grouping import Group, Moment, Statement
-from teddy.memory.statement_store import Statements, store
+from teddy.memory.rules import entry_state, grouping
+from teddy.memory.rules.grouping import Group
+from teddy.memory.rules.statement import Statement
+from teddy.memory.statement_store import Loaded
 from teddy.memory.tables import lore, statements
 from teddy.profiles.profiles import Profile
 
-
-@dataclass(frozen=True, slots=True)
-class Changes:
-    added: int = 0
-    superseded: int = 0
+FILING = ("topic", "attribute", "relation", "name", "filed_by_owner")
+_POINTERS = (lore.c.replaced_by, lore.c.questioned_by)
 
 
-class EntryUpdater:
-    """Serves one call of `settle`. The profile is locked."""
+def settle(tx: Transaction, profile: Profile, entry_ids: Collection[int]) -> int:
+    """Regroups and judges these entries, and those that they bear on. Says how many were merged."""
+    return _Update(tx, profile).run(entry_ids) if entry_ids else 0
 
+
+class _Update:
     def __init__(self, tx: Transaction, profile: Profile) -> None:
         self._tx, self._profile = tx, profile
-        self.statements = Statements(tx, profile)
-        self._reread = self.statements.read_anew()
-        self._rows: dict[int, AnyRow] = {}
+        self._book, self._rows = Loaded(tx, profile), dict[int, AnyRow]()
 
-    def settle(self, changed: Iterable[Statement]) -> Changes:
-        """Files these statements, and all those that they bear on."""
-        reached = self._reach([*changed, *self._reread])
-        entry_ids = {id for said in reached if (id := self.statements.entry_id(said))}
-        self._load(entry_ids)
-        fixed = [group for id in sorted(entry_ids) if (group := self._fixed(id))]
-        kept = {said for group in fixed for said in group.members}
-        groups = grouping.groups(reached - kept, fixed, self._outdated)
-
-        added = self._store(groups, entry_ids)
-        return Changes(added, self._supersede(groups, entry_ids))
-
-    def shown(self, entry_id: int) -> Statement:
-        """The statement whose words the entry has."""
-        self._load([entry_id])
-        row, members = self._rows[entry_id], self.statements.of_entry(entry_id)
-        wording = [said for said in members if (said.text, said.by) == (row.text, row.by)]
-        return wording[-1] if row.by == By.OWNER else min(wording, key=lambda said: said.place)
-
-    def _reach(self, changed: Sequence[Statement]) -> set[Statement]:
-        """These, what they supersede, and whatever is the same as any of that or in its entry."""
-        waiting = [*changed, *(old for said in changed for old in self._superseded_by(said))]
-        reached: set[Statement] = set()
-        entries, gists = set(), set()
-        while waiting:
-            reached.add(said := waiting.pop())
-            if (entry_id := self.statements.entry_id(said)) and entry_id not in entries:
-                entries.add(entry_id)
-                waiting += self.statements.of_entry(entry_id)
-            if (gist := said.meaning.gist) not in gists:
-                gists.add(gist)
-                others = self.statements.sharing_a_key(said)
-                waiting += (other for other in others if same(gist, other.meaning.gist))
-        return reached
-
-    def _superseded_by(self, new: Statement) -> Iterator[Statement]:
-        for old in self.statements.sharing_a_key(new):
-            if old.moment < new.moment and supersedes(new.meaning, old.meaning):
-                yield old
-        for entry_id in new.replaces:
-            yield from self.statements.of_entry(entry_id)
-
-    def _outdated(self, old: Statement, after: Moment, before: Moment) -> bool:
-        return any(
-            after < new.moment < before and supersedes(new.meaning, old.meaning)
-            for new in self.statements.sharing_a_key(old)
-        )
+    def run(self, entry_ids: Collection[int]) -> int:
+        book = self._book
+        book.reach(entry_ids)
+        pointing = or_(*(self._tx.among(each, book.entries) for each in _POINTERS))
+        book.reach({*book.affected, *self._tx.scalars(select(lore.c.id).where(pointing))})
+        self._load(book.entries)
+        fixed = [group for id in sorted(book.entries) if (group := self._fixed(id))]
+        kept = {each for group in fixed for each in group.members}
+        loose = (each for own in book.entries.values() for each in own if each not in kept)
+        groups = grouping.groups(loose, fixed, book.links)
+        merged = self._store(groups)
+        self._rows.clear()
+        self._load({each.entry_id for later in book.links.values() for each in later})
+        self._load({group.shown.entry_id for group in groups})
+        for group in groups:
+            self._judge(group)
+        return merged
 
     def _fixed(self, entry_id: int) -> Group | None:
         """An entry keeps its id and words if the owner has touched it, or it predates 0007."""
-        row, members = self._rows[entry_id], self.statements.of_entry(entry_id)
-        if row.held_at or row.dismissed_at:
+        row, members = self._rows.get(entry_id), self._book.entries[entry_id]
+        if row and members and (row.held_at or row.dismissed_at):
+            shown = [each for each in members if (each.text, each.by) == (row.text, row.by)]
             closed_at = row.dismissed_at or row.superseded_at
-            return Group(self.shown(entry_id), members, entry_id, closed_at=closed_at)
-        old = next((said for said in members if said.times_noted), None)
+            return Group((shown or members)[-1], list(members), entry_id, closed_at)
+        old = next((each for each in members if each.times_noted), None)
         return Group(old, [old], entry_id) if old else None
 
-    def _store(self, groups: Sequence[Group], entry_ids: set[int]) -> int:
-        """A group takes the oldest id that one of its statements had. Says how many are new."""
-        spare = entry_ids - {group.entry_id for group in groups}
-        added, reworded = 0, []
+    def _store(self, groups: Sequence[Group]) -> int:
+        """A group takes the oldest id that one of its statements had."""
+        spare, heirs = self._rows.keys() - {group.entry_id for group in groups}, {}
         for group in groups:
-            had = {id for said in group.members if (id := self.statements.entry_id(said))}
-            values = _values(group) | {"pinned": any(self._rows[id].pinned for id in had)}
+            had = {each.entry_id for each in group.members}
             group.entry_id = group.entry_id or min(had & spare, default=None)
-            if group.entry_id is None:
-                insert = lore.insert().returning(lore.c.id)
-                (group.entry_id,) = self._tx.scalars(
-                    insert, values | {"profile_id": self._profile.id}
-                )
-                added += 1
-                reworded.append(group.entry_id)
-                continue
-            spare.discard(group.entry_id)
-            row = self._rows[group.entry_id]
-            if row.held_at or row.dismissed_at:  # Only a new zone moves its date.
-                values = dated(group.shown.meaning.when) | {"pinned": values["pinned"]}
-            self._change(row, values)
-            if values.get("text", row.text) != row.text:
-                reworded.append(row.id)
-        self.statements.file({said: g.entry_id or 0 for g in groups for said in g.members})
-        if spare:
-            self._tx.execute(delete(lore).where(lore.c.id.in_(spare)))
-        indexing.note_entries(self._tx, dict.fromkeys(reworded, self._profile.id))
-        return added
+            spare.discard(group.entry_id or 0)
+            entry_id = self._write(group, _owners_choices([self._rows[id] for id in sorted(had)]))
+            moved = [each for each in group.members if each.entry_id != entry_id]
+            self._tx.update_all(statements, {each.id: {"entry_id": entry_id} for each in moved})
+            for each in moved:
+                heirs[each.entry_id], each.entry_id = entry_id, entry_id
+        for id in spare:
+            for pointer in _POINTERS:
+                pointing = update(lore).where(pointer == id)
+                self._tx.execute(pointing.values({pointer: heirs.get(id)}))
+            self._tx.execute(delete(lore).where(lore.c.id == id))
+        return len(spare)
 
-    def _supersede(self, groups: Sequence[Group], entry_ids: set[int]) -> int:
-        """Judges these groups' entries, and those that they had replaced. Says how many ended."""
-        replaced = select(lore.c.id).where(
-            lore.c.profile_id == self._profile.id, lore.c.replaced_by.in_(entry_ids)
-        )
-        shown = {group.entry_id or 0: group.shown for group in groups}
-        judged = {*shown, *(self._tx.scalars(replaced) if entry_ids else ())}
-        self._rows.clear()
-        self._load(judged)
-        ended = 0
-        for entry_id in sorted(judged):
-            if (row := self._rows[entry_id]).dismissed_at:
-                continue
-            new = self._replacement(row, shown.get(entry_id) or self.shown(entry_id))
-            # Deleting "The wedding is off" must not put the wedding back on.
-            orphaned = (
-                row.superseded_at and not row.replaced_by and row.superseded_at >= row.last_at
-            )
-            if new or not orphaned:
-                state = {
-                    "state": State.SUPERSEDED if new else State.CURRENT,
-                    "replaced_by": new and self.statements.entry_id(new),
-                    "superseded_at": new and new.said_at,
-                }
-                self._change(row, state)
-                ended += bool(new) and row.state == State.CURRENT
-        return ended
+    def _write(self, group: Group, chosen: dict[str, Any]) -> int:
+        values = _values(group) | chosen
+        if group.entry_id is None:
+            insert = lore.insert().returning(lore.c.id)
+            (entry_id,) = self._tx.scalars(insert, values | {"profile_id": self._profile.id})
+            indexing.note_entries(self._tx, {entry_id: self._profile.id})
+            return int(entry_id)
+        row = self._rows[group.entry_id]
+        if row.held_at or row.dismissed_at:
+            values = worded(group.shown) | chosen | ({"expires_on": None} if row.held_at else {})
+        self._change(row, values)
+        if (values["text"], values["asked"]) != (row.text, row.asked):
+            indexing.note_entries(self._tx, {row.id: self._profile.id})
+        return group.entry_id
 
-    def _replacement(self, row: AnyRow, old: Statement) -> Statement | None:
-        """The first statement, of those said since the entry last was, that ends it."""
-        said_again = (said.moment for said in self.statements.of_entry(row.id))
-        since = (row.last_at, 0) if row.held_at else max(said_again)
-        protected = row.held_at and row.state == State.CURRENT
-        others = self.statements.sharing_a_key(old, row.id)
-        if row.replaced_by:  # It may no longer be among the nearest.
-            others += self.statements.of_entry(row.replaced_by)
-        later = (
-            new
-            for new in sorted(
-                (each for each in others if each.moment > since), key=lambda said: said.place
-            )
-            if self.statements.entry_id(new) != row.id
-            if not protected or (new.by is By.OWNER and new.said_at > row.held_at)
-            if row.id in new.replaces or supersedes(new.meaning, old.meaning)
-        )
-        return next((new for new in later if self._counts(new, row)), None)
+    def _judge(self, group: Group) -> None:
+        row = self._rows[group.shown.entry_id]
+        if row.dismissed_at:
+            requests = group.later(self._book.links, Link.FORGETS)
+            if any(requests) or entry_state.is_request_to_forget(group.shown):
+                self._hide_exchanges(group)
+            return
+        links, state = self._book.links, dict[str, Any](questioned_by=None)
+        verdict = entry_state.judge(group, links, row.held_at, lambda new: self._counts(new, row))
+        if request := verdict.forgotten_by:
+            self._forget(group, request)
+            return
+        new, standing = verdict.replaced_by, verdict.standing
+        if new and row.held_at and row.state == State.CURRENT:
+            is_news = new.said_at > row.held_at
+            if not (is_news and new.by is By.OWNER):
+                state["questioned_by"] = new.entry_id if is_news else None
+                new, standing = None, Standing.ON
+        # Deleting "The wedding is off" must not put the wedding back on.
+        if (
+            not new
+            and not row.replaced_by
+            and row.superseded_at
+            and row.superseded_at >= row.last_at
+        ):
+            return
+        today = entry_state.today_everywhere(self._tx.now())
+        otherwise = State.LAPSED if (row.expires_on or date.max) < today else State.CURRENT
+        state |= {
+            "state": State.SUPERSEDED if new else otherwise,
+            "replaced_by": new and new.entry_id,
+            "superseded_at": new and new.said_at,
+            "standing": standing if row.kind == Kind.EVENT else None,
+        }
+        self._change(row, state)
 
-    def _counts(self, said: Statement, old: AnyRow) -> bool:
+    def _forget(self, group: Group, request: Statement) -> None:
+        """Its exchanges are hidden and not erased, since the reader may be wrong."""
+        forgotten = {
+            "state": State.DISMISSED,
+            "dismissed_at": request.said_at,
+            "forget_source_id": int(request.source_ids[-1]),
+            **dict.fromkeys(("replaced_by", "superseded_at", "questioned_by")),
+        }
+        self._tx.update_all(lore, {group.shown.entry_id: forgotten})
+        self._hide_exchanges(group)
+
+    def _hide_exchanges(self, group: Group) -> None:
+        cited = {id for each in group.members for id in each.source_ids}
+        sources.hide(self._tx, self._profile.id, cited)
+        hidden = (f"{each.user} {each.assistant}" for each in sources.whole(self._tx, cited))
+        statement_store.drop_asked(self._tx, self._profile, hidden)
+
+    def _counts(self, new: Statement, old: AnyRow) -> bool:
         """A corrected wording supersedes nothing, and a dismissed one nothing more."""
-        entry_id = self.statements.entry_id(said) or 0
-        self._load([entry_id])
-        if self._rows[entry_id].dismissed_at:
-            return bool(old.replaced_by == entry_id)
-        if self._rows[entry_id].by != By.OWNER:
-            return True
-        return same(said.meaning.gist, self.shown(entry_id).meaning.gist)
+        row = self._rows[new.entry_id]
+        if row.dismissed_at:
+            return bool(old.replaced_by == row.id)
+        return bool(new.text != row.corrected_from or new.text == row.text)
 
-    def _load(self, entry_ids: Collection[int]) -> None:
-        if missing := [id for id in entry_ids if id not in self._rows]:
-            rows = self._tx.execute(select(lore).where(lore.c.id.in_(missing)))
+    def _load(self, entry_ids: Iterable[int]) -> None:
+        for some in split([id for id in entry_ids if id not in self._rows], 5_000):
+            rows = self._tx.execute(select(lore).where(self._tx.among(lore.c.id, some)))
             self._rows |= {row.id: row for row in rows}
 
     def _change(self, row: AnyRow, values: dict[str, Any]) -> None:
@@ -190,40 +169,59 @@ class EntryUpdater:
             self._tx.update_all(lore, {row.id: values})
 
 
-def open_entries(tx: Transaction, unrelated: Sequence[tuple[Profile, Statement]]) -> None:
-    """An entry for each statement that bears on no other. Any number of profiles take one write."""
-    rows = [_values(Group(said, [said])) | {"profile_id": each.id} for each, said in unrelated]
-    ids = {(row.profile_id, row.text): row.id for row in tx.insert_all(lore, rows, _with_ids)}
-    store(tx, [(each, said, ids[each.id, said.text]) for each, said in unrelated])
-    indexing.note_entries(tx, {id: profile_id for (profile_id, _), id in ids.items()})
+def open_entries(tx: Transaction, new: Sequence[tuple[Profile, Statement]]) -> None:
+    """Stores each statement with an entry of its own. Any number of profiles take one write."""
+    rows = [_values(Group(each, [each])) | {"profile_id": profile.id} for profile, each in new]
+    rows = [row | {"standing": Standing.ON if row["kind"] is Kind.EVENT else None} for row in rows]
+    ids = sorted(row.id for row in tx.insert_all(lore, rows, _with_id))
+    for (_, each), id in zip(new, ids, strict=True):
+        each.entry_id = id
+    statement_store.store(tx, new)
+    indexing.note_entries(tx, {each.entry_id: profile.id for profile, each in new})
 
 
-def _with_ids(insert: Insert) -> Any:
-    return insert.returning(lore.c.id, lore.c.profile_id, lore.c.text)
+def _with_id(insert: Insert) -> Any:
+    return insert.returning(lore.c.id)
 
 
 def date_again(tx: Transaction, old: Profile, new: Profile) -> None:
     """Most people import their history first, and set their time zone afterwards."""
     if old.settings.zone != new.settings.zone:
-        events = select(lore.c.id).filter_by(profile_id=new.id, kind=Kind.EVENT)
-        theirs = (statements.c.entry_id.in_(events), ~statements.c.dated_by_owner)
-        if tx.execute(update(statements).where(*theirs).values(meaning=None)).rowcount:
-            EntryUpdater(tx, new).settle([])
+        events = tx.scalars(select(lore.c.id).filter_by(profile_id=new.id, kind=Kind.EVENT))
+        for some in split(events, 500):
+            settle(tx, new, some)
 
 
-def dated(when: When | None) -> dict[str, Any]:
-    return {"kind": Kind.EVENT if when else Kind.FACT, **asdict(when or When())}
+def worded(statement: Statement) -> dict[str, Any]:
+    """What an entry takes from the statement whose words it has."""
+    fields, timing = statement.fields or Fields(), statement.timing
+    return {
+        "text": statement.text,
+        "asked": statement.asked,
+        "gist": gist_digest(statement.text),
+        "by": statement.by,
+        "topic": fields.topic,
+        "attribute": fields.attribute,
+        **fields.about.model_dump(),
+        "kind": Kind.EVENT if timing.is_event else Kind.FACT,
+        "sort": (fields.sort or Sort.OTHER) if timing.is_event else None,
+        "event_name": fields.event_name if timing.is_event else None,
+        **timing.model_dump(exclude={"is_event"}),
+    }
 
 
-def worded(said: Statement) -> dict[str, Any]:
-    words = {"text": said.text, "gist": gist_digest(said.text), "by": said.by}
-    return words | dated(said.meaning.when)
+def _owners_choices(rows: Sequence[AnyRow]) -> dict[str, Any]:
+    """They stand when entries merge, and whatever a reader says."""
+    chosen = {name: any(row._mapping[name] for row in rows) for name in ("pinned", "private")}
+    filed = [row._mapping for row in rows if row.filed_by_owner]
+    return chosen | {name: each[name] for each in filed for name in FILING}
 
 
 def _values(group: Group) -> dict[str, Any]:
     return worded(group.shown) | {
         "source_ids": json.dumps(group.source_ids),
-        "first_at": min(said.first_at for said in group.members),
-        "last_at": max(said.said_at for said in group.members),
+        "first_at": min(each.first_at for each in group.members),
+        "last_at": max(each.said_at for each in group.members),
         "times_noted": group.times_noted,
+        "expires_on": entry_state.expiry(group),
     }

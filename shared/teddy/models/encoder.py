@@ -21,6 +21,7 @@ from teddy.models.vectors import Floats
 # The last layer is trained to say what a text is about, and has lost much of how it was said.
 _INNER_LAYERS = [f"/encoder/layer.{n}/output/LayerNorm/Add_1_output_0" for n in (2, 4)]
 _OPENING, _ENDING = 80, 48
+_UNKNOWN = ("[UNK]", "<unk>")
 _FIRST_UNSPACED = "\u3040"
 """From here on come Japanese and Chinese, whose every piece is taken for a word."""
 
@@ -45,7 +46,7 @@ Read = Callable[[str], Reading]
 
 class Encoder:
     def __init__(self, folder: Path, files: Files = ENGLISH) -> None:
-        self.name, self.tag = files.name, files.tag
+        self.name, self.tag, self.folder, self.files = files.name, files.tag, folder, files
         self._tokenizer = Tokenizer.from_file(folder / TOKENIZER).compile()
         self._tokenizing = Lock()
         model = folder / files.model
@@ -70,23 +71,34 @@ class Encoder:
             words[word] = tokens[start:end].sum(axis=0) + words.get(word, 0)
         return vectors.Sense(vectors.pack(self.tag, tokens.mean(axis=0)), words)
 
+    def pieces(self, text: str) -> list[tuple[int, str]]:
+        """Each token's id, and its letters. An unknown one counts as one letter."""
+        with self._tokenizing:
+            ids = self._tokenizer.encode(text, padding=None, truncation=None).ids
+            named = [self._tokenizer.id_to_token(id) or "" for id in ids]
+        letters = ("?" if n in _UNKNOWN else n.removeprefix("##").lstrip("▁") for n in named)
+        return list(zip(ids, letters, strict=True))
+
     def _ids(self, text: str) -> list[int]:
         with self._tokenizing:
             return ends(self._tokenizer.encode(text, padding=None, truncation=None).ids)
 
 
-class _Onnx:
+def session_for(model: bytes) -> onnxruntime.InferenceSession:
     """On one thread."""
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    # Each of these three would keep memory to gain a little speed.
+    options.enable_cpu_mem_arena = options.enable_mem_pattern = False
+    options.add_session_config_entry("session.disable_prepacking", "1")
+    session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
+    session._model_bytes = None  # A copy of the model, kept only for a change of provider.
+    return session
 
+
+class _Onnx:
     def __init__(self, file: Path) -> None:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        # Each of these three would keep memory to gain a little speed.
-        options.enable_cpu_mem_arena = options.enable_mem_pattern = False
-        options.add_session_config_entry("session.disable_prepacking", "1")
-        model = file.read_bytes() + b"".join(map(_as_output, _INNER_LAYERS))
-        self._session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
-        self._session._model_bytes = None  # A 23 MB copy, kept only for a change of provider.
+        self._session = session_for(file.read_bytes() + b"".join(map(_as_output, _INNER_LAYERS)))
 
     def layers(self, ids: Sequence[int]) -> list[Floats]:
         batch = np.array([ids], np.int64)

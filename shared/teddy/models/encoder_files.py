@@ -29,6 +29,8 @@ class Files:
     sha256: dict[str, str]
     """Trained weights and stored vectors mean something only on top of exactly these bytes."""
     megabytes: int
+    word_table: tuple[int, int, str]
+    """Where the word vectors start in the model's file, how many there are, and their type."""
     subfolder: str = ""
     """Its place within TEDDY_ENCODER_DIR."""
 
@@ -55,6 +57,7 @@ ENGLISH = Files(
         _MINILM_MODEL: "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
     },
     megabytes=24,
+    word_table=(288_599, 30_522, "u1"),
 )
 MULTILINGUAL = Files(
     name="multilingual",
@@ -67,6 +70,7 @@ MULTILINGUAL = Files(
         "model.safetensors": "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b",
     },
     megabytes=480,
+    word_table=(819_136, 250_037, "<f4"),
     subfolder="multilingual",
 )
 BY_NAME = {files.name: files for files in (ENGLISH, MULTILINGUAL)}

@@ -22,16 +22,22 @@ _found: dict[tuple[Path | None, Files], Path] = {}
 _missing_until: dict[tuple[Path | None, Files, bool], float] = {}
 
 
-def for_memory(settings: Settings, *, fetch: bool = False) -> "Encoder | None":
+def for_memory(
+    settings: Settings, files: Files | None = None, *, fetch: bool = False
+) -> "Encoder | None":
     """None without its files. Only with `fetch` may it wait for a download."""
-    files = BY_NAME[settings.memory_encoder]
+    files = files or BY_NAME[settings.memory_encoder or "english"]
     folder = _folder(settings.encoder_dir, files, fetch)
     return loaded(folder, files) if folder else None
 
 
-def at_hand(settings: Settings) -> bool:
-    """Whether the files of Memory's encoder are on this machine. It reads none of them."""
-    files = BY_NAME[settings.memory_encoder]
+def fetched(settings: Settings, files: Files) -> bool:
+    """Whether its files are here, after a download if need be."""
+    return _folder(settings.encoder_dir, files, fetch=True) is not None
+
+
+def at_hand(settings: Settings, files: Files) -> bool:
+    """Whether its files are on this machine. It reads none of them."""
     folder = encoder_files.place(settings.encoder_dir, files)
     return all((folder / name).is_file() for name in files.sha256)
 
@@ -57,7 +63,7 @@ def _folder(named: Path | None, files: Files, fetch: bool) -> Path | None:
     try:
         found = (encoder_files.locate if fetch else encoder_files.local)(named, files)
     except EncoderUnavailable as error:
-        log.warning("recall goes by words alone", extra={"advice": str(error)})
+        log.warning("an encoder is missing", extra={"advice": str(error)})
         found = None
     if found:
         _found[named, files] = found

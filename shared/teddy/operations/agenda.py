@@ -22,7 +22,7 @@ def items(runtime: Runtime, name: str, *, quoting: bool = True) -> Agenda:
         AgendaItem(
             id=topics.event_id(event.entry.id),
             kind="event",
-            text=event.entry.text,
+            text=event.entry.in_full,
             on=turn.first,
             until=turn.when.until,
             yearly=event.entry.yearly,

@@ -15,8 +15,9 @@ from teddy.conversations import erasure, sources
 from teddy.db import revisions
 from teddy.db.database import Transaction
 from teddy.db.scrub import scrub
+from teddy.db.sets import split
 from teddy.errors import NotFound
-from teddy.memory import entry_queries
+from teddy.memory import entry_queries, statement_store
 from teddy.memory import erasure as book_erasure
 from teddy.memory.erasure import Resting
 from teddy.operations.profiles import merged
@@ -128,6 +129,9 @@ def _erase(tx: Transaction, profile: Profile, plan: _Plan) -> None:
     runs = select(executions.c.id).filter_by(profile_id=profile.id)
     expiry.answers(tx, now, outputs.c.run_id.in_(runs))
     book_erasure.erase(tx, profile, plan.resting)
+    for some in split(list(map(str, plan.source_ids)), 500):
+        sides = (side for each in sources.whole(tx, some) for side in (each.user, each.assistant))
+        statement_store.drop_asked(tx, profile, sides)
     erasure.erase(tx, profile.id, plan.source_ids)
     if plan.session_id:
         erasure.erase_rest_of_session(tx, profile.id, plan.session_id, now)

@@ -1,29 +1,58 @@
 """Reading the field book, and keeping it by hand."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
+from typing import Annotated
 
-from sqlalchemy import select
+from pydantic import BaseModel, Field
+from sqlalchemy import ColumnElement, select
 
 from teddy.contracts.memory import By, Entry, EntryChanges, FieldBook, Listed, NewEntry, State
 from teddy.contracts.recall import LONGEST_QUERY
+from teddy.contracts.statements import Topic
 from teddy.contracts.values import storable
 from teddy.conversations import quota, sources, tombstones
 from teddy.db.database import Transaction
+from teddy.db.sets import split
 from teddy.errors import NotFound, TeddyError
-from teddy.memory import entry_queries, owner_edits
+from teddy.language import topics
+from teddy.memory import book_overview, encoder_choice, entry_queries, link_statements, owner_edits
 from teddy.memory.add_statements import NewStatement, admit
+from teddy.memory.book_overview import Overview
 from teddy.memory.erasure import note_key
 from teddy.memory.index import search
-from teddy.memory.tables import statements
-from teddy.models import encoders
+from teddy.memory.tables import lore, statements
 from teddy.profiles import profiles
 from teddy.profiles.profiles import Profile
+from teddy.queues import Service
 from teddy.runtime import Runtime
 
 MOST_FOUND = 100
+
+
+EntryId = Annotated[int | None, Field(ge=1, le=2**53)]
+
+
+class Selection(BaseModel):
+    """Which entries a page shows."""
+
+    q: str = Field("", max_length=LONGEST_QUERY)
+    show: Listed = Listed.CURRENT
+    listed: bool = False
+    """As one list, and not by topic and person."""
+    topic: Topic | None = None
+    like: EntryId = None
+    """Those about the same person as this entry. A name would put text in an address."""
+    only: EntryId = None
+    dismissed: EntryId = Field(None, exclude=True)
+    """An entry just dismissed. It keeps its place, so that no other slides under a tap."""
+
+    @property
+    def is_the_whole_book(self) -> bool:
+        is_narrowed = self.listed or self.topic or self.like or self.only
+        return self.show is Listed.CURRENT and not is_narrowed
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,10 +60,15 @@ class Page:
     """Entries as the owner reads them."""
 
     entries: list[Entry]
+    overview: Overview | None
     more: bool
     linked: list[Entry]
     """Those that these replaced, or were replaced by."""
     counts: dict[State, int]
+    forgotten: list[Entry]
+    """Those that the owner asked in chat to forget, and the requests themselves."""
+    questioned: list[Entry]
+    private_topics: Sequence[Topic]
     kept: set[str]
     """The ids of their sources that can still be shown."""
 
@@ -47,44 +81,61 @@ def entries(
     query: str = "",
     limit: int | None = None,
     before: int | None = None,
+    topic: Topic | None = None,
+    about: str = "",
 ) -> FieldBook:
     """The last to be noted first. With a query, the best first, and only one page."""
+    where = [lore.c.topic == topic] if topic else []
+    where += [book_overview.is_about(storable(about))] if about else []
     if query.strip():
-        return FieldBook(items=_found(runtime, name, listed, query)[:limit], next=None)
+        return FieldBook(items=_found(runtime, name, listed, query, None, where)[:limit], next=None)
     with runtime.db.read() as tx:
-        found = entry_queries.page(
-            tx, profiles.get(tx, name).id, listed.states, limit and limit + 1, before
-        )
+        profile_id, most = profiles.get(tx, name).id, limit and limit + 1
+        found = entry_queries.page(tx, profile_id, listed.states, most, before, *where)
     shown = found[:limit]
     return FieldBook(items=shown, next=shown[-1].id if shown and shown != found else None)
 
 
-def page(
-    runtime: Runtime,
-    name: str,
-    listed: Listed,
-    query: str,
-    size: int,
-    skipped: int,
-    also: int | None = None,
-) -> Page:
-    """In the order in which they were last said, which a late import does not upset.
-
-    `also` is an entry to list whatever its state.
-    """
-    found = _found(runtime, name, listed, query, also)[skipped:] if query.strip() else None
+def page(runtime: Runtime, name: str, asked: Selection, size: int, skipped: int = 0) -> Page:
+    """In the order in which they were last said, which a late import does not upset."""
+    found = _found(runtime, name, asked.show, asked.q, asked.dismissed) if asked.q.strip() else None
     with runtime.db.read() as tx:
-        profile_id = profiles.get(tx, name).id
-        if found is None:
-            found = entry_queries.as_said(tx, profile_id, listed.states, size + 1, skipped, also)
-        shown = found[:size]
-        earlier = entry_queries.replaced_by(tx, profile_id, [entry.id for entry in shown])
-        later = entry_queries.get(tx, profile_id, {e.replaced_by for e in shown if e.replaced_by})
-        kept = sources.kept(
-            tx, profile_id, {id for e in shown for id in e.source_ids}, hidden_too=False
+        profile, overview = profiles.get(tx, name), None
+        if found is not None:
+            found = found[skipped:]
+        elif asked.is_the_whole_book:
+            overview = book_overview.of(tx, profile.id, profile.today(tx.now()), asked.dismissed)
+            found, size = overview.entries, len(overview.entries)
+        else:
+            where, states = _narrowed(tx, profile, asked), asked.show.states
+            found = entry_queries.as_said(
+                tx, profile.id, states, size + 1, skipped, asked.dismissed, *where
+            )
+        shown, questioned = found[:size], entry_queries.questioned(tx, profile.id)
+        later = {each.replaced_by or each.questioned_by or 0 for each in (*shown, *questioned)}
+        linked = entry_queries.replaced_by(tx, profile.id, [entry.id for entry in shown])
+        linked += entry_queries.get(tx, profile.id, later - {each.id for each in linked})
+        cited = {id for each in shown for id in each.source_ids}
+        return Page(
+            entries=shown,
+            overview=overview,
+            more=len(found) > size,
+            linked=linked,
+            counts=entry_queries.counts(tx, profile.id),
+            forgotten=entry_queries.forgotten(tx, profile.id),
+            questioned=questioned,
+            kept=set(map(str, sources.kept(tx, profile.id, cited, hidden_too=False))),
+            private_topics=profile.settings.memory.private_topics,
         )
-        counts = entry_queries.counts(tx, profile_id)
-        return Page(shown, len(found) > size, earlier + later, counts, set(map(str, kept)))
+
+
+def _narrowed(tx: Transaction, profile: Profile, asked: Selection) -> list[ColumnElement[bool]]:
+    if asked.topic:
+        return [lore.c.topic == asked.topic, book_overview.IS_THE_OWNERS]
+    if asked.only:
+        return [lore.c.id == asked.only]
+    others = entry_queries.get(tx, profile.id, [asked.like or 0])
+    return [book_overview.shares_its_person(each) for each in others]
 
 
 def entry(runtime: Runtime, name: str, entry_id: int) -> Entry:
@@ -99,8 +150,10 @@ def add(runtime: Runtime, name: str, new: NewEntry) -> Entry:
             refusal := quota.refusal(tx, profile.id, runtime.settings.profile_quota_mb, tx.now())
         ):
             quota.add(tx, profile.id, [new.text])
-            return _entry(tx, profile, owner_edits.add(tx, profile, new, tx.now()))
-    raise refusal
+            added = _entry(tx, profile, owner_edits.add(tx, profile, new, tx.now()))
+    if refusal:
+        raise refusal
+    return _related(runtime, name, added)
 
 
 def take_notes(runtime: Runtime, name: str, notes: Sequence[str], noted_at: datetime) -> None:
@@ -108,6 +161,7 @@ def take_notes(runtime: Runtime, name: str, notes: Sequence[str], noted_at: date
     with runtime.db.write() as tx:
         profile, at = profiles.get(tx, name, lock=True), min(noted_at, tx.now())
         admit(tx, [(profile, [NewStatement(note, (), By.MODEL, noted_at=at) for note in notes])])
+    runtime.nudge(Service.PROPOSAL)
 
 
 def unknown(runtime: Runtime, name: str, notes: Sequence[str]) -> list[str]:
@@ -124,25 +178,56 @@ def change(runtime: Runtime, name: str, entry_id: int, changes: EntryChanges) ->
         profile = profiles.get(tx, name, lock=True)
         old = _entry(tx, profile, entry_id)
         owner_edits.change(tx, profile, old, changes, tx.now())
-        # With its old words back, it may have joined an entry that has them too.
-        left = entry_queries.get(tx, profile.id, [entry_id])
-        return left[0] if left else old
+    return _related(runtime, name, old)
+
+
+def _related(runtime: Runtime, name: str, entry: Entry) -> Entry:
+    """The entry once its new words have their fields and links. It may have joined another."""
+    if runtime.settings.memory_reader != "off":
+        link_statements.link(runtime, name, statements.c.entry_id == entry.id)
+    with runtime.db.read() as tx:
+        return next(iter(entry_queries.get(tx, profiles.get(tx, name).id, [entry.id])), entry)
+
+
+def change_several(runtime: Runtime, name: str, changes: Mapping[int, EntryChanges]) -> list[Entry]:
+    """Gives the entries as they were. One that is gone by now is passed over."""
+    before = []
+    for some in split(list(changes)):
+        with runtime.db.write() as tx:
+            profile = profiles.get(tx, name, lock=True)
+            for old in (each for id in some for each in entry_queries.get(tx, profile.id, [id])):
+                owner_edits.change(tx, profile, old, changes[old.id], tx.now())
+                before.append(old)
+    return before
 
 
 def _found(
-    runtime: Runtime, name: str, listed: Listed, query: str, also: int | None = None
+    runtime: Runtime,
+    name: str,
+    listed: Listed,
+    query: str,
+    also: int | None = None,
+    where: Sequence[ColumnElement[bool]] = (),
 ) -> list[Entry]:
     if len(query) > LONGEST_QUERY:
         raise TeddyError(f"a search has at most {LONGEST_QUERY:,} characters")
-    query, encoder = storable(query), encoders.for_memory(runtime.settings)
+    query, encoder = storable(query), encoder_choice.loaded(runtime, name)
     sense = encoder.sense(query) if encoder else None
+    named = topics.named_by(encoder, sense.vector) if encoder and sense else []
     with runtime.db.read() as tx:
         profile = profiles.get(tx, name)
         find = partial(search.entries, tx, profile, query, with_dismissed=True)
+        of_topic = lore.c.topic.in_(named) | (
+            ~book_overview.IS_THE_OWNERS & (Topic.PEOPLE in named)
+        )
+        by_topic = entry_queries.as_said(
+            tx, profile.id, listed.states, MOST_FOUND, 0, None, of_topic
+        )
         by_meaning = find(sense, MOST_FOUND, bearing=True)
         # Every entry is near a query to some degree, so only a shared word can widen the list.
-        by_words = find(None, MOST_FOUND)
-        found = entry_queries.get(tx, profile.id, dict.fromkeys(by_meaning + by_words))
+        ids = dict.fromkeys([*by_meaning, *find(None, MOST_FOUND), *(e.id for e in by_topic)])
+        allowed = set(tx.scalars(select(lore.c.id).where(lore.c.id.in_(ids), *where)))
+        found = entry_queries.get(tx, profile.id, [id for id in ids if id in allowed])
     return [entry for entry in found if entry.state in listed.states or entry.id == also]
 
 

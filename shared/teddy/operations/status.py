@@ -186,12 +186,12 @@ def _sections(
     open_runs = evidence.items(tx, [*chain(*claims.values()), *ledger.live_ids(tx, profile.id)])
 
     def section(job: JobDefinition) -> JobStatus:
-        work = job.work(settings)
-        probe_at = breaker.probe_at if breaker and work and work.needs_endpoint else None
+        needs_endpoint = job.needs_endpoint(settings, profile)
+        probe_at = breaker.probe_at if breaker and needs_endpoint else None
         own = (run for run in open_runs if run.job is job.name or run.run_id in claims[job.name])
         on_run = next((waits.on_run(run, probe_at) for run in own), None)
         last_run = next(iter(projected.page(tx, profile.id, 1, job=job.name).values()), None)
-        spent = spent_until if work and work.needs_endpoint else None
+        spent = spent_until if needs_endpoint else None
         return job.status(tx, Present(settings, profile, now, on_run, last_run, probe_at, spent))
 
     return {job.name.value: section(job) for job in jobs.every()}

@@ -96,6 +96,13 @@ class JobDefinition(ABC):
     def work(self, settings: Settings) -> Work | None:
         """What the proposal service does. With none, the job is off and nothing is queued."""
 
+    def works(self, settings: Settings) -> list[Work]:
+        """For a job that has more than one way of working."""
+        return [work] if (work := self.work(settings)) else []
+
+    def needs_endpoint(self, settings: Settings, profile: Profile) -> bool:
+        return any(work.needs_endpoint for work in self.works(settings))
+
     def settle(self, runtime: Runtime, run_ids: Sequence[str] | None) -> None:
         """What the heartbeat does when these runs have ended, or with None when it sweeps."""
         return

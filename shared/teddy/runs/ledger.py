@@ -59,8 +59,10 @@ def live_ids(tx: Transaction, profile_id: int) -> list[str]:
     return tx.scalars(query.order_by(executions.c.queued_at))
 
 
-def any_queued(tx: Transaction, jobs: Collection[Job]) -> bool:
-    query = select(executions.c.id).where(QUEUED, executions.c.job.in_(jobs)).limit(1)
+def any_queued(
+    tx: Transaction, jobs: Collection[Job], *where: ColumnExpressionArgument[bool]
+) -> bool:
+    query = select(executions.c.id).where(QUEUED, executions.c.job.in_(jobs), *where).limit(1)
     return bool(tx.scalars(query))
 
 

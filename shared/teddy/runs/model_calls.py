@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
+from sqlalchemy import ColumnElement, true
+
 from teddy.contracts.runs import Fault, Job
 from teddy.db.database import Transaction
 from teddy.db.sets import Worked, in_sets
@@ -37,6 +39,8 @@ class Work:
     finish: Callable[[Runtime, Outcomes], None]
     needs_endpoint: bool = True
     chore: Chore | None = None
+    only: Callable[[], ColumnElement[bool]] = true
+    """Which of the job's runs are this work's, if the job has several."""
 
 
 def pick(job: Job, most: int, needs_endpoint: bool, tx: Transaction) -> list[str]:

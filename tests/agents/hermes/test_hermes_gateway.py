@@ -121,6 +121,18 @@ def test_a_message_arrives_once_and_is_confirmed_by_its_mirror_also_after_new(ho
     assert dream(house) == ("delivered", 1, [unused])  # The owner has not written in it yet.
 
 
+def test_an_allergy_told_in_one_session_reaches_the_model_in_the_next_once(house):
+    tell(house, "I am allergic to shrimp.")
+    eventually(lambda: "shrimp" in house.teddy.get("/portrait")["text"], what="the entry")
+    house.irc.ask("/new", "Session reset")
+
+    house.irc.ask(first := "Best dish at a cajun place?")
+    house.irc.ask(second := "And for dessert?")
+
+    assert "I am allergic to shrimp." in house.model.turn(first)
+    assert "shrimp" not in house.model.turn(second)
+
+
 def test_retry_and_compress_add_no_source(house):
     for part in range(3):
         tell(house, f"Part {part} of a long story." + " And so it went on." * 15)

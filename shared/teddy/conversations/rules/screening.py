@@ -1,17 +1,20 @@
 """What is kept of a message: all of it up to a limit, no secret, and nothing off the record."""
 
+import re
 from typing import Any
 
 from pydantic import Field
 
 from teddy.contracts.ambient import both_ends
 from teddy.contracts.messages import Message, Role
+from teddy.contracts.recall import CLOSING, OPENING
 from teddy.language import secrets
 
 LONGEST_SIDE = 100_000
 OFF_THE_RECORD = "[off the record]"
 """Stands for such a question until its reply has come, so that the reply is dropped too."""
 NO_REPLY = "[no reply]"
+_TEDDYS_OWN = re.compile(f"{OPENING}[^<]*{CLOSING}")
 
 
 class Screened(Message):
@@ -27,6 +30,8 @@ def screen(message: Message) -> Screened:
     if isinstance(message, Screened):
         return message
     text, told = message.text, list[str]()
+    if message.role is Role.USER:  # An agent or a bot may store Teddy's context with the message.
+        text = _TEDDYS_OWN.sub("", text).strip() or text.partition("\n")[0]
     if message.role is Role.USER and secrets.is_off_the_record(text):
         text = OFF_THE_RECORD
     elif message.role is not Role.DELIVERY:  # Of a mirror, only a digest is kept.

@@ -7,11 +7,10 @@ from datetime import datetime, timedelta, tzinfo
 from functools import cached_property
 
 from teddy.contracts.ambient import Source
-from teddy.dreaming.embedded_writer import lexicon
+from teddy.dreaming.embedded_writer import grammar, lexicon
 from teddy.dreaming.embedded_writer.lexicon import Lexicon
 from teddy.language import dates, identify, own_words
 from teddy.language.function_words import FUNCTION_WORDS
-from teddy.language.reader import grammar
 from teddy.language.text import UNSPACED, Span, fold, sentences, trimmed, words
 
 DATE = "§"

@@ -11,15 +11,20 @@ from teddy.language.dates import events, joining, regions
 from teddy.language.dates.glossing import Gloss, gloss
 from teddy.language.dates.occurrences import When, distance, next_occurrence
 from teddy.language.dates.periods import UNITS, Tense, Viewpoint
+from teddy.language.dates.times import time_of_day
 
 __all__ = [
+    "YEARS",
+    "Tense",
     "When",
     "date_phrases",
     "distance",
     "last_day",
     "names_days",
     "next_occurrence",
+    "of_event",
     "period",
+    "time_of_day",
     "when",
 ]
 
@@ -39,6 +44,16 @@ def when(text: str, said_at: datetime) -> When | None:
     small_hours = said_at.hour < SMALL_HOURS_END
     view = _viewpoint(words, said_at.date(), str(said_at.tzinfo), Tense.UNMARKED, small_hours)
     return events.judge(words.text, view)
+
+
+def of_event(text: str, said_at: datetime, *, tense: Tense = Tense.UNMARKED) -> When:
+    """For a text that is known to tell of an event, so that any date in it may be the event's.
+
+    A tense that is given overrules the text's own.
+    """
+    words, small_hours = gloss(text), said_at.hour < SMALL_HOURS_END
+    view = _viewpoint(words, said_at.date(), str(said_at.tzinfo), tense, small_hours)
+    return events.dated(words.text, view)
 
 
 def period(query: str, today: date, zone: str = "UTC") -> tuple[date, date] | None:

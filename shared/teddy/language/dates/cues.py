@@ -13,7 +13,7 @@ _OCCASIONS = any_of("""
     funeral christening baptism graduation ceremony party reunion concert recital gig premiere
     performance marathon race triathlon tournament match competition conference presentation
     trip holiday vacation honeymoon cruise flights? move closing deadline launch opening
-    retirement replacement inspection dentist review meeting festival exhibition
+    retirement replacement inspection dentist medical review meeting festival exhibition
 """)
 _PLANS = any_of("""
     go fly flies leaves? starts? begins? ends? finish(?:es)? moves? arrives? comes? opens? closes?
@@ -28,7 +28,7 @@ _ARRANGED = any_of("""
 _PRESENT = any_of(rf"""
     will shall am is are be needs? must wants? hopes? gets turns?
     ha(?:ve|s)~(?:got|an?|my|to|her|his)
-    got~(?:an?|my)~(?:\w+~){{0,2}}{_OCCASIONS.replace(" ", "~")}
+    got~(?:an?|m[ey]|the|our)~(?:\w+~){{0,2}}{_OCCASIONS.replace(" ", "~")}
 """)
 _PAST = any_of("""
     was were had did went got came took saw met left lost won ran broke fell flew drove bought sold

@@ -60,6 +60,17 @@ def judge(text: str, view: Viewpoint) -> When | None:
     if not found:
         standing = cues.HABIT.search(text) or cues.CALLED_OFF.search(text)
         return When() if cues.UNDATED.search(text) and not standing else None
+    return _when(found, text)
+
+
+def dated(text: str, view: Viewpoint) -> When:
+    found = [m for m in mentions(text, view) if not _NOT_THE_DATE.search(m.clause.before)]
+    if view.tense is not Tense.UNMARKED:
+        found = [replace(each, view=view, period=each.phrase.resolve(view)) for each in found]
+    return _when(found, text) if found else When()
+
+
+def _when(found: list[Mention], text: str) -> When:
     period = _events_period(found, text)
     if period is None:
         return When()

@@ -83,6 +83,7 @@ def _weekday(match: Match, view: Viewpoint) -> Period | None:
 
 @_rule(
     Form.DAY_OF_YEAR,
+    r"{DAY} [-/] {MONTH}(?: [-/] {YEAR})?",
     r"(?:the )?{DAY}{NO_VERB} (?:of )?{MONTH}(?! (?:the )?\d\d?th)(?: (?:, |of )?{YEAR})?",
     r"{NO_PERSON}(?:year (?P<year_first>\d{4}) in |this )?{MONTH} (?:the )?{DAY}{NO_MEASURE}"
     r"(?: (?:, )?{YEAR})?",
@@ -119,7 +120,7 @@ def _numeric_date(match: Match, view: Viewpoint) -> Period | None:
     r"(?:the )?{DAY}(?<=th)(?= of (?:this|next|last) month)",
     r"(?:(?<=\bon )|(?<=day )|(?<=month )|(?<=month _ ))(?:the )?{DAY}(?<=th){NO_NOUN}",
     r"(?<!\bthe )(?=[1-3]?\dth to [1-3]?\dth){DAY}",
-    after("mon wed sat sun") + r"{DAY}(?<=th){NO_NOUN}",
+    after("mon wed sat sun due now") + r"{DAY}(?<=th){NO_NOUN}",
     after(" ".join(f"the.{day}" for day in WEEKDAYS)) + r"{DAY}{NO_MEASURE}(?! \w+ \d{4})",
 )
 def _day_of_month(match: Match, view: Viewpoint) -> Period | None:
@@ -172,6 +173,14 @@ def _holiday(match: Match, view: Viewpoint) -> Period | None:
 def _calendar_unit(match: Match, view: Viewpoint) -> Period:
     steps = _STEPS.get(match.groupdict().get("which", ""), 0)
     return _part(match, around(view.today + UNITS[match["unit"]] * steps, match["unit"]))
+
+
+@_rule(
+    Form.MONTH, r"(?:{AFTER_IN}|{AFTER_TO})(?:calendar )?week (?P<number>[1-4]?\d|5[0-2])(?! of )"
+)
+def _numbered_week(match: Match, view: Viewpoint) -> Period | None:
+    number = max(int(match["number"]), 1)
+    return _yearly(lambda year: around(date.fromisocalendar(year, number, 1), "week"), match, view)
 
 
 @_rule(Form.FIXED, r"the (?P<unit>week|weekend|month|year) (?P<side>after next|before last)")

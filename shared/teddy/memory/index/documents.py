@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from sqlalchemy import Select, Table, null, select
+from sqlalchemy import Select, Table, func, null, select
 
 from teddy.contracts.ambient import SIDE_LENGTH, both_ends
 from teddy.conversations.tables import sources
@@ -24,8 +24,9 @@ if TYPE_CHECKING:
 Query = Select[*tuple[Any, ...]]
 
 _PART_LENGTH, _MOST_PARTS = 600, 24
+_IN_FULL = func.coalesce(lore.c.asked + " ", "") + lore.c.text
 _TEXTS: dict[Table, Query] = {
-    entry_index: select(lore.c.id, null(), lore.c.last_at, lore.c.text).join(entry_index),
+    entry_index: select(lore.c.id, null(), lore.c.last_at, _IN_FULL).join(entry_index),
     source_index: select(
         *sources.c["id", "session_id", "completed_at", "user_text", "assistant_text"]
     ).join(source_index),

@@ -13,6 +13,7 @@ from teddy.logs import log
 from teddy.memory.index import documents
 from teddy.memory.index.documents import INDEXES, Document
 from teddy.memory.index.tables import WORDS_ALONE, entry_index, indexes, source_index
+from teddy.models.encoder_files import ENGLISH, Files
 from teddy.profiles import profiles
 
 if TYPE_CHECKING:
@@ -58,13 +59,16 @@ def words_alone(tx: Transaction, profile_id: int) -> bool:
 def is_due(db: Database, tag: int) -> bool:
     """Whether `step` would have anything to do with the encoder of this tag."""
     with db.read() as tx:
-        return bool(tx.scalars(_due(tx.now()).limit(1)) or tx.scalars(_outdated(tag).limit(1)))
+        return bool(tx.scalars(_due(tx.now(), tag).limit(1)) or tx.scalars(_outdated(tag).limit(1)))
 
 
-def step(db: Database, encoder: "Encoder | None", most: int = 20) -> int:
-    """Indexes up to `most` sources and entries, and says how many. Zero means that none is due."""
+def step(db: Database, encoder: "Encoder | None", most: int = 20, files: Files = ENGLISH) -> int:
+    """Indexes up to `most` sources and entries of the profiles that have chosen this encoder.
+
+    It says how many, and zero means that none is due. `files` names an encoder that is missing.
+    """
     tag = encoder.tag if encoder else WORDS_ALONE
-    while salts := _take_turns(db, tag, most):
+    while salts := _take_turns(db, (encoder or files).tag, tag, most):
         with db.read() as tx:
             share = most // len(salts)
             waiting = [each for id in salts for each in _next_of(tx, id, share)]
@@ -82,7 +86,7 @@ def _queue(tx: Transaction, index: Table, owners: Mapping[int, int]) -> dict[int
     tx.upsert_all(index, rows)
     now = tx.now()
     states = [
-        {"profile_id": id, "salt": secrets.token_hex(16), "due_at": now}
+        {"profile_id": id, "salt": secrets.token_hex(16), "due_at": now, "chosen": ENGLISH.tag}
         for id in sorted(set(owners.values()))
     ]
     return {row.profile_id: row.salt for row in tx.insert_all(indexes, states, _or_join_the_line)}
@@ -94,21 +98,29 @@ def _or_join_the_line(insert: Insert) -> Any:
     return upsert.returning(indexes.c.profile_id, indexes.c.salt)
 
 
-def _due(now: datetime) -> Select[int]:
-    """One that is due later than any turn ends was queued before the clock was put back."""
+def _due(now: datetime, chosen: int) -> Select[int]:
+    """One that is due later than any turn ends was queued before the clock was put back.
+
+    The `+ 0` keeps the database to the index of those that are due.
+    """
     due = or_(indexes.c.due_at <= now, indexes.c.due_at > now + _TURN)
-    return select(indexes.c.profile_id).where(due).order_by(indexes.c.due_at)
+    return (
+        select(indexes.c.profile_id)
+        .where(due, indexes.c.chosen + 0 == chosen)
+        .order_by(indexes.c.due_at)
+    )
 
 
 def _outdated(tag: int) -> Select[int]:
     other = or_(indexes.c.encoder < tag, indexes.c.encoder > tag)  # Unlike !=, this uses the index.
-    return select(indexes.c.profile_id).where(other if tag != WORDS_ALONE else false())
+    theirs = select(indexes.c.profile_id).where(indexes.c.chosen == tag)
+    return theirs.where(other if tag != WORDS_ALONE else false())
 
 
-def _take_turns(db: Database, tag: int, most: int) -> dict[int, str]:
+def _take_turns(db: Database, chosen: int, tag: int, most: int) -> dict[int, str]:
     """The profiles that have waited longest, each with its salt."""
     with db.read() as tx:
-        due = tx.scalars(_due(tx.now()).limit(most))
+        due = tx.scalars(_due(tx.now(), chosen).limit(most))
         outdated = tx.scalars(_outdated(tag).limit(1))
     if not due and not outdated:
         return {}
@@ -116,14 +128,14 @@ def _take_turns(db: Database, tag: int, most: int) -> dict[int, str]:
         profiles.lock(tx, due + outdated)
         now, locked = tx.now(), indexes.c.profile_id.in_(due + outdated)
         for profile_id in tx.scalars(_outdated(tag).where(locked)):
-            _queue_again(tx, profile_id, tag, now)
-        ours = _due(now).where(locked).limit(most)
+            queue_again(tx, profile_id, tag, now)
+        ours = _due(now, chosen).where(locked).limit(most)
         taken = update(indexes).where(indexes.c.profile_id.in_(tx.scalars(ours)))
         taken = taken.values(due_at=now + _TURN).returning(indexes.c.profile_id, indexes.c.salt)
         return {row.profile_id: row.salt for row in tx.execute(taken)}
 
 
-def _queue_again(tx: Transaction, profile_id: int, tag: int, now: datetime) -> None:
+def queue_again(tx: Transaction, profile_id: int, tag: int, now: datetime) -> None:
     """What another encoder read keeps its words, so recall works meanwhile."""
     for index in INDEXES:
         outdated = update(index).where(index.c.profile_id == profile_id, index.c.encoder != tag)

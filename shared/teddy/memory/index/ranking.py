@@ -44,7 +44,7 @@ class Match:
 
     @property
     def bears(self) -> bool:
-        """Whether it is clearly on the same matter. Tuned with `benchmarks.memory.context`."""
+        """Whether it is clearly on the same matter."""
         if self.similarity is None:
             return self.shared > 0.3 and self.covered > 0.15
         return self.similarity + 0.25 * max(self.nearest_word, min(self.shared, 1)) > 0.41

@@ -17,6 +17,8 @@ from teddy.db.columns import Holds, Instant, index_where, metadata, owner, requi
 
 WORDS_ALONE = 0
 """In place of an encoder's tag."""
+NONE_CHOSEN = 0
+"""In place of the chosen encoder's tag, until an upgraded profile is queued to be read again."""
 
 
 def _index_of(described: str, name: str, holds: Holds) -> Table:
@@ -52,7 +54,14 @@ indexes = Table(
     # Keys the digests. Full-text indexes drop deleted words late, and without it those say nothing.
     required("salt", Text),
     # The tag of the encoder that has read every row that is not waiting.
-    Column("encoder", Integer, index=True),
+    Column("encoder", Integer),
+    # The tags of the encoder in use, and of the one that the owner's language calls for.
+    required("chosen", Integer, server_default="0"),
+    required("wanted", Integer, server_default="1"),
+    required("in_english", Integer, server_default="0"),
+    required("not_in_english", Integer, server_default="0"),
+    Index("indexes_outdated", "chosen", "encoder"),
+    Index("indexes_wanting", "chosen", "wanted"),
     # The profile's place in line. Null while nothing waits.
     Column("due_at", Instant),
     index_where("indexes_due", "due_at IS NOT NULL", "due_at"),

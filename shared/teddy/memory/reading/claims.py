@@ -51,16 +51,17 @@ def make(
     settings: Settings,
     profile_id: int,
     packet: Packet,
-    replaceable: Sequence[int],
+    replaceable: Sequence[int] | None,
     now: datetime,
 ) -> None:
+    """`replaceable` is None for the embedded reader."""
     row = {
         "run_id": packet.execution_id,
         "profile_id": profile_id,
-        "reader": settings.memory_reader,
+        "reader": "embedded" if replaceable is None else "endpoint",
         "source_count": len(packet.sources),
         "packet_digest": digest(packet),
-        "entry_ids": json.dumps(replaceable),
+        "entry_ids": json.dumps(replaceable or []),
         "claimed_at": now,
         "lifetime_seconds": settings.claim_lifetime.total_seconds(),
     }
@@ -69,8 +70,9 @@ def make(
     tx.execute(update(unread).where(claimed).values(claimed_by=packet.execution_id))
 
 
-def open_ids(tx: Transaction, profile_id: int) -> list[str]:
-    return tx.scalars(select(readings.c.run_id).where(OPEN, readings.c.profile_id == profile_id))
+def open_ids(tx: Transaction, profile_id: int, reader: str | None = None) -> list[str]:
+    own = select(readings.c.run_id).where(OPEN, readings.c.profile_id == profile_id)
+    return tx.scalars(own.filter_by(reader=reader) if reader else own)
 
 
 def open_of(tx: Transaction, profile_ids: Collection[int]) -> list[Claim]:
@@ -98,6 +100,11 @@ def held(tx: Transaction, run_id: str, *, by_model: bool) -> Packet | None:
     """The sources that the run holds now."""
     ids = tx.scalars(select(unread.c.source_id).where(unread.c.claimed_by == run_id))
     return packet_of(tx, run_id, [str(id) for id in ids], by_model=by_model)
+
+
+def read_before(tx: Transaction, run_id: str) -> set[str]:
+    again = select(unread.c.source_id).where(unread.c.claimed_by == run_id, unread.c.again)
+    return set(map(str, tx.scalars(again)))
 
 
 def leave(tx: Transaction, source_ids: Collection[str]) -> None:

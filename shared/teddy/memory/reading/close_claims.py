@@ -7,17 +7,20 @@ from sqlalchemy import select
 
 from teddy.contracts.ambient import Packet
 from teddy.contracts.memory import By
+from teddy.contracts.notes import Quotes
 from teddy.contracts.runs import Reason
 from teddy.db.database import Transaction
 from teddy.db.revisions import refuse_newer
 from teddy.db.sets import in_sets
-from teddy.memory import model_notes
-from teddy.memory.add_statements import NewStatement, admit
-from teddy.memory.reading import claims, queue
+from teddy.memory import encoder_choice, model_notes
+from teddy.memory.add_statements import NewStatement, admit, is_fit
+from teddy.memory.reading import claims, queue, reread
 from teddy.memory.reading.claims import Claim
 from teddy.memory.reading.tables import readings
 from teddy.memory.rules import retries
 from teddy.memory.rules.notes import read_notes, read_quotes
+from teddy.memory.rules.statement import Statement
+from teddy.memory.tables import lore
 from teddy.profiles import profiles
 from teddy.profiles.profiles import Profile
 from teddy.queues import Service
@@ -95,19 +98,32 @@ def _import(
     answer = ledger.answers(tx, [run_id]).get(run_id, "")
     unreadable: Sequence[str] = ()
     if claim.by_model and (notes := read_notes(answer, packet, claim.replaceable)):
-        (admitted,) = model_notes.take(tx, [(profile, notes.notes)])
+        added = model_notes.take(tx, [(profile, notes.notes)])
         claims.leave_unfinished(tx, packet)
     elif not claim.by_model and (quotes := read_quotes(answer, packet)):
-        sources = {source.id: source for source in packet.sources}
-        statements = [
-            NewStatement(each.text, [sources[each.source_id]], By.QUOTE) for each in quotes.quotes
-        ]
-        (admitted,), unreadable = admit(tx, [(profile, statements)]), quotes.unreadable
+        added, unreadable = _file_quotes(tx, profile, packet, quotes, now), quotes.unreadable
         claims.leave(tx, quotes.left)
     else:
         return Reason.NOTES_REFUSED
-    claims.close_as_read(tx, run_id, unreadable, admitted.added, now)
+    claims.close_as_read(tx, run_id, unreadable, len(added), now)
     return Reason.SOURCES_READ
+
+
+def _file_quotes(
+    tx: Transaction, profile: Profile, packet: Packet, quotes: Quotes, now: datetime
+) -> list[Statement]:
+    sources = {source.id: source for source in packet.sources}
+    found = [
+        NewStatement(each.text, [sources[each.source_id]], By.QUOTE, each.asked, each.fields)
+        for each in quotes.quotes
+    ]
+    read = [sources[id] for id in sources.keys() - {*quotes.left, *quotes.unreadable}]
+    telling_nothing = quotes.telling_nothing if encoder_choice.suits(tx, profile.id) else ()
+    new = reread.still_new(tx, profile, read, list(filter(is_fit, found)), telling_nothing, now)
+    added, again = admit(tx, [(profile, new)]), claims.read_before(tx, packet.execution_id)
+    late = [each.entry_id for each in added if again.issuperset(each.source_ids)]
+    tx.update_all(lore, {id: {"found_on": profile.today(now)} for id in late})
+    return added
 
 
 def _give_up(tx: Transaction, profile_id: int) -> None:

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import accumulate
 from typing import Any
 
-from sqlalchemy import Select, case, exists, func, select, update
+from sqlalchemy import Select, case, delete, exists, false, func, literal, select, true, update
 
 from teddy.contracts.runs import Fault, Job
 from teddy.contracts.values import WRONGLY_AHEAD, Mark
@@ -20,19 +20,26 @@ from teddy.profiles import profiles
 from teddy.profiles.profiles import Profile
 from teddy.runs import ledger
 from teddy.runs.rules.ledger import START_WITHIN, Execution
+from teddy.settings import Settings
 
 _MOST_CHARACTERS = 100_000
 """Of the owner's, in one claim."""
 WAITING = unread.c.failures < retries.MOST_FAILURES
 
 
-def add(tx: Transaction, profile_id: int, added: Sequence[Mark], now: datetime) -> None:
+def add(
+    tx: Transaction,
+    profile_id: int,
+    added: Sequence[Mark],
+    now: datetime,
+    reader: str | None = None,
+) -> None:
     rows = [
         {"source_id": id, "profile_id": profile_id, "completed_at": at, "failures": 0}
         for at, id in added
     ]
     tx.upsert_all(unread, rows)
-    turn = {"profile_id": profile_id, "due_at": now, "failures": 0}
+    turn = {"profile_id": profile_id, "due_at": now, "failures": 0, "reader": reader}
     tx.insert_all(turns, [turn], partial(_unless_due, now))
 
 
@@ -51,27 +58,84 @@ def give_runs(tx: Transaction, profile_ids: Sequence[int]) -> list[Execution]:
 def run_now(tx: Transaction, profile: Profile, now: datetime) -> str:
     """Skips any wait, and tries again what was set aside. If a run is open, that is the run."""
     tx.execute(update(unread).where(unread.c.profile_id == profile.id, ~WAITING).values(failures=0))
-    turn = {"due_at": now + START_WITHIN, "failures": 0, "agreed": True}
+    turn: dict[str, object] = {"due_at": now + START_WITHIN, "failures": 0, "agreed": True}
+    turn["reader"] = profile.settings.memory.reader
     tx.upsert_all(turns, [{"profile_id": profile.id, **turn}])
     if run_id := _open_runs(tx, [profile.id]).get(profile.id):
         return run_id
     return ledger.enqueue(tx, [ledger.new(profile.id, Job.MEMORY, now, manual=True)], now)[0].id
 
 
-def next_sources(tx: Transaction, profile_id: int, usual: int, *, newest_first: bool) -> list[str]:
-    """Those that have failed come after all others."""
+def add_again(tx: Transaction, profile_id: int, now: datetime) -> None:
+    """Queues every source that has been read."""
+    queued = exists().where(unread.c.source_id == sources.c.id)
+    read = select(*sources.c["id", "profile_id", "completed_at"], literal(0), true())
+    read = read.where(sources.c.profile_id == profile_id, ~sources.c.hidden, ~queued)
+    columns = ["source_id", "profile_id", "completed_at", "failures", "again"]
+    tx.execute(unread.insert().from_select(columns, read))
+    if tx.scalars(waiting(profile_id).limit(1)):
+        add(tx, profile_id, [], now)
+
+
+def drop_rereading(tx: Transaction, profile_id: int) -> None:
+    """A chat model is sent no conversation that has been read already."""
+    tx.execute(delete(unread).where(unread.c.profile_id == profile_id, unread.c.again))
+
+
+def choose_reader(tx: Transaction, profile: Profile, now: datetime) -> None:
+    turn = {"profile_id": profile.id, "failures": 0, "reader": profile.settings.memory.reader}
+    tx.upsert_all(turns, [turn])
+    go_on(tx, profile.id, now)
+
+
+def reader_of(settings: Settings, profile: Profile) -> str:
+    """The installation can turn Memory off for all, and may have no chat model."""
+    chosen = profile.settings.memory.reader
+    is_usable = settings.memory_reader != "off" and (settings.model_url or chosen == "embedded")
+    return chosen if chosen and is_usable else settings.memory_reader
+
+
+def read_by_model(settings: Settings, profile_id: Any) -> Select[int]:
+    """Has a row if `reader_of` is the chat model."""
+    chosen = func.coalesce(turns.c.reader, settings.memory_reader) == "endpoint"
+    own = select(turns.c.profile_id).where(turns.c.profile_id == profile_id)
+    return own.where(chosen if settings.model_url else false()).correlate_except(turns)
+
+
+def read_here(settings: Settings, profile_id: Any) -> Select[int]:
+    """The sources that the embedded reader is about to read."""
+    fresh = select(unread.c.source_id).where(unread.c.profile_id == profile_id)
+    return fresh.where(unread.c.failures == 0, ~exists(read_by_model(settings, profile_id)))
+
+
+def newest(tx: Transaction, profile_id: int, usual: int) -> list[str]:
+    query, most = _next(tx, profile_id, usual)
+    order = (unread.c.completed_at.desc(), unread.c.source_id.desc())
+    rows = tx.execute(query.order_by(*order).limit(most)).all()
+    totals = accumulate(row.length for row in rows)
+    return [str(row.id) for row in rows[: max(1, sum(n <= _MOST_CHARACTERS for n in totals))]]
+
+
+def oldest_sessions(tx: Transaction, profile_id: int, usual: int) -> list[list[str]]:
+    """The ids of each one's unread sources. Only the first may be cut short."""
+    query, most = _next(tx, profile_id, usual)
+    query = query.order_by(unread.c.completed_at, unread.c.source_id).limit(most)
+    found: list[list[str]] = []
+    for session_id in dict.fromkeys(row.session_id for row in tx.execute(query).all()):
+        ids = [str(row.id) for row in tx.execute(query.where(sources.c.session_id == session_id))]
+        if sum(map(len, found)) + len(ids) > most:
+            break
+        found.append(ids)
+    return found
+
+
+def _next(tx: Transaction, profile_id: int, usual: int) -> tuple[Select[int, int, int], int]:
+    """Those that have failed come after all others, and fewer at once."""
     own = unread.c.profile_id == profile_id
-    failures = tx.execute(select(func.min(unread.c.failures)).where(own, WAITING)).scalar()
-    if failures is None:
-        return []
-    order = [unread.c.completed_at, unread.c.source_id]
-    length = select(func.length(sources.c.user_text)).where(sources.c.id == unread.c.source_id)
-    query = select(unread.c.source_id, length.scalar_subquery())
-    query = query.where(own, unread.c.failures == failures)
-    query = query.order_by(*(each.desc() if newest_first else each for each in order))
-    rows = tx.execute(query.limit(retries.batch_size(usual, failures))).all()
-    totals = accumulate(row[1] or 0 for row in rows)
-    return [str(row[0]) for row in rows[: max(1, sum(each <= _MOST_CHARACTERS for each in totals))]]
+    failures = tx.execute(select(func.min(unread.c.failures)).where(own, WAITING)).scalar() or 0
+    length = func.length(sources.c.user_text).label("length")
+    query = select(sources.c.id, sources.c.session_id, length).join_from(unread, sources)
+    return query.where(own, unread.c.failures == failures), retries.batch_size(usual, failures)
 
 
 def go_on(tx: Transaction, profile_id: int, now: datetime) -> bool:
@@ -91,8 +155,10 @@ def put_off(tx: Transaction, profile_id: int, until: datetime | None) -> None:
 
 def tokens_to_read(tx: Transaction, profile_id: int) -> int:
     """About how many a chat model needs for all that waits."""
-    sizes = select(func.count(), func.coalesce(func.sum(func.length(sources.c.user_text)), 0))
-    return prompt.tokens_for(*tx.execute(sizes.where(sources.c.id.in_(waiting(profile_id)))).one())
+    new = waiting(profile_id).where(~unread.c.again)
+    shown = sources.c.user_text + func.substr(sources.c.assistant_text, 1, prompt.REPLY_LENGTH)
+    sizes = select(func.count(), func.coalesce(func.sum(func.length(shown)), 0))
+    return prompt.tokens_for(*tx.execute(sizes.where(sources.c.id.in_(new))).one())
 
 
 def needs_consent(tx: Transaction, profile_id: int, most_tokens: int) -> bool:

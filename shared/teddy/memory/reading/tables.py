@@ -46,6 +46,8 @@ unread = Table(
     required("failures", Integer),
     # How much of a long message a chat model has read so far.
     required("read_to", Integer, server_default="0"),
+    # It was read before, by another reader or encoder.
+    required("again", Boolean, server_default=false()),
     Column("claimed_by", Text, ForeignKey("readings.run_id", ondelete="SET NULL")),
     Index("unread_in_order", "profile_id", "failures", "completed_at", "source_id"),
     index_where("unread_claimed", "claimed_by IS NOT NULL", "claimed_by"),
@@ -62,6 +64,8 @@ reading_turns = Table(
     required("failures", Integer),
     # The owner has agreed to what a chat model's reading of the present backlog costs.
     required("agreed", Boolean, server_default=false()),
+    # A copy of the setting `memory.reader`, by which runs are picked.
+    Column("reader", Text),
     index_where("reading_turns_due", "due_at IS NOT NULL", "due_at"),
     info={"holds": Holds.KNOWLEDGE},
 )

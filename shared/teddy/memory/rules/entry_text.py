@@ -24,7 +24,9 @@ def days(entry: Entry) -> str | None:
         return "no date" if entry.kind is Kind.EVENT else None
     if entry.yearly:
         return f"every {entry.on.day} {entry.on:%B}"
-    return f"{day(entry.on)} to {day(entry.until)}" if entry.until else day(entry.on)
+    if entry.until:
+        return f"{day(entry.on)} to {day(entry.until)}"
+    return f"{day(entry.on)}, {entry.at:%H:%M}" if entry.at else day(entry.on)
 
 
 def markdown(entries: Sequence[Entry], zone: tzinfo) -> str:
@@ -34,13 +36,16 @@ def markdown(entries: Sequence[Entry], zone: tzinfo) -> str:
         "Facts": [entry for entry in current if entry.kind is Kind.FACT],
         "Events": [entry for entry in current if entry.kind is Kind.EVENT],
         "No longer so": [entry for entry in latest_first if entry.state is State.SUPERSEDED],
+        "Lapsed": [entry for entry in latest_first if entry.state is State.LAPSED],
         "Dismissed": [entry for entry in latest_first if entry.state is State.DISMISSED],
     }
     lines = ["# Field book"]
     for heading, listed in sections.items():
         if listed:
             lines += ["", f"## {heading}", ""]
-            lines += (f"- {_plain(each.text)} ({'; '.join(_notes(each, zone))})" for each in listed)
+            lines += (
+                f"- {_plain(each.in_full)} ({'; '.join(_notes(each, zone))})" for each in listed
+            )
     return "\n".join(lines) + "\n"
 
 
@@ -48,6 +53,8 @@ def _notes(entry: Entry, zone: tzinfo) -> Iterator[str]:
     yield from filter(None, [days(entry)])
     verb = "written" if entry.by is By.OWNER else "said"
     yield f"{verb} {said_on(entry.last_at.astimezone(zone).date())}"
+    if entry.private:
+        yield "private"
     if entry.pinned:
         yield "pinned"
 

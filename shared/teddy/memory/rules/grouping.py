@@ -1,52 +1,25 @@
-"""Sorts statements into entries. Only what was said, and when, decides; never what came first."""
+"""Sorts statements into entries, by their links and by when they were said."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
 from teddy.contracts.memory import By
-from teddy.language.meaning import Meaning
-from teddy.language.sameness import fullness, same
+from teddy.contracts.statements import Link
+from teddy.language import timing
+from teddy.memory.rules.statement import Moment, Statement
 
-Moment = tuple[datetime, int]
+Links = Mapping[Statement, Mapping[Statement, Link]]
+"""For a statement, the later ones that bear on it."""
 
 MOST_CITED = 20
-
-_AFTER_EVERY_SOURCE = 2**63
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class Statement:
-    """One time that something was said."""
-
-    text: str
-    by: By
-    source_ids: tuple[str, ...]
-    """Oldest first."""
-    first_at: datetime
-    said_at: datetime
-    meaning: Meaning
-    replaces: tuple[int, ...] = ()
-    times_noted: int | None = None
-    """Only for an entry from before statements were kept, which this one stands for."""
-    dated_by_owner: bool = False
-
-    @property
-    def moment(self) -> Moment:
-        """An export without times gives a whole conversation one, and its ids keep the order."""
-        if self.by is By.OWNER:
-            return self.said_at, _AFTER_EVERY_SOURCE
-        latest = self.source_ids[-1] if self.source_ids else ""
-        return self.said_at, int(latest) if latest.isdecimal() else 0
-
-    @property
-    def place(self) -> tuple[Moment, str, str, tuple[str, ...]]:
-        return self.moment, self.text, self.by, self.source_ids
+REPEATING = frozenset({Link.SAME, Link.AMENDS})
+OUTDATING = frozenset({Link.REPLACES, Link.ENDS, Link.MOVES, Link.CANCELS})
 
 
 @dataclass(slots=True, eq=False)
 class Group:
-    """The statements of one entry, oldest first."""
+    """The statements of one entry."""
 
     shown: Statement
     members: list[Statement] = field(default_factory=list)
@@ -57,75 +30,89 @@ class Group:
 
     @property
     def moment(self) -> Moment:
-        """Of the last to join, which in a group that is not fixed is the latest."""
-        return self.members[-1].moment
+        return max(each.moment for each in self.members)
 
     @property
     def source_ids(self) -> list[str]:
-        cited = (id for each in _in_order(self.members) for id in each.source_ids)
+        cited = (id for each in in_order(self.members) for id in each.source_ids)
         return list(dict.fromkeys(cited))[-MOST_CITED:]
 
     @property
     def times_noted(self) -> int:
         """Two readings of one source count once."""
         count, seen = 0, set[str]()
-        for each in _in_order(self.members):
+        for each in in_order(self.members):
             count = max(count + seen.isdisjoint(each.source_ids), each.times_noted or 0)
             seen.update(each.source_ids)
         return count
 
+    def later(self, links: Links, *kinds: Link) -> Iterator[tuple[Statement, Link]]:
+        """The statements outside it that do one of these to it, earliest first."""
+        found = {
+            other: link
+            for each in self.members
+            for other, link in links.get(each, {}).items()
+            if link in kinds
+        }
+        return ((other, found[other]) for other in in_order(found.keys() - {*self.members}))
 
-Outdated = Callable[[Statement, Moment, Moment], bool]
-"""Whether anything that was said between two moments supersedes a statement."""
 
-
-def groups(loose: Iterable[Statement], fixed: Sequence[Group], outdated: Outdated) -> list[Group]:
-    """Adds each loose statement to one of the fixed groups, or else to a group of its like."""
+def groups(loose: Iterable[Statement], fixed: Sequence[Group], links: Links) -> list[Group]:
+    """Adds each loose statement to one of the fixed groups, or else to the latest of its like."""
     free: list[Group] = []
-    for said in _in_order(loose):
-        group = next((each for each in fixed if _belongs_to_fixed(said, each)), None)
+    for new in in_order(loose):
+        group = next((each for each in fixed if _joins_fixed(new, each, links)), None)
         if group is None:
-            fitting = [each for each in free if _belongs(said, each, outdated)]
-            group = max(fitting, key=lambda each: _nearness(said, each), default=None)
+            group = next((each for each in reversed(free) if _joins(new, each, links)), None)
             if group is None:
-                free.append(group := Group(said))
-            group.shown = max(group.shown, said, key=_merit)
-        group.members.append(said)
+                free.append(group := Group(new))
+            amends = any(links.get(each, {}).get(new) is Link.AMENDS for each in group.members)
+            group.shown = new if amends else max(group.shown, new, key=_merit)
+        group.members.append(new)
     return [*fixed, *free]
 
 
-def _belongs_to_fixed(said: Statement, group: Group) -> bool:
+def same(one: Statement, other: Statement, links: Links) -> bool:
+    link = links.get(one, {}).get(other) or links.get(other, {}).get(one)
+    return (link in REPEATING or one.gist == other.gist) and timing.agree(one.timing, other.timing)
+
+
+def in_order(statements: Iterable[Statement]) -> list[Statement]:
+    return sorted(statements, key=lambda each: each.place)
+
+
+def _joins_fixed(new: Statement, group: Group, links: Links) -> bool:
     """Not if it says more, which the entry could not show. Corrected wordings count too."""
-    if group.closed_at and said.said_at > group.closed_at:
+    if group.closed_at and new.said_at > group.closed_at:
         return False
-    gist = said.meaning.gist
-    wordings = group.members if group.shown.by is By.OWNER else [group.shown]
     return any(
-        same(gist, each.meaning.gist)
-        and (fullness(gist) <= fullness(each.meaning.gist) or _share_a_source(said, each))
-        for each in wordings
+        same(new, each, links) and (not _says_more(new, each) or _share_a_source(new, each))
+        for each in group.members
     )
 
 
-def _belongs(said: Statement, group: Group, outdated: Outdated) -> bool:
+def _joins(new: Statement, group: Group, links: Links) -> bool:
     """ "I am a nurse" does not bring back "I am a nurse at St Mary's", once that has ended."""
-    gist, shown = said.meaning.gist, group.shown.meaning.gist
-    if not same(gist, shown):
+    if not any(same(new, each, links) for each in reversed(group.members)):
         return False
-    return shown.words <= gist.words or not outdated(group.shown, group.moment, said.moment)
+    if not timing.agree(new.timing, group.shown.timing):
+        return False
+    return not any(
+        link is Link.FORGETS or other is new or _says_more(group.shown, new)
+        for other, link in group.later(links, *OUTDATING, Link.FORGETS)
+        if other.moment <= new.moment
+    )
 
 
-def _nearness(said: Statement, group: Group) -> tuple[int, Moment]:
-    return -len(said.meaning.gist.words ^ group.shown.meaning.gist.words), group.moment
+def _says_more(one: Statement, other: Statement) -> bool:
+    return one.gist != other.gist and len(one.text) > 1.3 * len(other.text)
 
 
-def _merit(said: Statement) -> tuple[tuple[int, int], bool]:
-    return fullness(said.meaning.gist), said.by is By.QUOTE
+def _merit(statement: Statement) -> tuple[bool, bool, bool, int]:
+    """The owner's own words that make sense alone, and the fullest of those."""
+    is_dated = statement.timing.on is not None
+    return is_dated, not statement.asked, statement.by is By.QUOTE, len(statement.text.rstrip(".!"))
 
 
 def _share_a_source(one: Statement, other: Statement) -> bool:
     return not set(one.source_ids).isdisjoint(other.source_ids)
-
-
-def _in_order(statements: Iterable[Statement]) -> list[Statement]:
-    return sorted(statements, key=lambda said: said.place)

@@ -12,7 +12,7 @@ def read_notes(answer: str, packet: Packet, replaceable: Collection[int]) -> Not
     if notes is None or notes.reading_id != packet.execution_id:
         return None
     cited = {id for note in notes.notes for id in note.source_ids}
-    replaced = {id for note in notes.notes for id in note.replaces}
+    replaced = {id for note in notes.notes for id in (*note.replaces, *note.entry_ids)}
     return notes if cited <= set(packet.source_ids) and replaced <= set(replaceable) else None
 
 

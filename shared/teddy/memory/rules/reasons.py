@@ -13,6 +13,9 @@ REASONS: Reasons = {
             "The chat model needs many tokens to read so much, so Memory waits for your word.",
             "`teddy run memory` starts it.",
         ),
+        Reason.AWAITING_ENCODER: Description(
+            "The encoder's files are missing, so conversations wait to be read.", DOCTOR
+        ),
     },
     Category.FAILED: {
         Reason.NOTES_REFUSED: Description(
