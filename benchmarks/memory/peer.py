@@ -92,7 +92,7 @@ def open_mem0(settings: Settings, home: str, keywords: bool):
     from fastembed.sparse.bm25 import Bm25
     from mem0 import Memory
 
-    encoder = encoders.foropen_mem0(settings, fetch=True)
+    encoder = encoders.for_memory(settings, fetch=True)
     unused = {"config": {"api_key": "none", "openai_base_url": "http://127.0.0.1:9/never-asked"}}
     store = {"path": f"{home}/qdrant", "embedding_model_dims": 384, "on_disk": True}
     memory = Memory.from_config(

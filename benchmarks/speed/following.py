@@ -8,9 +8,10 @@ from pathlib import Path
 
 from benchmarks.speed.report import Report
 from benchmarks.speed.stage import Servers, Stage, seconds_of
-from teddy import tables
 from teddy.contracts.feeds import Feed
+from teddy.conversations import tables as conversation_tables
 from teddy.operations import feeds, profiles
+from teddy.profiles.tables import profiles as profile_rows
 from teddy.queues import Service
 from teddy.workers.tasks import sweep_once
 from teddy_cli.workers import duty
@@ -36,7 +37,7 @@ def measure(servers: Servers, report: Report) -> None:
 def _follow(stage: Stage, count: int, folder: Path) -> None:
     """Each profile has a home of its own, read to its end. Its talk is too old to be taken in."""
     profiles.put(stage.runtime, "default", {})
-    stage.copy(tables.profiles.profiles, count - 1, id="n + 1", name="'owner-' || n")
+    stage.copy(profile_rows, count - 1, id="n + 1", name="'owner-' || n")
     with HermesStore(first := folder / "home-0") as store:
         store.session("cli").talk("What should I cook tonight?")
     for n in range(1, count):
@@ -44,7 +45,7 @@ def _follow(stage: Stage, count: int, folder: Path) -> None:
     feeds.follow(stage.runtime, "default", Feed(home=first, since=stage.runtime.db.now()), "hermes")
     Watcher(stage.runtime).sweep()
     moved = "replace(settings, 'home-0', 'home-' || n)"
-    stage.copy(tables.conversations.feeds, count - 1, profile_id="n + 1", settings=moved)
+    stage.copy(conversation_tables.feeds, count - 1, profile_id="n + 1", settings=moved)
     stage.settle()
 
 

@@ -12,9 +12,13 @@ from typing import Any
 import psutil
 from sqlalchemy import Table, text
 
-from teddy import schema, tables
+from teddy import schema
 from teddy.contracts.messages import Message
+from teddy.conversations import tables as conversation_tables
+from teddy.memory.index.tables import indexes, source_index
+from teddy.memory.reading.tables import reading_turns, unread
 from teddy.operations import messages, profiles
+from teddy.profiles.tables import profiles as profile_rows
 from teddy.runtime import Runtime
 from teddy.settings import Settings
 from tests.support.cluster import Cluster
@@ -58,11 +62,9 @@ class Stage:
         own = {"id": "n + 1", "profile_id": "n + 1"}
         theirs = {"id": f"id + n * {SOURCES}", "session_id": "n + 1"}
         newest = f"newest_id + n * {SOURCES}"
-        self.copy(
-            tables.profiles.profiles, count - 1, id="n + 1", name="'owner-' || n", newest_id=newest
-        )
-        self.copy(tables.conversations.sessions, count - 1, **own)
-        self.copy(tables.conversations.sources, count - 1, **own | theirs)
+        self.copy(profile_rows, count - 1, id="n + 1", name="'owner-' || n", newest_id=newest)
+        self.copy(conversation_tables.sessions, count - 1, **own)
+        self.copy(conversation_tables.sources, count - 1, **own | theirs)
         self.sql("UPDATE reading_turns SET due_at = NULL")
         self.sql("UPDATE indexes SET due_at = NULL")
         self.settle()
@@ -71,9 +73,9 @@ class Stage:
         """Every source of `populate` is to be read and indexed, from now."""
         times = self.sql("SELECT count(*) - 1 FROM profiles")
         own = {"profile_id": "n + 1"}
-        self.copy(tables.reading.unread, times, **own, source_id=f"source_id + n * {SOURCES}")
-        self.copy(tables.index.source_index, times, **own, id=f"id + n * {SOURCES}")
-        for turns in (tables.reading.reading_turns, tables.index.indexes):
+        self.copy(unread, times, **own, source_id=f"source_id + n * {SOURCES}")
+        self.copy(source_index, times, **own, id=f"id + n * {SOURCES}")
+        for turns in (reading_turns, indexes):
             self.copy(turns, times, **own)
             self.sql(f"UPDATE {turns.name} SET due_at = now()")
 

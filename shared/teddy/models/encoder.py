@@ -84,13 +84,13 @@ class Encoder:
             return ends(self._tokenizer.encode(text, padding=None, truncation=None).ids)
 
 
-def session_for(model: bytes) -> onnxruntime.InferenceSession:
-    """On one thread."""
+def session_for(model: bytes, *, prepacked: bool = False) -> onnxruntime.InferenceSession:
+    """On one thread. Prepacking makes the reader a quarter faster, and an encoder 30 MB larger."""
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
-    # Each of these three would keep memory to gain a little speed.
+    # Each of these would keep memory to gain a little speed.
     options.enable_cpu_mem_arena = options.enable_mem_pattern = False
-    options.add_session_config_entry("session.disable_prepacking", "1")
+    options.add_session_config_entry("session.disable_prepacking", "0" if prepacked else "1")
     session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
     session._model_bytes = None  # A copy of the model, kept only for a change of provider.
     return session

@@ -20,7 +20,7 @@ def word_vectors(folder: Path, files: Files) -> NDArray[np.generic]:
 class Network:
     def __init__(self, weights: Path, folder: Path, files: Files) -> None:
         self._words = word_vectors(folder, files)
-        self._session = session_for(weights.read_bytes())
+        self._session = session_for(weights.read_bytes(), prepacked=True)
 
     def run(self, ids: Sequence[int], roles: Sequence[int]) -> tuple[Floats, Floats]:
         """Each token's scores, and its state.
