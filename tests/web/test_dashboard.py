@@ -111,8 +111,9 @@ def test_an_owner_sees_the_scene_learns_why_it_was_silent_and_resolves(
 
     # Markup in lore is text.
     press(page, "Field book", "link")
-    expect(page.locator(".notes .story")).to_have_text(MARKUP)
-    expect(page.locator(".notes .story *")).to_have_count(0)
+    expect(page.locator(".entry .story")).to_have_text(MARKUP)
+    expect(page.locator(".entry .story *")).to_have_count(0)
+    page.locator(".entry").get_by_text("Change", exact=True).click()
     press(page, "Delete…", "link")
     press(page, "Delete for good")
     expect(page.get_by_text("The field book is empty")).to_be_visible()

@@ -9,10 +9,12 @@ from operator import getitem
 from typing import Any, Literal
 
 from teddy.contracts.profile import ProfileSettings
+from teddy.contracts.statements import Topic
 from teddy.contracts.values import lacks_unit
 from teddy.errors import Invalid
 
 _UNITS = (("d", 86_400), ("h", 3_600), ("m", 60), ("s", 1))
+_TOPICS = ", ".join(Topic)
 _DAILY = re.compile(r"(\d+) (\d+(?:,\d+)*) \* \* \*")
 _CLOCK = re.compile(r"(\d\d?):(\d\d)")
 
@@ -176,6 +178,22 @@ _READER = Field(
     },
     may_be_none=True,
 )
+_TOLD = (
+    Field(
+        "memory.context_length",
+        "Characters that your agent is told",
+        "At most this many on a turn, from 1,000 to 16,000.",
+        parse=_number,
+    ),
+    Field(
+        "memory.private_topics",
+        "Private topics",
+        f"Your agent is told nothing of these. Choose from {_TOPICS}.",
+        ", ".join,
+        lambda typed: sorted(set(re.findall(r"[^\s,;]+", typed.lower()))),
+        expects=f"expected some of {_TOPICS}",
+    ),
+)
 _BUDGET = Field(
     "daily_tokens",
     "Tokens a day",
@@ -193,7 +211,7 @@ FORMS = {
     "writer": Form("The writer", (_WRITER, _REHEARSE)),
     "voice": Form("Its voice", (_VOICE,)),
     "timing": Form("When it may write", _TIMING),
-    "memory": Form("Memory", (_KEEP, _READER)),
+    "memory": Form("Memory", (_KEEP, _READER, *_TOLD)),
     "budget": Form("The chat model's budget", (_BUDGET,)),
     "scenes": Form("Scenes", _SCENES),
 }

@@ -108,7 +108,10 @@ def test_the_owner_gets_the_categories_until_the_scene_is_stale(plugin, world):
 
     world.clock.advance("8h")
 
-    assert turn(plugin) is None
+    told = turn(plugin)["context"]
+    assert "Is mending an old radio." in told
+    assert "Scene" not in told
+    assert "location=" not in told
     assert "stale" in command(plugin, "scene")
 
 

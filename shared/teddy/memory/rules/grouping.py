@@ -111,7 +111,8 @@ def _says_more(one: Statement, other: Statement) -> bool:
 def _merit(statement: Statement) -> tuple[bool, bool, bool, int]:
     """The owner's own words that make sense alone, and the fullest of those."""
     is_dated = statement.timing.on is not None
-    return is_dated, not statement.asked, statement.by is By.QUOTE, len(statement.text.rstrip(".!"))
+    fullness = len(" ".join(statement.text.split()).rstrip(".!"))
+    return is_dated, not statement.asked, statement.by is By.QUOTE, fullness
 
 
 def _share_a_source(one: Statement, other: Statement) -> bool:
