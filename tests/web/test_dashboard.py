@@ -111,12 +111,14 @@ def test_an_owner_sees_the_scene_learns_why_it_was_silent_and_resolves(
 
     # Markup in lore is text.
     press(page, "Field book", "link")
-    expect(page.locator(".entry .story")).to_have_text(MARKUP)
-    expect(page.locator(".entry .story *")).to_have_count(0)
-    page.locator(".entry").get_by_text("Change", exact=True).click()
-    press(page, "Delete…", "link")
+    entry = page.locator(".entry", has_text="Likes")
+    expect(entry.locator(".story")).to_have_text(MARKUP)
+    expect(entry.locator(".story *")).to_have_count(0)
+    entry.get_by_text("Change", exact=True).click()
+    entry.get_by_role("link", name="Delete…").click()
     press(page, "Delete for good")
-    expect(page.get_by_text("The field book is empty")).to_be_visible()
+    expect(page.get_by_role("heading", name="Field book", exact=True)).to_be_visible()
+    expect(entry).to_have_count(0)
 
     press(page, "Log out")
     expect(page.get_by_label("Token")).to_be_visible()
