@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from datetime import date
 
 import pytest
 from mcp import Client, StdioServerParameters
@@ -106,12 +107,10 @@ def test_an_agent_remembers_corrects_and_recalls(world):
 
         entry = await ask("remember", text="My viva is tomorrow")
         await ask("correct", entry_id=entry["id"], text="My driving test is tomorrow")
-        for answer in (
-            await ask("recall", query="driving"),
-            await ask("get_context", message="Hello"),
-            await ask("get_agenda"),
-        ):
+        for answer in (await ask("recall", query="driving"), await ask("get_agenda")):
             assert "My driving test is tomorrow" in str(answer)
+        told = await ask("get_context", message="Hello")
+        assert f"My driving test is [{date.fromisoformat(entry['on']):%a %F}]" in told["context"]
         refusal = await client.call_tool("remember", {"text": "long " * 100})
         assert "at most 280 characters" in refusal.content[0].text
 
