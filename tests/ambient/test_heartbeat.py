@@ -260,3 +260,19 @@ def test_the_database_allows_only_one(world, packet, table, changes):
 
     with pytest.raises(IntegrityError):
         world.execute(table.insert().values(row._asdict() | changes))
+
+
+def test_a_run_that_outlives_its_claim_holds_up_the_next_scene_only_until_it_ends(world):
+    world.talk()
+    packet = claim(world)
+    world.execute(update(batches).values(claimed_at=world.now + A_DAY))
+    beat(world)
+    world.talk()
+    world.clock.advance("10m")
+    world.sweep(Service.SCHEDULER)
+    end(world, packet, "{}")
+
+    world.clock.advance("6m")
+    world.sweep()
+
+    assert world.scene().state == "fresh"

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from teddy.ambient import batches
 from teddy.contracts.runs import Job, Waiting
@@ -12,11 +12,16 @@ from teddy.profiles.profiles import Profile
 from teddy.runs import ledger
 from teddy.runs.rules.ledger import START_WITHIN, Execution
 
+_LOOK_AGAIN = timedelta(seconds=10)
+"""A run whose claim was closed while it still ran sets no time when it ends."""
+
 
 def queue(tx: Transaction, profile_ids: Sequence[int]) -> list[Execution]:
     locked, now = profiles.lock(tx, profile_ids), tx.now()
-    busy = {run.profile_id for run in ledger.live(tx, profile_ids) if run.job is Job.AMBIENT}
-    busy |= batches.open_runs(tx, profile_ids).keys()
+    live = [run for run in ledger.live(tx, profile_ids) if run.job is Job.AMBIENT]
+    claiming = batches.open_runs(tx, profile_ids).keys()
+    busy = {run.profile_id for run in live} | claiming
+    past_its_claim = {run.profile_id for run in live if run.started_at} - claiming
     runs, changed = [], []
     for profile in locked.values():
         cadence = profile.cadence
@@ -27,7 +32,8 @@ def queue(tx: Transaction, profile_ids: Sequence[int]) -> list[Execution]:
             cadence = replace(cadence, slot=cadence.slot + 1)
             runs.append(ledger.new(profile.id, Job.AMBIENT, now, slot=cadence.slot))
         # The end of the open run sets the real time. This one stands in case that end never comes.
-        changed.append(replace(profile, cadence=cadence, ambient_due_at=now + START_WITHIN))
+        wait = _LOOK_AGAIN if profile.id in past_its_claim else START_WITHIN
+        changed.append(replace(profile, cadence=cadence, ambient_due_at=now + wait))
     profiles.save(tx, changed)
     return ledger.enqueue(tx, runs, now)
 
