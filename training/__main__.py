@@ -17,12 +17,15 @@ from teddy.models.encoder_files import BY_NAME, locate
 from teddy.models.reader_network import word_vectors
 from training.examples import IGNORED
 from training.lessons import SEED, Batch, Lessons
-from training.network import Network, export
+from training.network import Network, export, load_exported
 
 EPOCHS = {"english": 4, "multilingual": 4}
 FROZEN_LAYERS = {"english": 0, "multilingual": 3}
 RATE, HEAD_RATE, WARM_UP = 2.5e-4, 2e-3, 0.06
 LOSS_WEIGHTS = {"span": 2.0, "word": 0.5, "attribute": 0.5, "link": 1.0}
+REFINING = 0.4
+"""Of those rates, for weights that are trained already."""
+_HAS_BFLOAT16 = torch.ops.mkldnn._is_mkldnn_bf16_supported()
 
 
 def _padded(rows: Sequence[Sequence[int]], filler: int = 0) -> Tensor:
@@ -34,7 +37,7 @@ def _run(network: Network, words: Tensor, read: Sequence[Input]) -> tuple[Tensor
     """Each token's scores, and each input's mean state."""
     present = _padded([[1] * len(each.ids) for each in read]).float()
     vectors = words[_padded([each.ids for each in read])].float()
-    with torch.autocast("cpu", torch.bfloat16):
+    with torch.autocast("cpu", torch.bfloat16, enabled=_HAS_BFLOAT16):
         scores, states = network(vectors, _padded([each.roles for each in read]), present)
     return scores.float(), (states.float() * present[..., None]).sum(1)
 
@@ -66,17 +69,20 @@ def _loss(network: Network, words: Tensor, batch: Batch) -> dict[str, Tensor]:
     return losses
 
 
-def train(name: str, public: Path, work: Path, share: float) -> Network:
+def train(name: str, public: Path, work: Path, share: float, refine: Sequence[str]) -> Network:
     files = BY_NAME[name]
     encoder = Encoder(folder := locate(None, files), files)
     words = torch.tensor(word_vectors(folder, files))
     torch.manual_seed(SEED)
-    network, lessons = Network(name), Lessons(name, encoder, public, share)
+    network, lessons = Network(name), Lessons(name, encoder, public, share, refine)
     if frozen := FROZEN_LAYERS[name]:
         network.freeze(frozen)
+    if refine:
+        load_exported(network, WEIGHTS / f"{name}.onnx")
     quick = [*network.head.parameters(), *network.roles.parameters()]
     rest = [each for each in network.parameters() if not any(each is q for q in quick)]
-    groups = [{"params": rest, "top": RATE}, {"params": quick, "top": HEAD_RATE}]
+    scale = REFINING if refine else 1
+    groups = [{"params": rest, "top": scale * RATE}, {"params": quick, "top": scale * HEAD_RATE}]
     optimizer = torch.optim.AdamW(groups, weight_decay=0.02, fused=True)
     saved, done = work / f"{name}.pt", 0
     if saved.exists():
@@ -110,13 +116,20 @@ def main() -> None:
     parser.add_argument("--work", type=Path, default=Path("build/reader"), help="for saved epochs")
     parser.add_argument("--share", type=float, default=1.0, help="of the training owners")
     parser.add_argument("--to", type=Path, default=WEIGHTS, help="where the weights go")
+    parser.add_argument(
+        "--refine",
+        nargs="+",
+        default=[],
+        metavar="PREFIX",
+        help="go on from the shipped weights, stressing these files",
+    )
     parser.add_argument("--epochs", type=int)
     parser.add_argument("--threads", type=int, default=1)
     options = parser.parse_args()
     EPOCHS[options.reader] = options.epochs or EPOCHS[options.reader]
     torch.set_num_threads(options.threads)
     options.work.mkdir(parents=True, exist_ok=True)
-    network = train(options.reader, options.public, options.work, options.share)
+    network = train(options.reader, options.public, options.work, options.share, options.refine)
     export(network, options.to / f"{options.reader}.onnx")
 
 

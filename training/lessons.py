@@ -13,19 +13,26 @@ from training.examples import Example, Talk
 SEED = 21
 ENGLISH_SHARE = {"english": 1.0, "multilingual": 0.25}
 """Of the English owners, in each epoch."""
-FOR_BOTH = ("casual", "changes", "events", "pasting", "wordy")
+FOR_BOTH = ("casual", "changes", "events", "grave", "occasions", "pasting", "wordy")
 """The English files from which the multilingual reader learns too."""
-SCARCE = ("chatting",)
-"""The files of which there are so few that each is read three times."""
+SCARCE = ("chatting", "grave")
+"""The files that are read twice, unless others are named."""
 BATCH_TOKENS, LINKS_A_BATCH = 1_000, 32
 
 Batch = list[Example] | list[tuple[Input, Input]]
 
 
 class Lessons:
-    def __init__(self, name: str, encoder: Encoder, public: Path, share: float) -> None:
-        everyone = owners.load("training")
-        everyone = [each for each in everyone if Random(each.slug).random() < share]
+    def __init__(
+        self, name: str, encoder: Encoder, public: Path, share: float, stressed: Sequence[str] = ()
+    ) -> None:
+        """`share` is of the owners, but for those of the files that are `stressed`."""
+        self._twice = tuple(stressed or SCARCE)
+        everyone = [
+            each
+            for each in owners.load("training")
+            if each.slug.startswith(tuple(stressed)) or Random(each.slug).random() < share
+        ]
         self._name, self._inputs = name, Inputs(encoder)
         self._english = [each for each in everyone if each.language == "en"]
         if name != "english":
@@ -63,7 +70,7 @@ class Lessons:
 
     def _talk(self, chosen: Sequence[owners.Owner], chance: Random) -> Iterator[Talk]:
         for owner in chosen:
-            times = 3 if owner.slug.startswith(SCARCE) else 1
+            times = 2 if owner.slug.startswith(self._twice) else 1
             yield from ((turn.exchange, turn.labels) for turn in owner.turns * times)
             plain = [label for label in owner.labels if label.needs == "nothing"]
             yield from (examples.alone(label) for label in plain if chance.random() < 0.15)

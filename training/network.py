@@ -3,8 +3,10 @@
 import tempfile
 from pathlib import Path
 
+import onnx
 import torch
 from huggingface_hub import hf_hub_download
+from onnx import numpy_helper
 from onnxruntime.quantization import QuantType, quantize_dynamic
 from safetensors.torch import load_file
 from torch import Tensor, nn
@@ -42,7 +44,7 @@ class Layer(nn.Module):
         parts = self.attend(states).unflatten(-1, (3 * _HEADS, -1)).transpose(1, 2)
         query, key, value = parts.split(_HEADS, dim=1)
         scores = query @ key.transpose(2, 3) * (DIMENSIONS // _HEADS) ** -0.5
-        attention = (scores if mask is None else scores + mask).softmax(-1)
+        attention = (scores if mask is None else scores + mask.to(scores.dtype)).softmax(-1)
         attended = (attention @ value).transpose(1, 2).flatten(2)
         states = self.norm_mixed(states + self.mix(attended))
         return self.norm(states + self.narrow(functional.gelu(self.widen(states))))
@@ -77,7 +79,7 @@ class Network(nn.Module):
     ) -> tuple[Tensor, Tensor]:
         states = (words - self.zero) * self.step + self.places[: words.shape[1]]
         states = self.norm(states + (self.first if self.frozen else self.roles(roles)))
-        mask = None if present is None else ((present - 1) * 1e4)[:, None, None].bfloat16()
+        mask = None if present is None else ((present - 1) * 1e4)[:, None, None]
         for layer in self.layers[: self.frozen]:
             states = layer(states, mask)
         states = self.drop(states + self.roles(roles) if self.frozen else states)
@@ -109,6 +111,21 @@ def export(network: Network, file: Path) -> None:
             reduce_range=True,
             weight_type=QuantType.QInt8,
         )
+
+
+def load_exported(network: Network, file: Path) -> None:
+    """The weights that `export` wrote. Its matrices have lost their names, but not their order."""
+    graph = onnx.load(file).graph
+    stored = {each.name: torch.tensor(numpy_helper.to_array(each)) for each in graph.initializer}
+    names = [node.input[1] for node in graph.node if node.op_type == "MatMulInteger"]
+    linears = [name for name, each in network.named_modules() if isinstance(each, nn.Linear)]
+    for linear, name in zip(linears, names, strict=True):
+        scale = stored[name.removesuffix("quantized") + "scale"]
+        stored[f"{linear}.weight"] = (stored[name] * scale).T
+    fixed = dict(network.named_buffers())
+    network.load_state_dict(
+        {name: stored.get(name, fixed.get(name)) for name in network.state_dict()}
+    )
 
 
 def _linear(base: dict[str, Tensor], *names: str) -> nn.Linear:
