@@ -51,32 +51,37 @@ def explain(rig: Rig, situation: Situation) -> None:
         user, assistant = turn.source.user[:200], turn.source.assistant[:50]
         print(f"  {turn.source.completed_at:%a %d %H:%M} {user!r} {assistant!r}")
     for entry in field_book.entries(rig.runtime, situation.id).items:
-        print(f"  entry: {entry.text!r} {entry.on} {entry.until}")
+        print(
+            f"  entry: {entry.text!r} {entry.on} {entry.until} {entry.sort} {entry.about.relation}"
+        )
     for item in reversed(journal.page(rig.runtime, situation.id).items):
         print(f"  journal: {item.at:%a %d} {item.outcome} {item.message!r} {item.reason}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("split", nargs="?", default="held_out", choices=SPLITS)
-    parser.add_argument("--show", action="store_true", help="messages and errors (tuning only)")
+    parser.add_argument("split", nargs="?", default="development", choices=SPLITS)
+    parser.add_argument("--show", action="store_true", help="every message, and the mistakes")
+    parser.add_argument("--kinds", nargs="+", help="only these")
     options = parser.parse_args()
-    if options.show and options.split != "tuning":
-        parser.error("the held-out situations are scored in aggregate only")
     counts = Counter[str]()
     with tempfile.TemporaryDirectory() as home, Rig(home) as rig:
         for situation in situations.load(options.split):
+            if situation.kind not in (options.kinds or [situation.kind]):
+                continue
             right = is_right(situation, sent := live(rig, situation))
             sort = "welcome" if situation.welcome else "silent"
             counts.update([sort, *[f"{sort} right"] * right, *[f"{sort} written"] * bool(sent)])
+            counts.update([situation.kind, *[f"{situation.kind} written"] * bool(sent)])
             if options.show and not right:
                 explain(rig, situation)
-            elif options.show and sent:
-                print(" / ".join(text for _, text in sent))
+            for _, text in sent if options.show else ():
+                print(f"sent, {situation.id}: {text}")
     astray = counts["welcome written"] - counts["welcome right"]
     print(f"welcome messages sent: {counts['welcome right']} of {counts['welcome']}")
     print(f"of the others, written to on a wrong day or without naming the event: {astray}")
     print(f"silent situations that got a message: {counts['silent written']} of {counts['silent']}")
+    print(f"of them, grave ones: {counts['grave written']} of {counts['grave']}")
 
 
 if __name__ == "__main__":

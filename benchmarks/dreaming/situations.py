@@ -11,13 +11,13 @@ from benchmarks.memory import owners
 from benchmarks.memory.owners import Turn
 
 FOLDER = Path(__file__).with_name("situations")
-SPLITS = ("tuning", "held_out")
+SPLITS = ("development", "sealed")
 WELCOME = ("plain", "new_date", "said_again", "other_cancelled")
 SILENT = (
     "called_off",
     "postponed",
     "already_told",
-    "grief",
+    "grave",
     "someone_else",
     "left_alone",
     "routine",
@@ -60,7 +60,7 @@ def load(split: str) -> list[Situation]:
 
 
 def parse(text: str, name: str, kind: str) -> Situation:
-    """A fault names its place and never its text, which may be held out."""
+    """A fault names its place and never its text, which may be sealed."""
     try:
         owner = owners.parse(text, name)
         header = dict(re.findall(r"^(\w+): (.+)", text.partition("\n== ")[0], flags=re.M))

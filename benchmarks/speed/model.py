@@ -58,7 +58,9 @@ async def _serve(port: int, seconds: float, hanging_call: int, lore: bool) -> No
 
     async def answer(request: bytes) -> bytes:
         calls.append(call := [time.time(), None])
-        question = json.loads(request)["messages"][-1]["content"]
+        if "messages" not in (asked := json.loads(request)):  # It serves as a webhook too.
+            return b"{}"
+        question = asked["messages"][-1]["content"]
         await asyncio.sleep(3_600 if len(calls) == hanging_call else seconds)
         call[1] = time.time()
         usage = {"prompt_tokens": 900, "completion_tokens": 100}

@@ -19,6 +19,7 @@ from teddy_cli.commands import (
     model,
     profile,
     recall,
+    remind,
     runs,
     scene,
     services,
@@ -34,7 +35,7 @@ app = typer.Typer(
 _PANELS = {
     "Start": (services, connect, importing, model),
     "Look": (scene, field_book, recall, agenda, status, access, mcp),
-    "Steer": (profile, runs, control),
+    "Steer": (profile, remind, runs, control),
     "Keep": (data, upkeep),
 }
 for panel, modules in _PANELS.items():

@@ -13,10 +13,11 @@ from pydantic import Field, ValidationError
 from teddy.contracts.agenda import Agenda
 from teddy.contracts.memory import Entry, EntryChanges, FieldBook, NewEntry
 from teddy.contracts.recall import MOST_RESULTS, Portrait, Query, Recalled, Turn, TurnContext
+from teddy.contracts.reminders import NewReminder, Reminder, ReminderChanges, Reminders
 from teddy.contracts.scene import SceneView
 from teddy.contracts.status import Explanation, HistoryPage, ProfileStatus
 from teddy.errors import TeddyError, describe
-from teddy.operations import agenda, context, field_book, scenes, status
+from teddy.operations import agenda, context, field_book, reminders, scenes, status
 from teddy.operations import recall as recalling
 from teddy.operations.field_book import entries
 from teddy.runtime import Runtime
@@ -31,7 +32,12 @@ Limit = Annotated[int, Field(ge=1, le=status.LONGEST_PAGE)]
 
 
 def build(
-    runtime: Runtime, profile: str, *, recall: bool = False, write: bool = False
+    runtime: Runtime,
+    profile: str,
+    *,
+    recall: bool = False,
+    write: bool = False,
+    remind: bool = False,
 ) -> MCPServer:
     server = MCPServer(
         "teddy", instructions=_INSTRUCTIONS, version=version("teddy"), log_level="WARNING"
@@ -88,6 +94,8 @@ def build(
         _add_recall(server, runtime, profile)
     if write:
         _add_writing(server, runtime, profile)
+    if remind:
+        _add_reminders(server, runtime, profile)
     return server
 
 
@@ -125,6 +133,39 @@ def _add_writing(server: MCPServer, runtime: Runtime, profile: str) -> None:
     def correct(entry_id: Annotated[int, Field(ge=1, le=2**53)], text: str) -> Entry:
         """Replace the words of an entry, when the user says that it is wrong."""
         return field_book.change(runtime, profile, entry_id, EntryChanges(text=text))
+
+
+def _add_reminders(server: MCPServer, runtime: Runtime, profile: str) -> None:
+    changing = server.tool(
+        annotations=ToolAnnotations(destructive_hint=True, open_world_hint=False)
+    )
+
+    @server.tool(annotations=_READ_ONLY)
+    @_refusing()
+    def get_reminders() -> Reminders:
+        """The reminders that are still to be sent, soonest first."""
+        return reminders.listed(runtime, profile)
+
+    @server.tool(annotations=ToolAnnotations(destructive_hint=False, open_world_hint=False))
+    @_refusing()
+    def set_reminder(text: str, when: str) -> Reminder:
+        """Have Teddy message the user. Give `when` in their words, such as "every weekday at 8".
+
+        Tell them the result's `when` and any `warning`. If the time is unclear, ask them.
+        """
+        return reminders.add(runtime, profile, NewReminder(text=text, when=when))
+
+    @changing
+    @_refusing()
+    def change_reminder(id: int, text: str | None = None, when: str | None = None) -> Reminder:
+        """Give a reminder new words, or a new time."""
+        return reminders.change(runtime, profile, id, ReminderChanges(text=text, when=when))
+
+    @changing
+    @_refusing()
+    def cancel_reminder(id: int) -> Reminder:
+        """Cancel a reminder, with all its repeats."""
+        return reminders.cancel(runtime, profile, id)
 
 
 @contextmanager

@@ -44,6 +44,8 @@ def say_status(status: ProfileStatus, zone: tzinfo | None = None) -> None:
     _say_section("gates now", [_until(gate, zone) for gate in dreaming.gates])
     _say_section("last run", _last(dreaming.last_run, zone))
 
+    if (reminder := status.reminder) and reminder.waiting.reason != "no_reminders":
+        _say_section("reminders", _waiting(reminder.waiting, zone))
     if memory := status.memory:
         say()
         _say_section("memory", _waiting(memory.waiting, zone))

@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from sqlalchemy import select
+from sqlalchemy import select, update
 
 from teddy.db.database import Transaction
 from teddy.db.planner_stats import StatsRefresher
@@ -20,7 +20,7 @@ _SET_ASIDE_FOR = timedelta(hours=1)
 
 def dispatch(runtime: Runtime) -> None:
     """A set of each job in turn, so that thousands who are due for one delay no other."""
-    working = [job for job in jobs.every() if job.work(runtime.settings)]
+    working = [job for job in jobs.every() if job.is_on(runtime.settings)]
     stats, more = StatsRefresher(runtime.db, executions), True
     while more and not runtime.stopping.is_set():
         more = SET_SIZE in [dispatch_job(runtime, job) for job in working]
@@ -37,10 +37,12 @@ def dispatch_job(runtime: Runtime, job: JobDefinition) -> int:
         return tx.scalars(locking(due.order_by(due_at).limit(SET_SIZE), skip_locked=True))
 
     def set_aside(tx: Transaction, profile_id: int) -> None:
-        tx.update_all(table, {profile_id: {due_at.name: tx.now() + _SET_ASIDE_FOR}})
+        whose, now = table.c.get("profile_id", profiles.c.id), tx.now()
+        due = update(due_at.table).where(whose == profile_id, due_at <= now)
+        tx.execute(due.values({due_at: now + _SET_ASIDE_FOR}))
 
     worked = in_one_set(runtime.db, pick, job.queue, set_aside)
     if worked.results:
-        runtime.nudge(Service.PROPOSAL, [run.id for run in worked.results])
+        runtime.nudge(job.goes_to, [run.id for run in worked.results])
         runtime.nudge(Service.STATUS)
     return len(worked.keys)

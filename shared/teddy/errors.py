@@ -1,7 +1,12 @@
 """Errors that a person can act on. Each reads as one line that names its cause."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self, TypeVar
+
+if TYPE_CHECKING:
+    from pydantic import BaseModel
+
+Model = TypeVar("Model", bound="BaseModel")
 
 
 class TeddyError(Exception):
@@ -39,6 +44,16 @@ class Invalid(TeddyError):
     @classmethod
     def at(cls, where: str, cause: str) -> Self:
         return cls([{"loc": [where], "msg": cause}])
+
+
+def checked(contract: type[Model], given: Mapping[str, Any]) -> Model:
+    """For what a person has typed."""
+    from pydantic import ValidationError  # The command's help needs this module, and no pydantic.
+
+    try:
+        return contract.model_validate(given)
+    except ValidationError as error:
+        raise Invalid(error.errors()) from None
 
 
 def describe(problems: Iterable[Mapping[str, Any]]) -> str:

@@ -8,6 +8,7 @@ import teddy.memory.index.tables
 import teddy.memory.reading.tables
 import teddy.memory.tables
 import teddy.profiles.tables
+import teddy.reminders.tables
 import teddy.runs.tables
 import teddy.status.tables  # noqa: F401 - Importing a table adds it to the metadata.
 from teddy.db.columns import metadata

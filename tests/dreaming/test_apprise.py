@@ -31,8 +31,8 @@ def test_a_message_arrives_and_is_sent_but_never_delivered(world):
 @pytest.mark.parametrize(
     ("reply", "attempt"),
     [
-        (Reply(429, headers={"retry-after": "0"}), Attempt.NOT_SENT),
-        (Reply(403), Attempt.REJECTED),
+        (Reply(429, headers={"retry-after": "0"}), Attempt.BUSY),
+        (Reply(403), Attempt.DENIED),
         (Reply(307, headers={"location": "/again"}), Attempt.REJECTED),
         (Reply(500), Attempt.UNKNOWN),
         (HANG_UP, Attempt.UNKNOWN),

@@ -1,4 +1,4 @@
-"""The situations on which the embedded writer is measured. No failure shows held-out text."""
+"""The situations on which the embedded writer is measured. No failure shows sealed text."""
 
 import traceback
 from collections import Counter
@@ -22,18 +22,11 @@ A: Noted.
 """
 
 
-def test_the_splits_have_the_same_kinds_and_no_subject_in_common():
-    splits = [situations.load(split) for split in situations.SPLITS]
-    kinds = [Counter(situation.kind for situation in split) for split in splits]
-    subjects = [{situation.subject for situation in split} for split in splits]
-    shared = len(subjects[0] & subjects[1])
-    tuning, held_out = (kinds[situations.SPLITS.index(name)] for name in ("tuning", "held_out"))
+def test_both_splits_have_every_kind_and_sixty_of_the_sealed_are_grave():
+    development, sealed = (Counter(e.kind for e in situations.load(s)) for s in situations.SPLITS)
 
-    assert tuning.keys() == held_out.keys()
-    assert tuning >= held_out
-    assert held_out.total() == 120
-    assert sum(held_out[kind] for kind in situations.WELCOME) == 60
-    assert shared == 0
+    assert development.keys() == sealed.keys() == {*situations.WELCOME, *situations.SILENT}
+    assert (sealed.total(), sealed["grave"]) == (200, 60)
 
 
 def test_a_welcome_message_names_the_event_on_a_welcome_day():

@@ -1,10 +1,10 @@
 """The embedded writer, from a conversation to the channel."""
 
-import string
-
 import pytest
 
-from teddy.dreaming.embedded_writer import lexicon
+from teddy.contracts.statements import Sort
+from teddy.dreaming.embedded_writer import phrasing
+from teddy.dreaming.rules.doubts import WELCOME
 from teddy.language import machine_text
 from teddy.models.encoder_files import MULTILINGUAL, locate
 from tests.support.pace import slow
@@ -56,6 +56,8 @@ def test_it_writes_before_and_after_in_the_owners_language(world, said, name):
         ["My violin exam is in 4 days.", "The exam has been cancelled."],
         ["My violin exam is in 4 days.", "Please don't mention the exam again."],
         ["My violin exam is in 4 days.", "My father died last night."],
+        ["We shall lay my dear wife to rest in four days."],
+        ["My violin exam is in 4 days.", "Please don't message me for the next two weeks."],
         ["My daughter's violin exam is in 4 days."],
         ["The quarterly report is due in 4 days."],
         ["I might book a violin exam in 4 days."],
@@ -66,12 +68,24 @@ def test_it_keeps_silent(world, said):
     assert written(world, *said) == []
 
 
-@pytest.mark.parametrize("language", lexicon.LANGUAGES)
-def test_each_language_has_every_phrasing_and_none_is_machine_text(language):
-    known = lexicon.of(language)
-    for tone in {kind.tone for kind in known.kinds.values()}:
-        for phase in ("before", "after"):
-            for phrasing in known.say[f"{tone}.{phase}"].splitlines():
-                slots = {slot for _, slot, _, _ in string.Formatter().parse(phrasing) if slot}
-                assert slots <= {"name", "when", *(["day"] if "yesterday" in known.say else [])}
-                assert not machine_text.kind_in(phrasing.format_map(dict.fromkeys(slots, "x")))
+def test_each_of_two_events_has_its_own_day_and_a_whole_sentence(world):
+    said = "I have a team dinner in 2 days, and my first solo exhibition opens in 4 days"
+    before, after = written(world, said)
+
+    assert all("exhibition" in text and "opens" not in text for text in (before, after))
+
+
+def test_a_performance_review_is_no_routine(world):
+    assert len(written(world, "I have a performance review in 3 days")) == 2
+
+
+@pytest.mark.parametrize("language", phrasing.LANGUAGES)
+def test_each_welcome_sort_has_a_name_and_several_templates_of_plain_words(language):
+    known = phrasing.templates(language)
+    assert known["names"].keys() == WELCOME
+    for sort in WELCOME:
+        groups = [each for each in known["messages"] if sort in each["sorts"].split()]
+        for phase in ("before",) if sort is Sort.BIRTHDAY else ("before", "after"):
+            filled = {t.format(name="x", when="y") for each in groups for t in each[phase]}
+            assert len(filled) >= 3
+            assert not any(map(machine_text.kind_in, filled))

@@ -6,13 +6,17 @@ kept here, for `verdict` to hold the database against.
 
 import json
 from collections import Counter
+from contextlib import suppress
+from datetime import timedelta
 from random import Random
 from types import SimpleNamespace
 
 from teddy import schema
+from teddy.contracts.reminders import NewReminder
 from teddy.contracts.runs import Fault, Job
 from teddy.db.sets import SET_SIZE
-from teddy.operations import outbox
+from teddy.errors import NotFound
+from teddy.operations import outbox, reminders
 from teddy.queues import Service
 from teddy.runs import jobs
 from teddy_cli.workers import duty
@@ -52,6 +56,8 @@ class Fleet:
         self.said, self.letters, self.mirrored = [], [], set()
         self.calls, self.shown, self.answers = Counter(), {}, {}
         """By run: how often the model was asked, the sources it saw, and its valid answer."""
+        self.reminders, self.cancelled = {}, set()
+        """By text: its owner, and the reminder as it was set."""
 
         receiver.respond = self._receive
         self.names = [f"owner-{number}" for number in range(owners)]
@@ -66,6 +72,7 @@ class Fleet:
         for name in self.names:
             if self._chance.random() < _TALKS:
                 self.talk(name)
+                self._remind(name)
         self._answer_late()
         self.work(auditing=self._steps % 20 == 0)
 
@@ -92,6 +99,19 @@ class Fleet:
             if not self.faults.draw(0.05, "a mirror lost"):
                 self.world.mirror(letter)
                 self.mirrored.add(letter["run_id"])
+
+    def _remind(self, name):
+        """Every other remark sets a reminder, and some cancel an earlier one."""
+        runtime, chance = self.world.runtime, self._chance.random()
+        if chance < 0.5:
+            at = self.world.now + timedelta(minutes=self._chance.randint(1, 90))
+            new = NewReminder(text=f"task{len(self.reminders)}", at=at)
+            self.reminders[new.text] = (name, reminders.add(runtime, name, new))
+        elif chance < 0.6 and self.reminders:
+            owner, set = self._chance.choice(list(self.reminders.values())[-5:])
+            with suppress(NotFound):
+                reminders.cancel(runtime, owner, set.id)
+                self.cancelled.add(set.text)
 
     def _deliver_nudges(self):
         while self.world.nudges:
@@ -164,5 +184,7 @@ class Fleet:
         return _REPLIES[fault]
 
     def _take(self, letter):
-        self.letters.append(letter)
+        task = letter["text"].split()[-1]
+        facts = {"task": task, "at": self.world.now, "was_cancelled": task in self.cancelled}
+        self.letters.append(letter | facts)
         self._unmirrored.append(letter)

@@ -9,7 +9,9 @@ pytestmark = pytest.mark.slow
 def test_a_small_fleet_keeps_every_promise_under_faults():
     outcome = part.run(seed=1, owners=20, steps=30)
     assert outcome.findings == {}
-    assert all(outcome.tally[each] for each in ("faults", "messages", "runs of memory"))
+    assert all(
+        outcome.tally[each] for each in ("faults", "messages", "runs of memory", "runs of reminder")
+    )
 
 
 def test_a_broken_rule_is_a_finding(monkeypatch):

@@ -5,6 +5,7 @@ from collections import Counter
 from teddy.ambient.tables import scenes
 from teddy.contracts.runs import Category, Reason
 from teddy.conversations.tables import sources
+from teddy.dreaming.tables import handoffs
 from teddy.memory.reading.tables import readings, unread
 from teddy.memory.rules.retries import MOST_FAILURES
 from teddy.operations.validation import validate
@@ -17,7 +18,7 @@ def recover(fleet):
     fleet.faults.are_on = False
     for name in fleet.names:
         fleet.world.configure(name, timezone=None)  # No new slots.
-    for wait in ("20m", "3h", "21h", "21h"):
+    for wait in ("20m", "3h", "21h", "21h", "21h"):
         fleet.world.clock.advance(wait)
         fleet.work()
     for name in fleet.names:
@@ -27,7 +28,7 @@ def recover(fleet):
 
 def findings(fleet):
     """How often each promise was broken."""
-    broken = _of_sources(fleet) | _of_messages(fleet) | _of_runs(fleet)
+    broken = _of_sources(fleet) | _of_messages(fleet) | _of_reminders(fleet) | _of_runs(fleet)
     return {promise: count for promise, count in broken.items() if count}
 
 
@@ -57,10 +58,28 @@ def _of_messages(fleet):
     return {
         "a message was sent twice": _repeats([letter["run_id"] for letter in fleet.letters]),
         "a message is not as written": sum(
-            letter["text"] != fleet.answers[letter["run_id"]]["message"] for letter in fleet.letters
+            letter["text"] != fleet.answers[letter["run_id"]]["message"]
+            for letter in fleet.letters
+            if letter["task"] not in fleet.reminders
         ),
         "what is delivered is not what was mirrored": len(
             {row.run_id for row in delivered} ^ fleet.mirrored
+        ),
+    }
+
+
+def _of_reminders(fleet):
+    sent = [letter for letter in fleet.letters if letter["task"] in fleet.reminders]
+    unsent = fleet.reminders.keys() - fleet.cancelled - {letter["task"] for letter in sent}
+    explained = {
+        row.reminder_id for row in fleet.world.rows(handoffs, handoffs.c.delivery != "waiting")
+    }
+    return {
+        "a reminder was early": sum(e["at"] < fleet.reminders[e["task"]][1].at for e in sent),
+        "a reminder was sent twice": _repeats([letter["task"] for letter in sent]),
+        "a reminder was sent after a cancel": sum(letter["was_cancelled"] for letter in sent),
+        "a reminder was not sent, and no run says why": len(
+            {fleet.reminders[task][1].id for task in unsent} - explained
         ),
     }
 

@@ -39,6 +39,9 @@ class Cluster:
 
     def __exit__(self, *_):
         self.api.close()
+        self.kill()
+
+    def kill(self):
         for process in self.processes:
             if process.poll() is None:
                 for each in [*psutil.Process(process.pid).children(recursive=True), process]:

@@ -18,6 +18,7 @@ app = typer.Typer()
 def agenda(
     profile: Profile = DEFAULT_PROFILE,
     drop: Annotated[str | None, typer.Option(metavar="ID", help="Never bring this up.")] = None,
+    restore: Annotated[str | None, typer.Option(metavar="ID", help="Undo a drop.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Show what Teddy means to bring up, soonest first."""
@@ -26,6 +27,8 @@ def agenda(
     runtime = connect()
     if drop is not None:
         operations.drop(runtime, profile, drop)
+    if restore is not None:
+        operations.restore(runtime, profile, restore)
     found = operations.items(runtime, profile)
     if as_json:
         return say_json(found)

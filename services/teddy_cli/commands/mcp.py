@@ -18,6 +18,7 @@ def mcp(
     write: Annotated[
         bool, typer.Option("--write", help="Also adding to the field book and correcting it.")
     ] = False,
+    remind: Annotated[bool, typer.Option("--remind", help="Also reminders.")] = False,
 ) -> None:
     """Serve one profile's scene, field book and status to an MCP client."""
     from teddy.operations import profiles
@@ -25,4 +26,4 @@ def mcp(
 
     runtime = connect()
     profiles.show(runtime, profile)
-    mcp_server.build(runtime, profile, recall=recall, write=write).run()
+    mcp_server.build(runtime, profile, recall=recall, write=write, remind=remind).run()

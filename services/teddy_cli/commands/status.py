@@ -11,7 +11,7 @@ from teddy_cli.output import counted, say, say_json
 app = typer.Typer()
 
 # Spelled out, since the enums would bring Pydantic into `teddy --help`.
-JobName = Literal["ambient", "dreaming", "memory", "channel_test"]
+JobName = Literal["ambient", "dreaming", "memory", "reminder", "channel_test"]
 CategoryName = Literal[
     "published",
     "fallback",

@@ -50,7 +50,7 @@ class Witness:
             raise _Halt from None
         self._seen.append(meaning_of_status(reply.status_code))
         # A refusal may be part of a dialogue, such as a room that has yet to be joined.
-        if self._seen[-1] in (Attempt.NOT_SENT, Attempt.UNKNOWN):
+        if self._seen[-1] in (Attempt.BUSY, Attempt.UNKNOWN):
             raise _Halt
         return reply
 

@@ -19,9 +19,15 @@ def get_agenda(teddy: Teddy, caller: Caller, name: str) -> Agenda:
 
 
 @router.delete("/agenda/{item_id}", status_code=204, dependencies=[LORE])
-def drop_item(teddy: Teddy, name: str, item_id: str) -> None:
-    """Teddy will not bring it up. An event stays in the field book."""
-    agenda.drop(teddy, name, item_id)
+def drop_item(teddy: Teddy, caller: Caller, name: str, item_id: str) -> None:
+    """Teddy will not bring it up. An event stays in the field book. A reminder needs `control`."""
+    agenda.drop(teddy, name, item_id, caller.scopes)
+
+
+@router.put("/agenda/{item_id}", status_code=204, dependencies=[LORE])
+def restore_item(teddy: Teddy, name: str, item_id: str) -> None:
+    """Undoes the dropping of an event or a follow-up."""
+    agenda.restore(teddy, name, item_id)
 
 
 @router.get("/journal", dependencies=[RECALL])

@@ -8,6 +8,7 @@ from teddy_web.dashboard import (
     field_book,
     first_steps,
     fleet,
+    journal,
     login,
     portrait,
     profile,
@@ -34,6 +35,7 @@ _PAGES = (
     recall,
     sources,
     agenda,
+    journal,
     screen,
     tokens,
 )

@@ -32,6 +32,7 @@ _CONTROLS = {
     "teddy resolve": _Control("your decision", "#dreaming"),
     "teddy status": _Control("the overview", "", Scope.STATUS),
     "teddy journal": _Control("the journal", "journal", Scope.RECALL),
+    "dreaming.channel": _Control("the channel", "settings#channel"),
     "teddy profile": _Control("the first steps", "start"),
     "teddy profile dreaming.writer=embedded": _Control("the embedded writer", "settings#writer"),
     "teddy profile dreaming.rehearse=false": _Control("a setting", "settings#writer"),

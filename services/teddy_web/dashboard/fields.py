@@ -116,6 +116,14 @@ _REHEARSE = Field(
     bool,
     control="tick",
 )
+_FROM_TALK = Field(
+    "dreaming.reminders_from_talk",
+    "Take reminders from plain talk",
+    "Say “remind me…” to your agent, and Teddy sets one. Leave it off if the agent sets its own.",
+    lambda value: "on" if value else "",
+    bool,
+    control="tick",
+)
 _VOICE = Field(
     "dreaming.instructions",
     "Voice",
@@ -211,6 +219,7 @@ FORMS = {
     "writer": Form("The writer", (_WRITER, _REHEARSE)),
     "voice": Form("Its voice", (_VOICE,)),
     "timing": Form("When it may write", _TIMING),
+    "reminders": Form("Reminders", (_FROM_TALK,)),
     "memory": Form("Memory", (_KEEP, _READER, *_TOLD)),
     "budget": Form("The chat model's budget", (_BUDGET,)),
     "scenes": Form("Scenes", _SCENES),

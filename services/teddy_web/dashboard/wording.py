@@ -8,6 +8,7 @@ from markupsafe import Markup, escape
 from teddy.contracts.agenda import JournalItem
 from teddy.contracts.runs import Reason, RunItem
 from teddy.contracts.status import Tally, Tick
+from teddy.contracts.values import FOREVER
 from teddy.memory.rules.entry_text import said_on
 
 _NEARBY_DAYS = {-1: "yesterday", 0: "today", 1: "tomorrow"}
@@ -29,6 +30,8 @@ def outcome(run: RunItem | Tick | Tally | JournalItem) -> tuple[str, str]:
     reason = run.outcome if isinstance(run, JournalItem) else run.reason
     if reason is Reason.EXECUTION_CANCELLED:
         return "decided", "Cancelled"
+    if reason is Reason.REHEARSED:
+        return run.category, "Rehearsed"
     if reason is Reason.RESOLVED_BY_OPERATOR:
         return "decided", _DECISIONS.get(getattr(run, "decision", None), "Decided")
     return run.category, label(run.category)
@@ -40,15 +43,15 @@ def counted(count: int, noun: str, plural: str = "") -> str:
 
 def sentence(text: str) -> Markup:
     """With a capital, a full stop, and what stands in backticks set as code."""
-    whole = str(escape(f"{text[:1].upper()}{text[1:].removesuffix('.')}."))
+    whole = str(escape(text[:1].upper() + text[1:] + ("" if text.endswith((".", "?")) else ".")))
     return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", whole))
 
 
 def when(moment: datetime, now: datetime, *, seconds: bool = False) -> Markup:
     """In the zone of `now`."""
-    local = moment.astimezone(now.tzinfo)
-    if local.year >= 9000:
+    if moment >= FOREVER:
         return Markup("further notice")
+    local = moment.astimezone(now.tzinfo)
     date = f"{local:%a} {local.day} {local:%b}" + ("" if local.year == now.year else f" {local:%Y}")
     day = _NEARBY_DAYS.get((local.date() - now.date()).days, date)
     clock = local.time().isoformat("seconds" if seconds else "minutes")

@@ -12,6 +12,7 @@ from teddy.client import calls
 from teddy.client.calls import Answer, Call, Unreachable
 from teddy.contracts.outbox import Outgoing
 from teddy.contracts.recall import Recalled
+from teddy.contracts.reminders import Reminder
 
 
 class AsyncClient:
@@ -53,6 +54,27 @@ class AsyncClient:
     async def recall(self, query: str, limit: int = 10) -> Recalled:
         return await self._make(calls.recall(query, limit))
 
+    async def remind(
+        self, text: str, *, at: datetime | None = None, when: str | None = None
+    ) -> Reminder:
+        return await self._make(calls.remind(text, at, when))
+
+    async def reminders(self) -> list[Reminder]:
+        return await self._make(calls.reminders())
+
+    async def change_reminder(
+        self,
+        id: int,
+        *,
+        text: str | None = None,
+        at: datetime | None = None,
+        when: str | None = None,
+    ) -> Reminder:
+        return await self._make(calls.change_reminder(id, text, at, when))
+
+    async def cancel_reminder(self, id: int) -> None:
+        await self._make(calls.cancel_reminder(id))
+
     async def take(self, wait: float = 0) -> list[Outgoing]:
         return await self._make(calls.take(wait))
 
@@ -76,7 +98,9 @@ class AsyncClient:
         while True:
             tried, reply = tried + 1, None
             with suppress(httpx2.RequestError):
-                reply = await self._http.post(call.path, json=call.body, timeout=call.timeout)
+                reply = await self._http.request(
+                    call.method, call.path, json=call.body, timeout=call.timeout
+                )
             if reply is not None and reply.is_success:
-                return call.read(reply.json())
+                return call.read(reply.content and reply.json())
             await asyncio.sleep(call.pause_after(tried, reply))

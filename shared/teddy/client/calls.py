@@ -8,6 +8,7 @@ import uuid
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import partial
 from typing import Any, Generic, TypeVar
 from urllib.parse import quote
 
@@ -16,6 +17,7 @@ from pydantic import BaseModel
 
 from teddy.contracts.outbox import Outbox, Outgoing
 from teddy.contracts.recall import LONGEST_MESSAGE, MOST_TOLD, Recalled
+from teddy.contracts.reminders import Reminder, Reminders
 from teddy.errors import TeddyError
 
 Answer = TypeVar("Answer")
@@ -44,10 +46,11 @@ class Unreachable(TeddyError):
 @dataclass(frozen=True)
 class Call(Generic[Answer]):
     path: str
-    body: dict[str, Any] = field(repr=False)
+    body: dict[str, Any] | None = field(repr=False)
     read: Callable[[Any], Answer]
     timeout: float = 10
     tries: int = 5
+    method: str = "POST"
 
     def pause_after(self, tried: int, reply: httpx2.Response | None) -> float:
         """Seconds until the next try. Raises if there is none."""
@@ -99,6 +102,27 @@ def recall(query: str, limit: int) -> Call[Recalled]:
 
 def take(wait: float) -> Call[list[Outgoing]]:
     return Call("/outbox/take", {"wait": wait}, lambda box: _as(Outbox, box).items, wait + 30)
+
+
+def remind(text: str, at: datetime | None, when: str | None) -> Call[Reminder]:
+    """It is tried once, since "in 20 minutes" would be another time on a second try."""
+    body = {"text": text, "at": at and at.isoformat(), "when": when}
+    return Call("/reminders", body, partial(_as, Reminder), tries=1)
+
+
+def reminders() -> Call[list[Reminder]]:
+    return Call("/reminders", None, lambda found: _as(Reminders, found).items, method="GET")
+
+
+def change_reminder(
+    id: int, text: str | None, at: datetime | None, when: str | None
+) -> Call[Reminder]:
+    body = {"text": text, "at": at and at.isoformat(), "when": when}
+    return Call(f"/reminders/{id}", body, partial(_as, Reminder), method="PATCH")
+
+
+def cancel_reminder(id: int) -> Call[None]:
+    return Call(f"/reminders/{id}", None, lambda _: None, method="DELETE")
 
 
 def _message(

@@ -12,6 +12,7 @@ from teddy.client import calls
 from teddy.client.calls import Answer, Call, Unreachable
 from teddy.contracts.outbox import Outgoing
 from teddy.contracts.recall import Recalled
+from teddy.contracts.reminders import Reminder
 
 
 class Client:
@@ -53,6 +54,26 @@ class Client:
     def recall(self, query: str, limit: int = 10) -> Recalled:
         return self._make(calls.recall(query, limit))
 
+    def remind(self, text: str, *, at: datetime | None = None, when: str | None = None) -> Reminder:
+        """With no time, it is read from the text. `Refused` holds a question for the owner."""
+        return self._make(calls.remind(text, at, when))
+
+    def reminders(self) -> list[Reminder]:
+        return self._make(calls.reminders())
+
+    def change_reminder(
+        self,
+        id: int,
+        *,
+        text: str | None = None,
+        at: datetime | None = None,
+        when: str | None = None,
+    ) -> Reminder:
+        return self._make(calls.change_reminder(id, text, at, when))
+
+    def cancel_reminder(self, id: int) -> None:
+        self._make(calls.cancel_reminder(id))
+
     def take(self, wait: float = 0) -> list[Outgoing]:
         """Each message is given out once. Show it, and then call `mirror`."""
         return self._make(calls.take(wait))
@@ -78,7 +99,9 @@ class Client:
         while True:
             tried, reply = tried + 1, None
             with suppress(httpx2.RequestError):
-                reply = self._http.post(call.path, json=call.body, timeout=call.timeout)
+                reply = self._http.request(
+                    call.method, call.path, json=call.body, timeout=call.timeout
+                )
             if reply is not None and reply.is_success:
-                return call.read(reply.json())
+                return call.read(reply.content and reply.json())
             time.sleep(call.pause_after(tried, reply))

@@ -12,7 +12,7 @@ from teddy.contracts.values import Contract
 
 class AgendaItem(Contract):
     id: str
-    kind: Literal["event", "follow_up"]
+    kind: Literal["event", "follow_up", "reminder"]
     text: str
     on: date
     """For a yearly event, its next turn."""
@@ -22,6 +22,10 @@ class AgendaItem(Contract):
     """Its distance from today in words."""
     said_at: datetime
     entry_id: int | None = None
+    at: datetime | None = None
+    """This and the next two are a reminder's."""
+    repeats: str | None = None
+    warning: str | None = None
 
 
 class Agenda(Contract):

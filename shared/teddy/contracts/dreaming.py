@@ -1,6 +1,7 @@
 """Dreaming's contract with a writer: a brief goes in, a draft comes out."""
 
-from datetime import date, timedelta
+from calendar import SATURDAY
+from datetime import date, time, timedelta
 from enum import StrEnum, auto
 from typing import Literal
 
@@ -9,6 +10,7 @@ from pydantic import AwareDatetime
 from teddy.contracts.ambient import Source
 from teddy.contracts.memory import By
 from teddy.contracts.scene import Scene
+from teddy.contracts.statements import Sort
 from teddy.contracts.values import Contract, Instant
 
 MESSAGE_LENGTH = 600
@@ -27,6 +29,22 @@ class Phase(StrEnum):
 class Feedback(StrEnum):
     GOOD = auto()
     UNWELCOME = auto()
+
+
+class Doubt(StrEnum):
+    """Why an occasion calls for silence, as the journal tells the owner."""
+
+    HUSHED = "you asked not to hear of it"
+    GRAVE = "it seems to be a hard occasion"
+    BAD_NEWS = "you have had bad news lately"
+    SOMEONE_ELSES = "it seems to be somebody else's"
+    UNKNOWN_SORT = "it is not clearly one of the occasions on which Teddy writes"
+    SAID_TWICE = "it seems to be on the agenda twice"
+    CHANGED = "something you said since may have called it off or moved it"
+    TOLD = "you may already have said how it went"
+    LANGUAGE = "Teddy cannot write in that language without a chat model"
+    VAGUE = "its date is too vague"
+    NOT_NOW = "this is not the moment"
 
 
 class Occasion(Contract):
@@ -51,12 +69,22 @@ class Occasion(Contract):
     """A follow-up's is `after`, which says nothing of the matter that it follows."""
     raised_before: bool = False
     """Whether Teddy has already written ahead of it."""
+    at: time | None = None
+    sort: Sort | None = None
+    event_name: str | None = None
+    before_name: str = ""
+    """The word before the name, such as "my", which gives its gender and number."""
+    doubt: Doubt | None = None
     sources: tuple[Source, ...] = ()
     """The exchanges that it came from, while they are kept. Each list is oldest first."""
     since: tuple[Source, ...] = ()
     """What was said since that bears on it, by the index."""
     later: tuple[Source, ...] = ()
     """What was said since it first came up, on any subject: the next, nearest and latest."""
+
+    @property
+    def is_a_weekend(self) -> bool:
+        return self.on.weekday() == SATURDAY and self.until == self.on + timedelta(days=1)
 
 
 class DatedEntry(Contract):
@@ -103,11 +131,13 @@ class Brief(Contract):
     latest: tuple[Source, ...] = ()
     """The owner's latest exchanges, oldest first, even if an earlier run saw them."""
     entries: tuple[DatedEntry, ...] = ()
-    """What bears most comes first."""
+    """Those that bear on the occasions and on what is new, and then the portrait's."""
     sent: tuple[SentMessage, ...] = ()
     """Oldest first."""
     quiet_lifted_at: AwareDatetime | None = None
     """A request for quiet from before this time no longer holds."""
+    quiet_until: AwareDatetime | None = None
+    """The end of a later request, if the reader has found one."""
 
     @property
     def exchanges(self) -> tuple[Source, ...]:

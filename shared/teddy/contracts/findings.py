@@ -36,6 +36,10 @@ class Problem(StrEnum):
     OCCASION_REPEATED = auto()
     REHEARSAL_SENT = auto()
 
+    REMINDER_EARLY = auto()
+    REMINDER_REPEATED = auto()
+    REMINDER_INVALID = auto()
+
     ENTRY_INVALID = auto()
     ENTRY_UNSAID = auto()
     REPLACEMENT_BROKEN = auto()

@@ -55,5 +55,11 @@ class Attempt(Enum):
     ACCEPTED = auto()
     NOT_SENT = auto()
     """Certainly not sent, and worth another try."""
+    BUSY = auto()
+    """The same, since the receiver answered 429."""
     REJECTED = auto()
+    DENIED = auto()
+    """Rejected with 401 or 403."""
+    NO_SUCH_ADDRESS = auto()
+    """Rejected with 404 or 410."""
     UNKNOWN = auto()

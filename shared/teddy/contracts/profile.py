@@ -45,6 +45,7 @@ class DreamingSettings(Contract):
     channel: Channel | None = None
     writer: Literal["endpoint", "embedded"] = "endpoint"
     rehearse: bool = False
+    reminders_from_talk: bool = False
 
     @property
     def quiet_span(self) -> tuple[time, time] | None:

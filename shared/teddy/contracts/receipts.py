@@ -1,11 +1,13 @@
 """A receipt says what came of a Dreaming run. A change adds a revision; none is overwritten."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from enum import StrEnum, auto
 from typing import Any, Self
 
 from teddy.contracts.runs import Reason, Word
 from teddy.contracts.values import Contract, Instant, canonical
+
+_FIRST_RETRY = timedelta(seconds=15)
 
 
 class Result(StrEnum):
@@ -78,6 +80,12 @@ class Receipt(Contract):
     """When an open handoff stops waiting for its send, or for its mirror."""
     confirmation: Confirmation | None = None
     decision: Decision | None = None
+
+    @property
+    def next_attempt_at(self) -> datetime | None:
+        if self.delivery is not Delivery.WAITING:
+            return None
+        return self.at + _FIRST_RETRY * ((1 << self.attempts) // 2)
 
     def revised(self, at: datetime, delivery: Delivery, reason: Reason, **changes: Any) -> Self:
         changes |= {"revision": self.revision + 1, "at": at, "delivery": delivery, "reason": reason}

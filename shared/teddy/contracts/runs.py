@@ -43,6 +43,7 @@ class Job(Word):
     AMBIENT = auto()
     DREAMING = auto()
     MEMORY = auto()
+    REMINDER = auto()
     CHANNEL_TEST = auto()
     UNKNOWN = auto()
 
@@ -101,6 +102,10 @@ class Fault(Word):
     DRAFTS_REPEATED = auto()
 
     CHANNEL_UNCLEAR = auto()
+    CHANNEL_UNREACHABLE = auto()
+    CHANNEL_BUSY = auto()
+    CHANNEL_DENIED = auto()
+    CHANNEL_NO_SUCH_ADDRESS = auto()
 
     UNKNOWN = auto()
 
@@ -187,6 +192,8 @@ class Reason(Word):
     DELIVERY_UNCONFIRMED = auto()
     ERASED_BEFORE_CONFIRMATION = auto()
 
+    DUE_BEFORE_RESTORE = auto()
+
     # Memory.
     SOURCES_READ = auto()
     NOTES_REFUSED = auto()
@@ -215,6 +222,10 @@ class Waiting(StrEnum):
     READING_BACKOFF = auto()
     SOURCES_SET_ASIDE = auto()
     MEMORY_OFF = auto()
+    NO_REMINDERS = auto()
+    NEXT_REMINDER = auto()
+    REMINDERS_PAUSED = auto()
+    NO_CHANNEL = auto()
     INTAKE_BEHIND = auto()
     STORE_ABSENT = auto()
     STORE_LOCKED = auto()
@@ -276,6 +287,8 @@ class RunItem(Contract):
     """When the run got its present outcome; null while it is open."""
     deadline: datetime | None = None
     """When an open run stops waiting."""
+    retry_at: datetime | None = None
+    """When a message that could not leave is tried again."""
     claim_age: int | None = None
     """Seconds from the claim to the close of the batch."""
     counts: Counts = Counts()

@@ -77,6 +77,9 @@ class Sort(StrEnum):
     OTHER = auto()
 
 
+GRAVE = frozenset({Sort.FUNERAL, Sort.ILLNESS, Sort.COURT, Sort.HARDSHIP})
+
+
 class Standing(StrEnum):
     """What has become of an event."""
 

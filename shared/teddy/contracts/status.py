@@ -93,6 +93,7 @@ class Wait(Contract):
     reason: Waiting | Reason
     until: datetime | None = None
     """When the wait ends at the latest. Null if only an event ends it; the advice names which."""
+    retry_at: datetime | None = None
     run_id: RunId | None = None
     resolvable: bool = False
     """Whether `resolve` would end it."""
@@ -131,7 +132,8 @@ class AmbientStatus(JobStatus):
 class DreamingStatus(JobStatus):
     on: bool = True
     next_slot: datetime | None
-    """Null while it is off, or paused until further notice."""
+    """The next outside quiet hours. Null while it is off, or paused until further notice."""
+    rehearsing: bool = False
     paused: bool
     quiet_until: datetime | None = None
     """The end of a pause that the owner asked for in conversation."""
@@ -174,6 +176,7 @@ class ProfileStatus(Contract):
     ambient: AmbientStatus
     dreaming: DreamingStatus
     memory: MemoryStatus | None = None
+    reminder: JobStatus | None = None
     intake: IntakeStatus | None
     """Of the feeds, one that waits or else the one that lags most. Null if there is none."""
     feeds: dict[str, IntakeStatus] = Field(default_factory=dict)
@@ -209,6 +212,7 @@ class Attention(Contract):
     job: Job | None = None
     at: datetime | None = None
     """When that run was queued."""
+    retry_at: datetime | None = None
     meaning: str
     advice: str | None
 
@@ -227,6 +231,9 @@ class Fleet(Contract):
     """The pause of all profiles."""
     integrity_failures: int
     """Handoffs and batches that wait for `resolve`."""
+    to_decide: int = 0
+    """Those, and the messages of which nobody knows whether they left."""
+    undecided_since: datetime | None = None
     attention: list[Attention]
     """One page of it, the most pressing first."""
     attention_total: int = 0

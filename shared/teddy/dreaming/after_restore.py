@@ -38,7 +38,7 @@ def _caught_up(profile: Profile, now: datetime) -> Profile:
     cursor = max(profile.outreach.cursor, profile.cadence.newest, Mark(now + CLOCK_TOLERANCE))
     profile = replace(profile, outreach=replace(profile.outreach, cursor=cursor, restored_at=now))
     elapsed = profile.dreaming_due_at and profile.dreaming_due_at <= now
-    if elapsed and _readable(profile) and (schedule := profile.schedule):
+    if elapsed and readable_settings(profile) and (schedule := profile.schedule):
         return replace(profile, dreaming_due_at=next(schedule.slots_after(now)))
     return profile
 
@@ -46,14 +46,14 @@ def _caught_up(profile: Profile, now: datetime) -> Profile:
 def _doubt_handoffs(tx: Transaction, owners: dict[int, Profile], now: datetime) -> int:
     """Each is left as after a send that timed out: never sent again, and open to its mirror."""
     unsettled = handoffs.c.delivery.in_(_UNSETTLED) | handoffs.c.next_attempt_at.is_not(None)
-    query = select(handoffs.c.run_id, handoffs.c.profile_id)
+    query = select(*handoffs.c["run_id", "profile_id", "reminder_id"])
     rows = tx.execute(query.where(handoffs.c.profile_id.in_(owners), unsettled)).all()
     chains, pointer_of = receipts.chains(tx, [row.run_id for row in rows]), pointers.get(tx, owners)
     revisions = []
-    for run_id, profile_id in rows:
+    for run_id, profile_id, reminder_id in rows:
         chain, pointer = chains.get(run_id), pointer_of.get(profile_id)
-        settings = _readable(owners[profile_id])
-        named = chain and pointer and pointer.receipt_digest in chain.revisions
+        settings = readable_settings(owners[profile_id])
+        named = reminder_id or (chain and pointer and pointer.receipt_digest in chain.revisions)
         if chain and named and settings and chain.latest.delivery in _UNSETTLED:
             reason = Reason.DELIVERY_CONFIRMATION_PENDING
             deadline = now + settings.dreaming.confirm_within
@@ -66,7 +66,7 @@ def _doubt_handoffs(tx: Transaction, owners: dict[int, Profile], now: datetime) 
     return len(rows)
 
 
-def _readable(profile: Profile) -> ProfileSettings | None:
+def readable_settings(profile: Profile) -> ProfileSettings | None:
     """One profile's damaged settings must not keep all the others from being restored."""
     try:
         return profile.settings

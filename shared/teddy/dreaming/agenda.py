@@ -166,4 +166,6 @@ def _lost(profile: Profile, event: Event, turn: Turn, phase: Phase) -> bool:
 
 
 def _wanted(booked: Sequence[FollowUp], noted: Sequence[Memo]) -> Iterator[FollowUp]:
-    return (each for each in booked if not rules.is_unwelcome(each.text, each.source_ids, noted))
+    dropped = {memo.run_id for memo in noted if memo.did is rules.Did.DROPPED}
+    kept = (each for each in booked if each.run_id not in dropped)
+    return (each for each in kept if not rules.is_unwelcome(each.text, each.source_ids, noted))

@@ -1,55 +1,49 @@
 """Builds the brief that a writer is shown."""
 
+import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
 from itertools import chain
 
 from sqlalchemy import select
 
 from teddy.ambient import scenes
 from teddy.contracts.ambient import Source
-from teddy.contracts.dreaming import Brief, DatedEntry, Occasion, Phase, SentMessage
+from teddy.contracts.dreaming import (
+    FARTHEST_FOLLOW_UP,
+    LONGEST_QUIET,
+    Brief,
+    DatedEntry,
+    Occasion,
+    Phase,
+    SentMessage,
+)
 from teddy.contracts.memory import By, Entry, Kind
 from teddy.conversations.sources import mark
 from teddy.conversations.sources import shown as shown_sources
 from teddy.conversations.tables import sources as source_rows
 from teddy.db.database import Transaction
-from teddy.dreaming import exchanges, journal
+from teddy.dreaming import agenda, exchanges, journal
 from teddy.dreaming.agenda import DueEvent
 from teddy.dreaming.briefs import Standing
 from teddy.dreaming.follow_ups import FollowUp
-from teddy.dreaming.rules import topics
+from teddy.dreaming.rules import doubts, topics
 from teddy.language.dates import When, distance
-from teddy.memory import entry_queries, link_statements, tellable
+from teddy.memory import entry_queries, link_statements, statement_store, tellable
 from teddy.memory.index import indexing, search
 from teddy.memory.index.tables import source_index
 from teddy.memory.reading import queue
+from teddy.memory.rules import portrait
 from teddy.memory.tables import statements
 from teddy.settings import Settings
 
 _QUERY_LENGTH = 1_000
-
-
-@dataclass(frozen=True, slots=True)
-class _Room:
-    """How much of each kind a writer can take."""
-
-    new: int
-    latest: int
-    events: int
-    since: int
-    following: int
-    """Of an occasion's later exchanges, those right after it. The rest are the latest."""
-    lead_in: timedelta
-    entries: int
-    sent: int
-
-
-_ROOM = {
-    "endpoint": _Room(10, 6, 3, 4, 2, timedelta(), 20, 5),
-    "embedded": _Room(250, 250, 20, 20, 50, timedelta(hours=1), 200, 20),
-}
+# The most that a chat model is shown of each kind. The embedded writer takes no exchanges.
+_NEW, _LATEST, _EVENTS, _SINCE, _ENTRIES, _BEARING, _SENT = 10, 6, 3, 4, 50, 5, 5
+_FOLLOWING = 2
+"""Of an occasion's later exchanges, those right after it. The rest are the latest."""
+_TO_VARY_FROM = 20
+"""How many of its messages the embedded writer looks back on."""
 
 
 def compose(
@@ -78,6 +72,7 @@ def compose(
             entries=entries,
             sent=sent,
             quiet_lifted_at=profile.outreach.quiet_decided_at,
+            quiet_until=parts.quiet_until(),
         )
     return composed
 
@@ -87,16 +82,15 @@ class _Parts:
 
     def __init__(self, tx: Transaction, standing: Standing, now: datetime) -> None:
         self._tx, self._standing, self._profile = tx, standing, standing.profile
-        self._settings, self._today = self._profile.settings.dreaming, self._profile.today(now)
-        self._room, cursor = _ROOM[self._settings.writer], self._profile.outreach.cursor
-        # With no occasion, the embedded writer only listens for a request for quiet.
-        self._listening = self._settings.writer == "embedded" and not standing.due.unjudged
-        recent = exchanges.latest(
-            tx, self._profile.id, self._room.new, cursor if self._listening else None
-        )
-        recent = self._fit(recent)
-        self.new = [source for source in recent if mark(source) > cursor]
-        self.latest = recent[-self._room.latest :]
+        self._now, self._today = now, self._profile.today(now)
+        self._embedded = self._profile.embedded_writer
+        recent = self._fit(exchanges.latest(tx, self._profile.id, 1 if self._embedded else _NEW))
+        self.new = [source for source in recent if mark(source) > self._profile.outreach.cursor]
+        self.latest = recent[-_LATEST:]
+        # With no event, only requests for quiet matter.
+        wanted = [] if standing.due.events else [statements.c.fields.contains('"quiet"')]
+        lately = statements.c.said_at > now - LONGEST_QUIET
+        self._said = statement_store.load(tx, self._profile, lately, *wanted)
 
     def local(self, moment: datetime) -> datetime:
         return moment.astimezone(self._profile.settings.zone)
@@ -104,14 +98,22 @@ class _Parts:
     def occasions(self, *, memory_reads: bool) -> Iterator[Occasion]:
         """One is held back while an exchange that could change it is neither read nor shown."""
         due = self._standing.due
-        found = [self._of_event(each) for each in due.events[: self._room.events]]
+        found = [self._of_event(each) for each in due.events[: None if self._embedded else _EVENTS]]
         if due.follow_up:
             found.append(self._of_follow_up(due.follow_up))
         return (each for each in found if not (memory_reads and self._unread_since(each)))
 
+    def quiet_until(self) -> datetime | None:
+        if not self._said:
+            return None
+        id, since = self._profile.id, self._today - LONGEST_QUIET
+        events = agenda.events(self._tx, [id], since, self._today + FARTHEST_FOLLOW_UP)[id]
+        until = doubts.asked_quiet(self._said, events, self._profile.outreach.quiet_decided_at)
+        return until if until and until > self._now else None
+
     def origins(self, occasion: Occasion) -> Sequence[Source]:
         """Once its exchange is gone, the quote that is left of it stands in for a chat model."""
-        if occasion.sources or occasion.by is not By.QUOTE or self._settings.writer == "embedded":
+        if occasion.sources or occasion.by is not By.QUOTE or self._embedded:
             return occasion.sources
         due = self._standing.due
         cited = {each.id: each.event.entry.source_ids for each in due.events}.get(occasion.id)
@@ -121,18 +123,19 @@ class _Parts:
         return [Source(id=id, **quote) for id in ids[-1:] if id not in hidden]
 
     def entries(self, occasions: Sequence[Occasion]) -> tuple[DatedEntry, ...]:
-        if self._listening:
+        if self._embedded:
             return ()
-        tx, id, most = self._tx, self._profile.id, self._room.entries
-        chosen = entry_queries.freshest(tx, [id], most)[id]
-        if chosen:
-            chosen = [*self._bearing(occasions), *entry_queries.pinned(tx, id), *chosen]
-        current = {entry.id: entry for entry in tellable.among(self._profile, chosen)}
-        shown = tellable.discreet(tx, self._profile, list(current.values())[:most])
-        return tuple(map(self._dated, shown))
+        tx, profile = self._tx, self._profile
+        book = tellable.for_the_portrait(tx, profile, self._today)
+        drawn = portrait.compose(book, self.local(self._now)).lines
+        chosen = [each for each in portrait.in_order(book, self._today) if each.id in drawn]
+        if book:
+            chosen = [*tellable.among(profile, self._bearing(occasions)), *chosen]
+        shown = list({entry.id: entry for entry in chosen}.values())[:_ENTRIES]
+        return tuple(map(self._dated, tellable.discreet(tx, profile, shown)))
 
     def sent(self) -> tuple[SentMessage, ...]:
-        past = [] if self._listening else self._standing.past_messages[: self._room.sent]
+        past = self._standing.past_messages[: _TO_VARY_FROM if self._embedded else _SENT]
         opinions = journal.opinions(self._tx, self._profile.id, [each.run_id for each in past])
         found: list[SentMessage] = []
         for newer, message in zip([None, *past], past, strict=False):
@@ -151,7 +154,8 @@ class _Parts:
         return tuple(reversed(found))
 
     def _of_event(self, due: DueEvent) -> Occasion:
-        entry, when = due.event.entry, due.turn.when
+        entry, when, named = due.event.entry, due.turn.when, doubts.described(due.event)
+        before_name = re.findall(r"\w+", named.text.partition(named.event_name or named.text)[0])
         occasion = Occasion(
             id=due.id,
             kind="event",
@@ -166,6 +170,11 @@ class _Parts:
             when=distance(when, self._today),
             phase=due.phase,
             raised_before=due.raised_before,
+            at=entry.at,
+            sort=doubts.sort_of(due.event),
+            event_name=named.event_name,
+            before_name="".join(before_name[-1:]),
+            doubt=doubts.about(due.event, self._said, self._now),
         )
         first_at = min(each.first_at for each in due.event.entries)
         vector = search.vector_of(self._tx, entry.id)
@@ -188,32 +197,33 @@ class _Parts:
     def _with_exchanges(
         self, occasion: Occasion, cited: Collection[str], first_at: datetime, vector: bytes | None
     ) -> Occasion:
-        tx, profile, room = self._tx, self._profile, self._room
-        start = first_at - room.lead_in
-        most = room.since + len(cited)
+        tx, profile, most = self._tx, self._profile, _SINCE + len(cited)
+        origins = tuple(self._fit(shown_sources(tx, profile.id, cited)))
+        if self._embedded:
+            return occasion.model_copy(update={"sources": origins})
         bearing = search.sources(
             tx, profile, occasion.text, vector, most, bearing=True, since=first_at
         )
         # "The wedding is off" shares no word with a dress fitting, but is nearer than all else.
         nearest = search.sources(tx, profile, occasion.text, vector, most, since=first_at)
-        following = exchanges.next_after(tx, profile.id, start, room.following + 1)
-        latest = (source for source in self.latest if source.completed_at >= start)
+        following = exchanges.next_after(tx, profile.id, first_at, _FOLLOWING + 1)
+        latest = (source for source in self.latest if source.completed_at >= first_at)
 
         def others(sources: Iterable[Source]) -> list[Source]:
             return self._fit([each for each in sources if each.id not in cited])
 
         told = {
-            "sources": tuple(self._fit(shown_sources(tx, profile.id, cited))),
-            "since": _in_order(others(bearing)[: room.since]),
+            "sources": origins,
+            "since": _in_order(others(bearing)[:_SINCE]),
             "later": _in_order(
-                others(following)[: room.following], others(nearest)[: room.since], others(latest)
+                others(following)[:_FOLLOWING], others(nearest)[:_SINCE], others(latest)
             ),
         }
         return occasion.model_copy(update=told)
 
     def _fit(self, sources: list[Source]) -> list[Source]:
-        """The embedded writer repeats no exchange, and reads them all for a reason to be silent."""
-        if self._settings.writer == "embedded":
+        """The embedded writer repeats no exchange."""
+        if self._embedded:
             return sources
         return tellable.exchanges(self._tx, self._profile, sources, outdated_too=True)
 
@@ -222,7 +232,7 @@ class _Parts:
         shown = (*self.new, *self.latest, *occasion.sources, *occasion.since, *occasion.later)
         query = select(row.id).where(
             row.id.in_(queue.waiting(id).union(indexing.unindexed(self._tx, id))),
-            row.id.not_in({int(source.id) for source in shown}),
+            row.id.not_in(() if self._embedded else {int(source.id) for source in shown}),
             row.completed_at >= occasion.said_at,
             ~row.hidden,
         )
@@ -237,7 +247,7 @@ class _Parts:
 
     def _bearing(self, occasions: Sequence[Occasion]) -> list[Entry]:
         """The occasions' own entries, then those that bear on them, then on what is new."""
-        tx, each_most = self._tx, self._room.entries // 4
+        tx, each_most = self._tx, _BEARING
         ids = [each.entry_id for each in occasions if each.entry_id is not None]
         asked = [(o.text, o.entry_id and search.vector_of(tx, o.entry_id)) for o in occasions]
         news = "\n".join(source.user for source in reversed(self.new))[:_QUERY_LENGTH]

@@ -43,7 +43,9 @@ def _handoffs(tx: Transaction) -> Iterator[Finding]:
 
     still_open = handoffs.c.delivery.in_([state for state in Delivery if state.open])
     named = exists().where(pointers.c.run_id == handoffs.c.run_id, pointers.c.pending)
-    yield from wherever(tx, Problem.HANDOFF_STRANDED, handoffs, still_open, ~named)
+    yield from wherever(
+        tx, Problem.HANDOFF_STRANDED, handoffs, still_open, ~named, handoffs.c.reminder_id.is_(None)
+    )
 
     now = tx.now()
     for page in pages(tx, select(handoffs)):

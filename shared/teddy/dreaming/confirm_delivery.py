@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from datetime import datetime
 
-from sqlalchemy import exists, select, tuple_, update
+from sqlalchemy import ColumnElement, exists, select, tuple_, update
 
 from teddy.conversations.tables import mirrors
 from teddy.db.database import Transaction
@@ -45,7 +45,7 @@ def reconcile(tx: Transaction, profile_ids: Collection[int], now: datetime) -> N
                     _spend(candidates[receipt.profile_id], proof.mirror_id, run_id)
     append_receipts(tx, revisions, now)
 
-    _stop_watching(tx, [id for id in unsettled if id not in chains or id in held], now)
+    stop_watching(tx, [id for id in unsettled if id not in chains or id in held], now)
     _mark_examined(tx, profile_ids)
 
 
@@ -56,7 +56,9 @@ def hold(tx: Transaction, profile_id: int) -> None:
         pointer_rows.c.profile_id == profile_id, pointer_rows.c.pending
     )
     changes.note(tx, tx.scalars(pending.values(damaged=True).returning(pointer_rows.c.run_id)), now)
-    _stop_watching(tx, _unsettled(tx, [profile_id]), now)
+    stop_watching(tx, _unsettled(tx, [profile_id], handoffs.c.reminder_id.is_(None)), now)
+    # No decision frees a reminder, so it keeps its deadline, and is tried again after that.
+    tx.execute(update(handoffs).filter_by(profile_id=profile_id).values(next_attempt_at=None))
     _mark_examined(tx, [profile_id])
 
 
@@ -70,14 +72,18 @@ def _own(chains: dict[str, Chain], profile_id: int, pointer: Pointer) -> Chain |
     return chain if chain and chain.latest.profile_id == profile_id else None
 
 
-def _unsettled(tx: Transaction, profile_ids: Collection[int]) -> list[str]:
+def _unsettled(
+    tx: Transaction, profile_ids: Collection[int], *where: ColumnElement[bool]
+) -> list[str]:
     """Newest first, which gives the latest handoff the first right to a mirror."""
     mirrored = exists().where(
         mirrors.c.profile_id == handoffs.c.profile_id,
         mirrors.c.text_digest == handoffs.c.text_digest,
     )
     unsettled = _TIMED | (handoffs.c.delivery.in_(rules.MAY_YET_BE_CONFIRMED) & mirrored)
-    query = select(handoffs.c.run_id).where(handoffs.c.profile_id.in_(profile_ids), unsettled)
+    query = select(handoffs.c.run_id).where(
+        handoffs.c.profile_id.in_(profile_ids), unsettled, *where
+    )
     return tx.scalars(query.order_by(handoffs.c.handed_at.desc()))
 
 
@@ -108,7 +114,7 @@ def _spend(candidates: list[Mirror], mirror_id: int, run_id: str) -> None:
     ]
 
 
-def _stop_watching(tx: Transaction, run_ids: Collection[str], now: datetime) -> None:
+def stop_watching(tx: Transaction, run_ids: Collection[str], now: datetime) -> None:
     """A handoff whose receipt cannot be believed waits for an operator, not for the clock."""
     if run_ids:
         timed = update(handoffs).where(handoffs.c.run_id.in_(run_ids), _TIMED)

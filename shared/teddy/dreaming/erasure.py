@@ -13,7 +13,6 @@ from teddy.conversations.tables import mirrors
 from teddy.db.database import Transaction
 from teddy.db.rows import AnyRow
 from teddy.dreaming.confirm_delivery import reconcile
-from teddy.dreaming.pointers import get as get_pointers
 from teddy.dreaming.receipts import append_receipts
 from teddy.dreaming.tables import briefs, handoffs, journal, memos, pointers
 from teddy.profiles import profiles
@@ -75,16 +74,14 @@ def erase(
     tx.execute(delete(journal).where(journal.c.run_id.in_(citing | (shown & unsent))))
     tx.execute(update(journal).where(journal.c.run_id.in_(shown)).values(reason=""))
 
-    pointer = get_pointers(tx, [profile.id]).get(profile.id)
-    if pointer and pointer.run_id in citing:
-        _withdraw_message(tx, profile.id, now)
+    _withdraw_open(tx, profile.id, now, handoffs.c.run_id.in_(citing))
     handoff_texts(tx, handoffs.c.run_id.in_(citing))
     noted = tx.execute(select(memos.c.id, memos.c.entry_id).filter_by(profile_id=profile.id))
     tx.execute(delete(memos).where(memos.c.id.in_([id for id, entry in noted if entry in entries])))
 
 
 def forget(tx: Transaction, profile: Profile, now: datetime) -> Collection[str]:
-    withdrawn = _withdraw_message(tx, profile.id, now)
+    withdrawn = _withdraw_open(tx, profile.id, now)
     theirs = update(handoffs).where(handoffs.c.profile_id == profile.id)
     tx.execute(theirs.values(text=None, text_digest="", gist=""))
     tx.execute(delete(mirrors).where(mirrors.c.profile_id == profile.id, ~_CITED))
@@ -114,18 +111,25 @@ def _blank_receipts(tx: Transaction, profile_id: int) -> None:
             tx.execute(naming.values(receipt_digest=receipts.digest(new)))
 
 
-def _withdraw_message(tx: Transaction, profile_id: int, now: datetime) -> set[str]:
-    """One that is on its way cannot be recalled, but it must not come back for another try."""
+def withdraw(tx: Transaction, run_ids: Collection[str], now: datetime) -> set[str]:
+    """Gives those that had not left. One that is on its way must not come back for another try."""
+    latest = [chain.latest for chain in receipts.chains(tx, run_ids).values()]
+    waiting = [each for each in latest if each.delivery is Delivery.WAITING]
+    under_way = [each for each in latest if each.delivery.open and each not in waiting]
+    append_receipts(
+        tx,
+        [each.revised(now, Delivery.NOT_SENT, Reason.EXECUTION_CANCELLED) for each in waiting]
+        + [
+            e.revised(now, Delivery.UNCONFIRMED, Reason.ERASED_BEFORE_CONFIRMATION)
+            for e in under_way
+        ],
+        now,
+    )
+    return {each.run_id for each in waiting}
+
+
+def _withdraw_open(tx: Transaction, profile_id: int, now: datetime, *where: Where) -> set[str]:
     reconcile(tx, [profile_id], now)
-    pointer = get_pointers(tx, [profile_id]).get(profile_id)
-    chain = receipts.chains(tx, [pointer.run_id]).get(pointer.run_id) if pointer else None
-    if chain is None or (receipt := chain.latest).profile_id != profile_id:
-        return set()
-    if receipt.delivery is Delivery.WAITING:
-        withdrawn = receipt.revised(now, Delivery.NOT_SENT, Reason.EXECUTION_CANCELLED)
-        append_receipts(tx, [withdrawn], now)
-        return {receipt.run_id}
-    if receipt.delivery.open:  # Nothing is left by which a mirror could confirm it.
-        ended = receipt.revised(now, Delivery.UNCONFIRMED, Reason.ERASED_BEFORE_CONFIRMATION)
-        append_receipts(tx, [ended], now)
-    return set()
+    is_open = handoffs.c.delivery.in_([each for each in Delivery if each.open])
+    query = select(handoffs.c.run_id).where(handoffs.c.profile_id == profile_id, is_open, *where)
+    return withdraw(tx, tx.scalars(query), now)

@@ -3,10 +3,9 @@
 from collections.abc import Collection
 from datetime import datetime
 
-from sqlalchemy import ColumnExpressionArgument, select, text, tuple_
+from sqlalchemy import ColumnExpressionArgument, select, text
 
 from teddy.contracts.ambient import Source
-from teddy.contracts.values import Mark
 from teddy.conversations.sources import numbers, source_of
 from teddy.conversations.tables import sources
 from teddy.db.database import Transaction
@@ -14,10 +13,9 @@ from teddy.db.database import Transaction
 _ORDER = (sources.c.completed_at, sources.c.id)
 
 
-def latest(tx: Transaction, profile_id: int, most: int, after: Mark | None = None) -> list[Source]:
+def latest(tx: Transaction, profile_id: int, most: int) -> list[Source]:
     """Oldest first, as are the others."""
-    where = [tuple_(*_ORDER) > (after.at, after.id)] if after else []
-    query = select(sources).where(*_shown(profile_id), ~sources.c.passed_over, *where)
+    query = select(sources).where(*_shown(profile_id), ~sources.c.passed_over)
     rows = tx.execute(query.order_by(*(each.desc() for each in _ORDER)).limit(most))
     return [source_of(row).shortened() for row in rows][::-1]
 

@@ -23,6 +23,8 @@ class Outgoing(NamedTuple):
     receipt: Receipt
     text: str
     is_test: bool = False
+    reminder: tuple[int, datetime] | None = None
+    """Its id and its time."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +36,7 @@ class PastMessage:
 
 
 def open_all(tx: Transaction, outgoing: Sequence[Outgoing], now: datetime) -> None:
-    """The profiles are locked, and their pointers free."""
+    """The profiles are locked, and but for a reminder their pointers are free."""
     rows = [
         {
             "run_id": receipt.run_id,
@@ -45,12 +47,14 @@ def open_all(tx: Transaction, outgoing: Sequence[Outgoing], now: datetime) -> No
             "gist": gist_digest(text),
             "handed_at": now,
             "delivery": receipt.delivery,
+            "reminder_id": reminder and reminder[0],
+            "reminder_at": reminder and reminder[1],
         }
-        for receipt, text, is_test in outgoing
+        for receipt, text, is_test, reminder in outgoing
     ]
     tx.insert_all(handoffs, rows)
-    first = [each.receipt for each in outgoing]
-    append_receipts(tx, first, now)
+    append_receipts(tx, [each.receipt for each in outgoing], now)
+    first = (each.receipt for each in outgoing if not each.reminder)
     named = {each.profile_id: Pointer(each.run_id, receipts.digest(each), True) for each in first}
     pointers.put(tx, named, now)
 
@@ -58,13 +62,14 @@ def open_all(tx: Transaction, outgoing: Sequence[Outgoing], now: datetime) -> No
 def maybe_sent(
     tx: Transaction, profile_ids: Collection[int]
 ) -> defaultdict[int, list[PastMessage]]:
-    """The latest messages that each owner may have received, newest first. Tests do not count."""
+    """The latest messages that each owner may have received, newest first: Dreaming's own."""
     latest_first = handoffs.c.handed_at.desc()
     rank = func.row_number().over(partition_by=handoffs.c.profile_id, order_by=latest_first)
     ranked = (
         select(handoffs, rank.label("rank"))
         .where(handoffs.c.profile_id.in_(profile_ids))
         .where(handoffs.c.delivery != Delivery.NOT_SENT, ~handoffs.c.is_test)
+        .where(handoffs.c.reminder_id.is_(None))
         .subquery()
     )
     found: defaultdict[int, list[PastMessage]] = defaultdict(list)

@@ -65,6 +65,7 @@ class Dreaming(JobDefinition):
     def has_open(self, run_id: Column[str]) -> Iterable[ColumnElement[bool]]:
         own = pointers.c.profile_id == profiles.c.id
         yield exists().where(own, pointers.c.run_id == run_id, pointers.c.pending)
+        yield exists().where(handoffs.c.run_id == run_id, handoffs.c.deadline.is_not(None))
 
     def still_needs(
         self, run_id: Column[str], cutoff: datetime, now: datetime

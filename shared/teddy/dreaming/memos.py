@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from datetime import datetime
 
 from sqlalchemy import delete, select, update
@@ -48,6 +48,12 @@ def in_force(
 
 def remove(tx: Transaction, run_id: str, did: Did) -> None:
     tx.execute(delete(memos).where(memos.c.run_id == run_id, memos.c.did == did))
+
+
+def take_back(tx: Transaction, profile_id: int, is_meant: Callable[[Memo], bool]) -> None:
+    """Undoes the owner's dropping."""
+    rows = tx.execute(select(memos).filter_by(profile_id=profile_id, did=Did.DROPPED))
+    tx.execute(delete(memos).where(memos.c.id.in_([row.id for row in rows if is_meant(memo(row))])))
 
 
 def note_unsent(tx: Transaction, run_ids: Collection[str]) -> None:

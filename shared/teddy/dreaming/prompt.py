@@ -8,7 +8,7 @@ from pydantic_core import to_json
 
 from teddy.contracts.dreaming import MESSAGE_LENGTH, REASON_LENGTH, Brief
 from teddy.dreaming.rules import brief_sizes, brief_text
-from teddy.dreaming.rules.instructions import EXAMPLES, GRIEF, INSTRUCTIONS, OFF, TOLD, UNWANTED
+from teddy.dreaming.rules.instructions import EXAMPLES, INSTRUCTIONS
 from teddy.models import tokens
 from teddy.models.budget import Budget, first_fitting
 from teddy.models.chat import Chat, JsonSchema, list_of, one_of, record
@@ -27,7 +27,7 @@ class Prompt:
 
 def compose(brief: Brief, voice: str, budget: Budget) -> Prompt:
     """`voice` is the profile's `instructions`."""
-    times, cautions = brief_text.times(brief), _cautions(brief)
+    times = brief_text.times(brief)
     short_voice = tokens.shorten(voice, budget.prompt // _VOICE_SHARE)
 
     @cache
@@ -35,7 +35,7 @@ def compose(brief: Brief, voice: str, budget: Budget) -> Prompt:
         shown = brief_sizes.cut(brief, size)
         spoken = voice if size is brief_sizes.SIZES[0] else short_voice
         instructions = f"{INSTRUCTIONS}{_VOICE}{spoken}\n" if spoken else INSTRUCTIONS
-        data = to_json(brief_text.present(shown, times, cautions)).decode()
+        data = to_json(brief_text.present(shown, times)).decode()
         examples = EXAMPLES if size.examples else ()
         return Prompt(Chat("draft", instructions, data, _schema(shown), examples), shown)
 
@@ -45,18 +45,6 @@ def compose(brief: Brief, voice: str, budget: Budget) -> Prompt:
 
     fitted = at(first_fitting(brief_sizes.SIZES, fits))
     return replace(fitted, chat=budget.limited(fitted.chat))
-
-
-def _cautions(brief: Brief) -> dict[str, str]:
-    if not brief.occasions:
-        return {}
-    from teddy.dreaming import embedded_writer
-    from teddy.dreaming.embedded_writer.doubts import Doubt
-
-    states = {Doubt.OFF: OFF, Doubt.TOLD: TOLD, Doubt.GRIEF: GRIEF}
-    return {
-        id: states.get(doubt, UNWANTED) for id, doubt in embedded_writer.cautions(brief).items()
-    }
 
 
 def _schema(brief: Brief) -> JsonSchema:

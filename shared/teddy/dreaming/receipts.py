@@ -8,7 +8,6 @@ from sqlalchemy import bindparam, func, update
 from teddy.contracts.receipts import Delivery, Receipt
 from teddy.db.database import Transaction
 from teddy.dreaming import memos
-from teddy.dreaming.rules.sending import next_attempt_at
 from teddy.dreaming.tables import handoffs, pointers
 from teddy.runs.receipts import digest, write
 
@@ -34,7 +33,7 @@ def _update_outbox(tx: Transaction, revisions: Sequence[Receipt]) -> None:
             "_run_id": receipt.run_id,
             "_attempted_at": receipt.at if receipt.delivery is Delivery.SENDING else None,
             "delivery": receipt.delivery,
-            "next_attempt_at": next_attempt_at(receipt),
+            "next_attempt_at": receipt.next_attempt_at,
             "deadline": receipt.deadline,
             "mirror_id": receipt.confirmation and receipt.confirmation.mirror_id,
         }

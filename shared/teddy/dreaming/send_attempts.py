@@ -12,9 +12,10 @@ from teddy.contracts.receipts import Delivery, Origin, Receipt
 from teddy.contracts.runs import Reason
 from teddy.conversations import sessions
 from teddy.db.database import Transaction
+from teddy.db.rows import AnyRow
 from teddy.db.sets import SET_SIZE
 from teddy.dreaming import pointers
-from teddy.dreaming.confirm_delivery import hold, reconcile
+from teddy.dreaming.confirm_delivery import hold, reconcile, stop_watching
 from teddy.dreaming.receipts import append_receipts
 from teddy.dreaming.rules import sending
 from teddy.dreaming.rules.handoffs import Pointer
@@ -22,7 +23,8 @@ from teddy.dreaming.tables import handoffs
 from teddy.language.digests import text_digest
 from teddy.profiles import profiles
 from teddy.profiles.tables import profiles as profile_rows
-from teddy.runs import receipts, switches
+from teddy.runs import ledger, receipts, switches
+from teddy.runs.rules.receipts import Chain
 
 WAIT_FOR_ROOM = timedelta(seconds=1)
 _LOOK_AGAIN = timedelta(minutes=1)
@@ -70,21 +72,26 @@ def commit_to_sending(
 
     sendings, revisions = [], []
     for row in rows:
-        profile, chain = owners[row.profile_id], chains[row.run_id]
+        profile, is_reminder = owners[row.profile_id], row.reminder_id is not None
+        if is_reminder and not _is_whole(row, chains.get(row.run_id)):
+            stop_watching(tx, [row.run_id], now)
+            continue
+        chain, pointer = chains[row.run_id], pointer_of.get(profile.id)
         receipt, handoff = chain.latest, chain.latest.handoff
-        agreed = receipt.delivery is Delivery.WAITING and row.delivery == Delivery.WAITING
-        if not (agreed and handoff and text_digest(row.text or "") == handoff.text_digest):
+        if not (handoff and _is_whole(row, chain)):
             hold(tx, profile.id)
             continue
-        named = pointer_of.get(profile.id) == Pointer(row.run_id, chain.latest_digest, pending=True)
+        named = is_reminder or pointer == Pointer(row.run_id, chain.latest_digest, pending=True)
         objection = sending.objection(
             handoff,
             profile.settings,
             now,
             paused_until=max(profile.paused_until, all_paused_until),
             current_session=_current(origins[profile.id], handoff.origin),
-            is_test=row.is_test,
+            was_asked_for=row.is_test or is_reminder,
         )
+        if is_reminder and pointer and pointer.damaged:
+            objection = Reason.RECEIPT_INTEGRITY_FAILURE
         channel = profile.settings.dreaming.channel
         if named and channel and not objection:
             if isinstance(channel, PollChannel) and not polled:
@@ -112,7 +119,17 @@ def record(tx: Transaction, attempts: Mapping[Receipt, Attempt]) -> None:
         # A mirror or an operator may have been quicker.
         if receipt.handoff and (chain := chains.get(receipt.run_id)) and chain.latest == receipt
     ]
+    faults = {each.run_id: sending.FAULTS.get(attempt) for each, attempt in attempts.items()}
+    tried = (each for each in revisions if faults[each.run_id] or each.attempts > 1)
+    ledger.note_faults(tx, {each.run_id: faults[each.run_id] for each in tried})
     append_receipts(tx, revisions, now)
+
+
+def _is_whole(row: AnyRow, chain: Chain | None) -> bool:
+    if chain is None or (handoff := chain.latest.handoff) is None:
+        return False
+    is_waiting = chain.latest.delivery is Delivery.WAITING and row.delivery == Delivery.WAITING
+    return is_waiting and text_digest(row.text or "") == handoff.text_digest
 
 
 def _current(origins: Sequence[Origin], bound: Origin | None) -> str | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from datetime import datetime
+from itertools import chain, islice
 
 from sqlalchemy import func, select, text
 
@@ -15,6 +16,7 @@ from teddy.dreaming.rules import waits
 from teddy.dreaming.tables import handoffs as outbox_rows
 from teddy.dreaming.tables import pointers
 from teddy.profiles.profiles import Profile
+from teddy.profiles.rules.schedule import in_quiet_hours
 from teddy.profiles.tables import profiles
 from teddy.runs import switches
 from teddy.runs.definition import Present, Stuck
@@ -23,6 +25,7 @@ from teddy.runs.rules.waits import wait
 from teddy.status import evidence
 
 _DAMAGED = text("pointers.damaged AND pointers.pending")
+_SLOTS_LOOKED_AT = 1_440
 
 
 def section(tx: Transaction, present: Present) -> DreamingStatus:
@@ -44,6 +47,7 @@ def section(tx: Transaction, present: Present) -> DreamingStatus:
         last_run=present.last_run,
         on=profile.settings.dreams,
         next_slot=_next_chance(profile, situation.paused_until),
+        rehearsing=profile.settings.dreaming.rehearse,
         paused=paused,
         quiet_until=situation.paused_until if paused and situation.in_asked_quiet else None,
         gates=gates,
@@ -51,11 +55,13 @@ def section(tx: Transaction, present: Present) -> DreamingStatus:
 
 
 def _next_chance(profile: Profile, paused_until: datetime) -> datetime | None:
-    """A slot within a pause is none."""
-    due_at = profile.dreaming_due_at
-    if due_at is None or profile.schedule is None or paused_until <= due_at:
-        return due_at
-    return None if paused_until >= FOREVER else next(profile.schedule.slots_after(paused_until))
+    """A slot within a pause or in quiet hours is none."""
+    due_at, schedule = profile.dreaming_due_at, profile.schedule
+    if due_at is None or schedule is None or paused_until >= FOREVER:
+        return None
+    later = islice(schedule.slots_after(max(due_at, paused_until)), _SLOTS_LOOKED_AT)
+    slots = chain([due_at] if paused_until <= due_at else [], later)
+    return next((each for each in slots if not in_quiet_hours(profile.settings, each)), None)
 
 
 def records(tx: Transaction, run_ids: Collection[str]) -> dict[str, Records]:
@@ -79,5 +85,10 @@ def stuck(tx: Transaction, limit: int) -> Iterator[Stuck]:
         yield row.name, Reason.RECEIPT_INTEGRITY_FAILURE, row.run_id
     unclear = outbox_rows.c.deadline.is_not(None) & (outbox_rows.c.delivery == Delivery.UNCERTAIN)
     sends = select(profiles.c.name, outbox_rows.c.run_id).join_from(outbox_rows, profiles)
-    for row in sorted(tx.execute(sends.where(unclear).limit(limit))):
+    for row in sorted(
+        tx.execute(sends.where(unclear, outbox_rows.c.reminder_id.is_(None)).limit(limit))
+    ):
         yield row.name, Reason.DELIVERY_CONFIRMATION_PENDING, row.run_id
+    failing = outbox_rows.c.next_attempt_at.is_not(None) & outbox_rows.c.attempted_at.is_not(None)
+    for row in sorted(tx.execute(sends.where(failing).limit(limit))):
+        yield row.name, Reason.AWAITING_SEND, row.run_id

@@ -109,6 +109,9 @@ handoffs = Table(
     Column("next_attempt_at", Instant),
     Column("deadline", Instant),
     Column("mirror_id", BigInteger, unique=True),
+    # A reminder's handoff has no pointer, so that neither kind of message waits for the other.
+    Column("reminder_id", BigInteger),
+    Column("reminder_at", Instant),
     Index("handoffs_in_order", "profile_id", "handed_at"),
     index_where("handoffs_waiting", "next_attempt_at IS NOT NULL", "next_attempt_at"),
     index_where("handoffs_open", "deadline IS NOT NULL", "deadline"),

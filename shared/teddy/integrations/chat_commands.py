@@ -10,6 +10,7 @@ from pydantic import ValidationError
 
 from teddy.contracts.dreaming import Feedback
 from teddy.contracts.memory import Entry, EntryChanges, Listed, NewEntry
+from teddy.contracts.reminders import NewReminder, ReminderChanges
 from teddy.contracts.runs import Reason, Waiting
 from teddy.contracts.scene import SceneKind
 from teddy.contracts.status import Explanation, Wait
@@ -17,7 +18,17 @@ from teddy.contracts.values import FOREVER, inert, parse_duration
 from teddy.errors import TeddyError
 from teddy.language.text import fold
 from teddy.memory.rules import entry_text
-from teddy.operations import agenda, control, erasing, field_book, journal, profiles, scenes, status
+from teddy.operations import (
+    agenda,
+    control,
+    erasing,
+    field_book,
+    journal,
+    profiles,
+    reminders,
+    scenes,
+    status,
+)
 from teddy.runtime import Runtime
 
 _LISTED = 10
@@ -26,6 +37,8 @@ _USAGE = """\
 /teddy remember I can't take ibuprofen: add an entry
 /teddy dismiss 12, /teddy restore 12: set a wrong entry aside, or bring it back
 /teddy forget 12: erase that entry and its exchanges for good
+/teddy remind tomorrow at 9 to pay rent: set a reminder; alone, list them
+/teddy move 3 Friday at 10am, /teddy cancel 3: change that reminder, or cancel it
 /teddy agenda: what Teddy means to bring up
 /teddy good, /teddy unwelcome: what you thought of its last message
 /teddy scene: the current scene
@@ -126,6 +139,25 @@ class _Chat:
         more = [f"And {len(lines) - _LISTED} more."] if lines[_LISTED:] else []
         return "\n".join([*lines[:_LISTED], *more]) or "Nothing is on the agenda."
 
+    def remind(self, text: str) -> str:
+        if text:
+            new = NewReminder(text=text.removeprefix("me "))
+            return reminders.confirmation(reminders.add(self.runtime, self.profile, new))
+        items = reminders.listed(self.runtime, self.profile).items
+        return "\n".join(f"#{e.id} {e.text} ({e.when})" for e in items) or "No reminder is set."
+
+    def move(self, typed: str) -> str:
+        if not (found := re.fullmatch(r"#?([0-9]{1,15}) (?:to )?(.+)", typed)):
+            return "Say which reminder, and when: /teddy move 3 Friday at 10am."
+        changes = ReminderChanges(when=found[2])
+        moved = reminders.change(self.runtime, self.profile, int(found[1]), changes)
+        return reminders.confirmation(moved)
+
+    def cancel(self, which: str) -> str:
+        if not (number := re.fullmatch(r"#?([0-9]{1,15})", which)):
+            return "Say which reminder: /teddy cancel 3. /teddy remind shows their numbers."
+        return f"Cancelled: {reminders.cancel(self.runtime, self.profile, int(number[1])).text}"
+
     def good(self, _: str) -> str:
         item = journal.give_feedback(self.runtime, self.profile, None, Feedback.GOOD)
         return f"Thank you. Marked as good: “{item.message}”"
@@ -156,7 +188,9 @@ class _Chat:
             if wait.reason is not Waiting.NEXT_SLOT:
                 until = f" Until {self._when(wait.until)}." if wait.until else ""
                 lines.append(f"Now: {_told(wait)}{until}")
-        if dreaming.next_slot:
+        if dreaming.rehearsing:
+            lines.append("Teddy only rehearses, so nothing will be sent.")
+        elif dreaming.next_slot:
             lines.append(f"Next chance to write: {self._when(dreaming.next_slot)}.")
         return "\n".join(lines)
 
@@ -189,6 +223,9 @@ _COMMANDS: dict[str, Callable[[_Chat, str], str]] = {
     "restore": _Chat.restore,
     "forget": _Chat.forget,
     "agenda": _Chat.agenda,
+    "remind": _Chat.remind,
+    "move": _Chat.move,
+    "cancel": _Chat.cancel,
     "good": _Chat.good,
     "unwelcome": _Chat.unwelcome,
     "scene": _Chat.scene,
@@ -210,4 +247,4 @@ def _told(finding: Wait | Explanation) -> str:
 
 
 def _as_sentence(cause: str) -> str:
-    return f"{cause[:1].upper()}{cause[1:]}."
+    return f"{cause[:1].upper()}{cause[1:]}{'' if cause.endswith('?') else '.'}"

@@ -21,7 +21,6 @@ CURRENT = lore.c.state == State.CURRENT
 # Word for word as in the partial indexes, or SQLite does not use them.
 _CURRENT_EVENT = text("kind = 'event' AND state = 'current'")
 _MOST_QUESTIONS = 8
-_PINNED = text("pinned")
 _LATEST_FIRST = (lore.c.last_at.desc(), lore.c.id.desc())
 
 
@@ -37,11 +36,6 @@ def get(tx: Transaction, profile_id: int, ids: Collection[int]) -> list[Entry]:
     storable = [id for id in ids if id.bit_length() < 63]
     found = {each.id: each for each in _of(tx, profile_id, ENTRIES.where(lore.c.id.in_(storable)))}
     return [found[id] for id in ids if id in found]
-
-
-def pinned(tx: Transaction, profile_id: int) -> list[Entry]:
-    """The current ones, latest first."""
-    return _of(tx, profile_id, ENTRIES.where(_PINNED, CURRENT).order_by(*_LATEST_FIRST))
 
 
 def events(
@@ -63,19 +57,6 @@ def events(
     ]
     found: defaultdict[int, list[Entry]] = defaultdict(list)
     for _, _, row in sorted(turns):
-        found[row.profile_id].append(entry(row))
-    return found
-
-
-def freshest(
-    tx: Transaction, profile_ids: Collection[int], most: int
-) -> defaultdict[int, list[Entry]]:
-    """Each profile's current entries that were said last, latest first."""
-    rank = func.row_number().over(partition_by=lore.c.profile_id, order_by=_LATEST_FIRST)
-    ranked = ENTRIES.add_columns(lore.c.profile_id, rank.label("rank"))
-    entries = ranked.where(lore.c.profile_id.in_(profile_ids), CURRENT).subquery()
-    found: defaultdict[int, list[Entry]] = defaultdict(list)
-    for row in tx.execute(select(entries).where(entries.c.rank <= most).order_by(entries.c.rank)):
         found[row.profile_id].append(entry(row))
     return found
 

@@ -16,6 +16,8 @@ from teddy.contracts.values import storable
 from teddy.conversations import quota, sources, tombstones
 from teddy.db.database import Transaction
 from teddy.db.sets import split
+from teddy.dreaming import memos
+from teddy.dreaming.rules.memos import Event, is_declined
 from teddy.errors import NotFound, TeddyError
 from teddy.language import topics
 from teddy.memory import book_overview, encoder_choice, entry_queries, link_statements, owner_edits
@@ -151,6 +153,7 @@ def add(runtime: Runtime, name: str, new: NewEntry) -> Entry:
         ):
             quota.add(tx, profile.id, [new.text])
             added = _entry(tx, profile, owner_edits.add(tx, profile, new, tx.now()))
+            memos.take_back(tx, profile.id, lambda memo: is_declined(Event(added), [memo]))
     if refusal:
         raise refusal
     return _related(runtime, name, added)

@@ -1,4 +1,4 @@
-"""What Dreaming would say now, and what would stop it. Nothing is sent, and nothing changes."""
+"""What Dreaming would say now, and what would stop it. Nothing is sent."""
 
 import asyncio
 import secrets
@@ -11,16 +11,18 @@ from functools import cache
 from teddy.contracts.dreaming import Draft
 from teddy.contracts.runs import Downtime, Fault, Job, Reason
 from teddy.contracts.values import Contract
-from teddy.dreaming import briefs, build_brief, call_writer
+from teddy.conversations.sources import shown as shown_sources
+from teddy.dreaming import briefs, build_brief, call_writer, journal
 from teddy.dreaming.confirm_delivery import reconcile
 from teddy.dreaming.rules import silent_runs
 from teddy.dreaming.rules.draft_checks import Refusal, Shown, judge_answer
 from teddy.dreaming.rules.gates import closed_gates
 from teddy.errors import Busy
+from teddy.memory import entry_queries
 from teddy.models.chat import Answer, CallFailed, Chat, Usage
 from teddy.operations import agenda
 from teddy.profiles import profiles
-from teddy.runs import spending
+from teddy.runs import ledger, spending
 from teddy.runtime import Runtime
 from teddy.settings import Settings
 
@@ -51,9 +53,38 @@ def next_message(runtime: Runtime, name: str) -> tuple[datetime, Preview] | None
     tries = _EMBEDDED_TRIES if profile.embedded_writer else _MODEL_TRIES
     for at in [now, *(eve for eve in eves if eve > now)][:tries]:
         found = preview(runtime, name, at)
+        if found.draft and found.draft.message and profile.settings.dreaming.rehearse:
+            _note(runtime, name, found.draft)
         if found.failure or (found.draft and found.draft.message):
             return at, found
     return None
+
+
+def _note(runtime: Runtime, name: str, draft: Draft) -> None:
+    """An owner who only rehearses is told that messages go to the journal."""
+    with runtime.db.write() as tx:
+        id, now = profiles.get(tx, name, lock=True).id, tx.now()
+        kept = [
+            *entry_queries.get(tx, id, draft.entry_ids),
+            *shown_sources(tx, id, draft.source_ids),
+        ]
+        is_erased = len(kept) < len({*draft.entry_ids, *draft.source_ids})
+        if not is_erased and all(
+            each.text != draft.message for each in journal.page(tx, id, 5, None)
+        ):
+            run_id = ledger.new(id, Job.DREAMING, now).id
+            line = journal.Line(
+                run_id,
+                id,
+                now,
+                Reason.REHEARSED,
+                None,
+                draft.message,
+                draft.reason,
+                draft.source_ids,
+                draft.entry_ids,
+            )
+            journal.write(tx, [line])
 
 
 def preview(runtime: Runtime, name: str, at: datetime | None = None) -> Preview:

@@ -153,7 +153,10 @@ def fleet(runtime: Runtime, limit: int = _MOST_TROUBLES, skipped: int = 0) -> Fl
         reasons, categories = projected.counts(tx, first_hour), Counter[Category]()
         for tally in reasons:
             categories[tally.category] += tally.runs
-        troubled = attention.of_everyone(tx, _patience(runtime.settings), now)
+        has_model = runtime.settings.model_url is not None
+        troubled = attention.of_everyone(tx, _patience(runtime.settings), now, has_model=has_model)
+        waiting = ((e.run_id, e.wait) for e in troubled if e.run_id and e.wait)
+        undecided = sorted(id for id, w in waiting if w.resolvable and w.reason != "awaiting_send")
         return Fleet(
             now=now,
             since=LONG_AGO + first_hour * HOUR,
@@ -164,6 +167,8 @@ def fleet(runtime: Runtime, limit: int = _MOST_TROUBLES, skipped: int = 0) -> Fl
             breaker_opened_at=breaker.opened_at if breaker else None,
             paused_until=paused_until if paused_until > now else None,
             integrity_failures=backlog.integrity_failures(tx),
+            to_decide=len(undecided),
+            undecided_since=next((e.queued_at for e in evidence.items(tx, undecided[:1])), None),
             attention=attention.explained(tx, troubled[skipped : skipped + limit]),
             attention_total=len(troubled),
             outages=_outages(tx, runtime.settings, now),

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from teddy.contracts.runs import Job, Reason, RunItem, Waiting
 from teddy.contracts.status import JobStatus, Wait
+from teddy.queues import Service
 from teddy.runs import ledger
 from teddy.runs.rules import waits
 
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 
     from sqlalchemy import Column, ColumnElement, Select, Table
 
+    from teddy.contracts.ambient import Source
     from teddy.contracts.findings import Finding
     from teddy.contracts.status import Description
     from teddy.contracts.values import Mark
@@ -64,7 +66,12 @@ class JobDefinition(ABC):
     # When it is due.
 
     due_at: Column[datetime]
-    """Null for an idle profile, in a table whose key is the profile's id. It needs an index."""
+    """Null for an idle profile, in `profiles` or a table with `profile_id`. It needs an index."""
+    goes_to = Service.PROPOSAL
+    """The service that is nudged when its runs are queued."""
+
+    def is_on(self, settings: Settings) -> bool:
+        return self.work(settings) is not None
 
     @abstractmethod
     def queue(self, tx: Transaction, profile_ids: Sequence[int]) -> list[Execution]:
@@ -85,6 +92,12 @@ class JobDefinition(ABC):
     def after_settings(self, tx: Transaction, old: Profile, new: Profile, now: datetime) -> None:
         return None
 
+    def after_request_to_remind(
+        self, tx: Transaction, profile: Profile, request: str, source: Source, now: datetime
+    ) -> None:
+        """The reader has found these words in a source that it read for the first time."""
+        return
+
     # How it starts, finishes and times out.
 
     makes_claims = False
@@ -94,7 +107,7 @@ class JobDefinition(ABC):
 
     @abstractmethod
     def work(self, settings: Settings) -> Work | None:
-        """What the proposal service does. With none, the job is off and nothing is queued."""
+        """What the proposal service does. With none, the job is off, unless `is_on` differs."""
 
     def works(self, settings: Settings) -> list[Work]:
         """For a job that has more than one way of working."""

@@ -93,8 +93,8 @@ def complete_unasked(tx: Transaction, ids: Collection[str], now: datetime) -> se
     return _step(tx, ids, State.QUEUED, now, state=State.COMPLETED, started_at=now, finished_at=now)
 
 
-def note_faults(tx: Transaction, faults: Mapping[str, Fault]) -> None:
-    """Why these runs, which this transaction has completed, were of no use."""
+def note_faults(tx: Transaction, faults: Mapping[str, Fault | None]) -> None:
+    """Why these completed runs were of no use, or their messages have not left."""
     tx.update_all(executions, {id: {"fault": fault} for id, fault in faults.items()})
 
 

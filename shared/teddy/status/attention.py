@@ -53,7 +53,9 @@ class Trouble(NamedTuple):
     """Without one, the run itself says what is wrong."""
 
 
-def of_everyone(tx: Transaction, patience: timedelta, now: datetime) -> list[Trouble]:
+def of_everyone(
+    tx: Transaction, patience: timedelta, now: datetime, *, has_model: bool
+) -> list[Trouble]:
     """The most pressing first."""
     stuck = backlog.stuck(tx, _EVERY_ONE)
     held = [Trouble(name, run_id, waits.wait(reason)) for name, reason, run_id in stuck]
@@ -67,7 +69,10 @@ def of_everyone(tx: Transaction, patience: timedelta, now: datetime) -> list[Tro
         for name, job, run_id in _unmended(tx, now)
         if not (job == Job.AMBIENT and name in exhausted)
     ]
-    return [*held, *unread, *failed]
+    for_a_model = profile_rows.c.dreaming_due_at.is_not(None) & ~profile_rows.c.embedded_writer
+    names = [] if has_model else tx.scalars(select(profile_rows.c.name).where(for_a_model))
+    mute = [Trouble(name, wait=waits.wait(Reason.MODEL_NOT_CONFIGURED)) for name in sorted(names)]
+    return [*held, *unread, *failed, *mute]
 
 
 def of_profile(tx: Transaction, profile_id: int, now: datetime) -> list[Trouble]:
@@ -100,6 +105,7 @@ def _explained(tx: Transaction, trouble: Trouble, run: RunItem | None) -> Attent
         run_id=run_id,
         job=run.job if run else None,
         at=run.queued_at if run else None,
+        retry_at=run.retry_at if run else None,
         **wait.model_dump(include={"reason", "meaning", "advice"}),
     )
 

@@ -229,3 +229,15 @@ def test_the_dashboard_tab_shows_the_scene_and_history_behind_hermess_login(hous
         page.locator(".teddy summary", has_text="delivered").first.click()
         page.locator(".teddy details[open]", has_text="confirmed in the chat").wait_for()
         assert house.teddy.get("/scene")["scene"]["location"] in page.inner_text(".teddy-scene")
+
+
+def test_a_reminder_that_was_set_in_chat_arrives_once_after_a_kill_and_a_restart(house):
+    house.irc.ask("/teddy remind in 1 minute to feed the cat", "Teddy will remind you")
+    house.teddy.kill()
+    house.teddy.up()
+
+    def runs():
+        return [run["reason"] for run in house.teddy.get("/history?job=reminder")["items"]]
+
+    eventually(lambda: runs() == ["delivered"], 240, "the reminder")
+    assert house.irc.lines().count("Reminder: feed the cat") == 1

@@ -20,7 +20,8 @@ address.searchParams.delete("done");
 history.replaceState(null, "", address);
 setTimeout(() => find("#done")?.remove(), NOTICE_MS);
 
-let sentAt = -Infinity;
+// The second tap of two may come when the next page is already there, and must not act on it.
+let sentAt = find("[data-just-acted]") ? -SECOND_TAP_MS / 2 : -Infinity;
 addEventListener("submit", (event) => {
   if (event.defaultPrevented) return;
   if (event.timeStamp - sentAt < SECOND_TAP_MS) event.preventDefault();

@@ -1,107 +1,75 @@
-"""The embedded writer: a few plain words on an occasion, with no chat model.
+"""The embedded writer: a few plain words on a welcome occasion, with no chat model."""
 
-`events` names the occasion's event, `news` and `wishes` look for a reason to keep silent in what
-was said since, and `phrasing` words the message. Their words are in `lexicon`.
-"""
-
-from collections.abc import Sequence
-from datetime import datetime, timedelta
+from datetime import datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
-from teddy.contracts.dreaming import REASON_LENGTH, Brief, Draft, Feedback, Occasion, Phase
-from teddy.dreaming.embedded_writer import events, news, phrasing, remarks, wishes
-from teddy.dreaming.embedded_writer.doubts import Doubt
-from teddy.dreaming.embedded_writer.events import Event, Weigh
-from teddy.dreaming.embedded_writer.remarks import Remark
-from teddy.language.text import fold
-
-__all__ = ["cautions", "write"]
+from teddy.contracts.dreaming import REASON_LENGTH, Brief, Doubt, Draft, Occasion, Phase
+from teddy.contracts.statements import Sort
+from teddy.dreaming.embedded_writer import phrasing
+from teddy.language import dates
 
 _QUOTE_LENGTH = 110
+_DAY = timedelta(days=1)
+_UNLESS_SAID = time(10)
+"""An event with no time of day may be over by then."""
 
 
-def write(brief: Brief, weigh: Weigh | None = None) -> Draft:
+def write(brief: Brief) -> Draft:
     """A message about the first occasion that leaves no doubt, or silence and the reason for it."""
-    zone = ZoneInfo(brief.timezone)
-    now = datetime.fromisoformat(brief.local_time).astimezone(zone)
-    said = remarks.read(brief.exchanges, zone)
+    now = datetime.fromisoformat(brief.local_time).astimezone(ZoneInfo(brief.timezone))
     silence = Draft(run_id=brief.run_id, decision="silent", message="", source_ids=())
+    if brief.quiet_until:
+        asked = {"quiet_until": brief.quiet_until, "reason": "You asked to be left alone."}
+        return silence.model_copy(update=asked)
 
-    if quiet := wishes.quiet(said, now, brief.quiet_lifted_at):
-        asked = {
-            "source_ids": (quiet.remark.source.id,),
-            "quiet_until": quiet.until,
-            "reason": _reason(quiet.remark.own, Doubt.ALONE.value),
-        }
-        return Draft.model_validate(dict(silence) | asked)
-
-    judged = [(each, _judge(each, brief, said, now, weigh)) for each in brief.occasions]
-    drop = tuple(each.id for each, found in judged if found is Doubt.HUSHED)
-    for occasion, found in judged:
-        if isinstance(found, Event):
-            return Draft(
-                run_id=brief.run_id,
-                decision="send",
-                message=phrasing.message(found, occasion, now.date(), brief.recent_messages),
-                source_ids=tuple(source.id for source in occasion.sources),
-                occasion_id=occasion.id,
-                entry_ids=() if occasion.entry_id is None else (occasion.entry_id,),
-                drop=drop,
-                reason=_reason(occasion.text, _why_now(occasion)),
-            )
-    doubts = (_reason(each.text, found.value) for each, found in judged if isinstance(found, Doubt))
+    doubts = [(each, _doubt(each, now)) for each in brief.occasions]
+    drop = tuple(each.id for each, doubt in doubts if doubt is Doubt.HUSHED)
+    for occasion in (each for each, doubt in doubts if doubt is None):
+        return Draft(
+            run_id=brief.run_id,
+            decision="send",
+            message=phrasing.message(occasion, now.date(), brief.recent_messages),
+            source_ids=tuple(source.id for source in occasion.sources),
+            occasion_id=occasion.id,
+            entry_ids=() if occasion.entry_id is None else (occasion.entry_id,),
+            drop=drop,
+            reason=_reason(occasion.text, _why_now(occasion)),
+        )
+    reasons = (_reason(each.text, doubt.value) for each, doubt in doubts if doubt)
     return silence.model_copy(
-        update={"drop": drop, "reason": next(doubts, "Nothing is coming up.")}
+        update={"drop": drop, "reason": next(reasons, "Nothing is coming up.")}
     )
 
 
-def cautions(brief: Brief) -> dict[str, Doubt]:
-    """For a chat model: the occasions on which what was said since plainly calls for silence."""
-    zone = ZoneInfo(brief.timezone)
-    now = datetime.fromisoformat(brief.local_time).astimezone(zone)
-    said = remarks.read(brief.exchanges, zone) if brief.occasions else []
-    if wishes.quiet(said, now, brief.quiet_lifted_at):
-        return {each.id: Doubt.ALONE for each in brief.occasions}
-    found: dict[str, Doubt] = {}
-    for each in brief.occasions:
-        known = events.identify(each, said) if each.kind == "event" else None
-        event = known if isinstance(known, Event) else events.unnamed(each)
-        doubt = news.doubt(event, each, said, (now - news.MOURNING).timestamp())
-        if doubt and doubt is not Doubt.CHANGED:
-            found[each.id] = doubt
-    return found
-
-
-def _judge(
-    occasion: Occasion, brief: Brief, said: Sequence[Remark], now: datetime, weigh: Weigh | None
-) -> Event | Doubt:
+def _doubt(occasion: Occasion, now: datetime) -> Doubt | None:
     if occasion.kind != "event":  # Only a chat model knows what it booked a follow-up for.
-        return Doubt.UNCLEAR
-    event = events.identify(occasion, said, weigh)
-    if isinstance(event, Doubt):
-        return event
-    if any(wishes.is_refused_in(entry.text, event) for entry in brief.entries):
-        return Doubt.HUSHED
-    return (
-        _written(event, occasion, brief)
-        or phrasing.untimely(event, occasion, now)
-        or news.doubt(event, occasion, said, (now - news.MOURNING).timestamp())
-        or event
-    )
+        return Doubt.UNKNOWN_SORT
+    if occasion.doubt:
+        return occasion.doubt
+    if phrasing.language_of(occasion) is None:
+        return Doubt.LANGUAGE
+    if _is_vague(occasion):
+        return Doubt.VAGUE
+    return None if _is_the_moment(occasion, now) else Doubt.NOT_NOW
 
 
-def _written(event: Event, occasion: Occasion, brief: Brief) -> Doubt | None:
-    """An event that was told twice in different words may stand on the agenda twice."""
-    opens = occasion.on - timedelta(days=1)
-    if occasion.phase is Phase.AFTER and not occasion.yearly:
-        opens = (occasion.until or occasion.on) + timedelta(days=1)
-    for sent in brief.sent:
-        if event.is_named_in(fold(sent.text)):
-            if sent.feedback is Feedback.UNWELCOME:
-                return Doubt.HUSHED
-            if sent.sent_at.date() >= opens:
-                return Doubt.WRITTEN
-    return None
+def _is_vague(occasion: Occasion) -> bool:
+    """Once "next week" is over, so is whatever fell in it."""
+    if occasion.until is None or occasion.is_a_weekend or dates.names_days(occasion.text):
+        return False
+    return occasion.phase is Phase.BEFORE or occasion.until - occasion.on >= 7 * _DAY
+
+
+def _is_the_moment(occasion: Occasion, now: datetime) -> bool:
+    first, today, said_on = occasion.on, now.date(), occasion.said_at.date()
+    if occasion.sort is Sort.BIRTHDAY:
+        return today == first and said_on < first and occasion.until is None
+    if occasion.phase is Phase.BEFORE:
+        # On the day that it was said, the agent has only just answered it.
+        return said_on < today and (today < first or now.time() < (occasion.at or _UNLESS_SAID))
+    was_ahead = (said_on, occasion.said_at.time()) < (first, occasion.at or time(12))
+    # A trip with no last day may well be under way.
+    return was_ahead and (occasion.sort is not Sort.TRIP or occasion.until is not None)
 
 
 def _why_now(occasion: Occasion) -> str:

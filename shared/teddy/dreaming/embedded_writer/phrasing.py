@@ -1,75 +1,68 @@
-"""Decides whether this is the moment for a message, and words it."""
+"""Words a message, from the templates of the owner's language."""
 
 import re
+import tomllib
 from collections.abc import Sequence
-from datetime import date, datetime, timedelta
+from datetime import date
+from functools import cache
+from importlib.resources import files
+from typing import Any
 from zlib import crc32
 
-from teddy.contracts.dreaming import Occasion, Phase
-from teddy.dreaming.embedded_writer.doubts import Doubt
-from teddy.dreaming.embedded_writer.events import Event
-from teddy.language import dates
+from teddy.contracts.dreaming import Occasion
+from teddy.language import dates, identify
+from teddy.language.text import fold
 
-LAST_HOUR_FOR_LUCK = 9
-"""Later on the day itself, the event may be over."""
-_GREETINGS = ("birthday", "anniversary")
-_SATURDAY = 5
-_DAY = timedelta(days=1)
+LANGUAGES = ("en", "de", "es", "fr", "zh")
 
 
-def untimely(event: Event, occasion: Occasion, now: datetime) -> Doubt | None:
-    first, last, today = occasion.on, occasion.until or occasion.on, now.date()
-    said_on = occasion.said_at.date()
-    is_vague = last > first and not dates.names_days(occasion.text) and not _is_weekend(occasion)
-    # Once "next week" is over, so is whatever fell in it.
-    if is_vague and not (occasion.phase is Phase.AFTER and last - first < 7 * _DAY):
-        return Doubt.VAGUE
-    if event.kind.tone in _GREETINGS:
-        due = first == last and today in (first, first + _DAY) and said_on < first
-    elif occasion.phase is Phase.BEFORE:
-        # On the day that it was said, the agent has only just answered it.
-        in_time = today == first - _DAY or (today == first and now.hour <= LAST_HOUR_FOR_LUCK)
-        due = in_time and said_on < today
-    else:
-        told_ahead = said_on < first or (said_on == first and _was_still_ahead(event, occasion))
-        # A trip with no last day may well be under way.
-        due = today > last and told_ahead and (event.kind.tone != "trip" or last > first)
-    return None if due else Doubt.NOT_NOW
+@cache
+def templates(language: str) -> dict[str, Any]:
+    return tomllib.loads(
+        files(__package__).joinpath(f"templates/{language}.toml").read_text("utf-8")
+    )
 
 
-def message(event: Event, occasion: Occasion, today: date, recent: Sequence[str]) -> str:
-    """In the phrasing that was used longest ago. `recent` is oldest first."""
-    say = event.known.say
-    slots = {"name": event.name, "when": say[_day_ahead(occasion, today)]}
-    if occasion.until is None and "yesterday" in say:
-        weekday = say["weekdays"].split(", ")[occasion.on.weekday()]
-        slots["day"] = say["yesterday"] if today - occasion.on == _DAY else weekday
-    listed = say[f"{event.kind.tone}.{occasion.phase}"].splitlines()
-    usable = [phrasing for phrasing in listed if "day" in slots or "{day}" not in phrasing]
+def language_of(occasion: Occasion) -> str | None:
+    """None if there are no templates in it."""
+    said = " ".join([occasion.text, *(source.user for source in occasion.sources)])
+    language = identify.of(occasion.text) or identify.guess(said)
+    is_unknown = language == "en" and identify.is_english(said) is False
+    return language if language in LANGUAGES and not is_unknown else None
+
+
+def message(occasion: Occasion, today: date, recent: Sequence[str]) -> str:
+    """In the template that was used longest ago. `recent` is oldest first."""
+    known = templates(language_of(occasion) or "en")
+    suitable = [
+        each
+        for group in known["messages"]
+        if occasion.sort in group["sorts"].split()
+        for each in group.get(occasion.phase, ())
+    ]
     chosen = min(
-        usable,
+        suitable,
         key=lambda each: (_last_use(each, recent), crc32(f"{occasion.text}{each}".encode())),
     )
-    return re.sub(r"\w", lambda first: first[0].upper(), chosen.format_map(slots), count=1)
+    ahead = "today" if occasion.on == today else "tomorrow"
+    is_either_day = occasion.is_a_weekend and not dates.names_days(occasion.text)
+    text: str = chosen.format(
+        name=_name(occasion, known), when=known["when"]["weekend" if is_either_day else ahead]
+    )
+    return re.sub(r"\w", lambda first: first[0].upper(), text, count=1)
 
 
-def _day_ahead(occasion: Occasion, today: date) -> str:
-    if _is_weekend(occasion) and not dates.names_days(occasion.text):
-        return "weekend"
-    return "today" if occasion.on == today else "tomorrow"
+def _name(occasion: Occasion, known: dict[str, Any]) -> str:
+    """The owner's own words if they are sure to fit the sentence, or else the sort's name."""
+    name = occasion.event_name or ""
+    if not dates.date_phrases(name):
+        for pattern, said_back in known["own_names"]:
+            if re.fullmatch(pattern, f"{fold(occasion.before_name)}|{name}"):
+                return str(said_back.format(name))
+    return str(known["names"][occasion.sort])
 
 
-def _is_weekend(occasion: Occasion) -> bool:
-    return occasion.on.weekday() == _SATURDAY and occasion.until == occasion.on + _DAY
-
-
-def _was_still_ahead(event: Event, occasion: Occasion) -> bool:
-    text = re.sub(r"\bgot (?=an?\b|my\b)", "", occasion.text.lower())
-    return occasion.said_at.hour < 12 and not event.known.cues.past.search(text)
-
-
-def _last_use(phrasing: str, recent: Sequence[str]) -> int:
-    """Phrasings that differ only in naming the day count as one."""
-    parts = re.split(r" ?\{\w+\} ?", phrasing.rstrip(".?!"))
-    pattern = re.compile(".*".join(map(re.escape, filter(None, parts))), re.IGNORECASE)
+def _last_use(template: str, recent: Sequence[str]) -> int:
+    parts = filter(None, re.split(r"\{\w+\}", template))
+    pattern = re.compile(".*".join(map(re.escape, parts)), re.IGNORECASE)
     return max((at for at, text in enumerate(recent) if pattern.search(text)), default=-1)

@@ -36,6 +36,7 @@ _CUTS: list[dict[str, Any]] = [
     {"reply": 400},
     {"reply": 150},
     {"reply": 60},
+    {"entries": 25},
     {"entries": 12, "said": 500},
     {"reply": 30, "said": 300},
     {"entries": 8, "sent": 3, "later": 8},

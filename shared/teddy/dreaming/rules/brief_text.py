@@ -1,19 +1,25 @@
 """The brief as a chat model reads it: no text thrice, and every date and distance in words."""
 
-from collections.abc import Mapping
 from datetime import date, datetime
 from typing import Any
 from zoneinfo import ZoneInfo
 
 from teddy.contracts.ambient import Source
-from teddy.contracts.dreaming import Brief, Occasion, Phase
-from teddy.dreaming.rules.instructions import AHEAD, BOOKED, OVER
+from teddy.contracts.dreaming import Brief, Doubt, Occasion, Phase
+from teddy.dreaming.rules.instructions import AHEAD, BOOKED, GRIEF, OFF, OVER, TOLD, UNWANTED
 from teddy.language import dates
 from teddy.language.text import sentences
 
 _AS_IN_THE_BRIEF = {"run_id", "local_time", "scene", "sources", "lore", "recent_messages"}
 _SENTENCES_DATED = 8
 _DATES_AN_EXCHANGE = 2
+_CAUTIONS = {
+    Doubt.HUSHED: UNWANTED,
+    Doubt.GRAVE: GRIEF,
+    Doubt.BAD_NEWS: GRIEF,
+    Doubt.CHANGED: OFF,
+    Doubt.TOLD: TOLD,
+}
 
 
 def times(brief: Brief) -> dict[str, str]:
@@ -22,11 +28,8 @@ def times(brief: Brief) -> dict[str, str]:
     return {each.id: _time_of(each, zone, today) for each in brief.exchanges}
 
 
-def present(brief: Brief, times: dict[str, str], cautions: Mapping[str, str]) -> dict[str, Any]:
-    """The occasions come last, since a small model heeds most what it has just read.
-
-    `cautions` says, by an occasion's id, why code would keep silent on it.
-    """
+def present(brief: Brief, times: dict[str, str]) -> dict[str, Any]:
+    """The occasions come last, since a small model heeds most what it has just read."""
     now = _now(brief)
     in_since = {source.id for each in brief.occasions for source in each.since}
     elsewhere = in_since | {source.id for source in brief.sources}
@@ -46,7 +49,7 @@ def present(brief: Brief, times: dict[str, str], cautions: Mapping[str, str]) ->
             "text": _with_todays_date(each),
             **({"on": each.on, "when": each.when} if event else {}),
             "since": [exchange(source, "user") for source in each.since],
-            "state": cautions.get(each.id) or _state(each),
+            "state": UNWANTED if brief.quiet_until else _state(each),
         }
 
     added = {
@@ -81,6 +84,8 @@ def _ago(moment: datetime, now: datetime) -> str:
 
 
 def _state(occasion: Occasion) -> str:
+    if occasion.doubt in _CAUTIONS:
+        return _CAUTIONS[occasion.doubt]
     state = OVER if occasion.phase is Phase.AFTER else AHEAD
     return BOOKED if occasion.kind == "follow_up" else state
 

@@ -34,7 +34,7 @@ OVER = "It is over, so ask how it went."
 BOOKED = "You meant to ask about it now."
 OFF = "It seems to be off, so stay silent."
 TOLD = "They seem to have said how it went, so stay silent."
-GRIEF = "There seems to have been a loss, so stay silent."
+GRIEF = "There seems to be a loss or bad news, so stay silent."
 UNWANTED = "They seem to want no message, so stay silent."
 
 EXAMPLE_SUBJECTS = frozenset({"bassoon", "glider", "falconry"})

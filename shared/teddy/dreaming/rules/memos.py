@@ -98,6 +98,11 @@ def of_message(
     return Memo(did, now.date(), run_id, cited, expires_at, salt=salt, digests=digests)
 
 
+def of_follow_up(run_id: str, due_at: datetime, now: datetime) -> Memo:
+    """The owner has dropped the one that this run booked."""
+    return Memo(Did.DROPPED, now.date(), run_id, frozenset(), due_at + HALF_A_YEAR)
+
+
 def _expiry(did: Did, now: datetime) -> datetime | None:
     if did is Did.JUDGED:  # Tomorrow may be a better day.
         return datetime.combine(now.date() + timedelta(days=1), time(), now.tzinfo)

@@ -1,6 +1,6 @@
 """Dreaming's words in status, each with its category and its sentence."""
 
-from teddy.contracts.runs import Category, Reason, Waiting
+from teddy.contracts.runs import Category, Fault, Reason, Waiting
 from teddy.contracts.status import Description
 from teddy.dreaming.rules.refusals import REFUSALS
 from teddy.runs.rules.reasons import BETTER_MODEL, DOCTOR, IF_IT_LASTS, TEST_CHANNEL, Reasons
@@ -102,7 +102,7 @@ REASONS: Reasons = {
             "The model's answer was of no use, so nothing was sent.", BETTER_MODEL
         ),
         Reason.DELIVERY_FAILED: Description(
-            "The channel could not be reached in time, and the message never left.", TEST_CHANNEL
+            "The message never left, and is given up.", TEST_CHANNEL
         ),
         Reason.DELIVERY_REJECTED: Description("The channel refused the message.", TEST_CHANNEL),
     },
@@ -121,4 +121,11 @@ WAITS = {
     ),
 }
 
-FAULTS = REFUSALS
+_MEND = "Check `dreaming.channel`, and then `teddy channel test`."
+
+FAULTS = REFUSALS | {
+    Fault.CHANNEL_UNREACHABLE: Description("The channel could not be reached.", _MEND),
+    Fault.CHANNEL_BUSY: Description("The channel answered 429: too many requests.", _MEND),
+    Fault.CHANNEL_DENIED: Description("It answered 401 or 403: Teddy is not allowed in.", _MEND),
+    Fault.CHANNEL_NO_SUCH_ADDRESS: Description("It answered 404 or 410: no such address.", _MEND),
+}

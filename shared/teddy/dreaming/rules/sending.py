@@ -6,7 +6,7 @@ from teddy.contracts.channels import Channel
 from teddy.contracts.outbox import Attempt
 from teddy.contracts.profile import ProfileSettings
 from teddy.contracts.receipts import Delivery, Handoff, Origin, Receipt, Result
-from teddy.contracts.runs import Reason
+from teddy.contracts.runs import Fault, Reason
 from teddy.language.digests import text_digest
 from teddy.profiles.rules.schedule import in_quiet_hours
 from teddy.runs.rules.ledger import Execution
@@ -14,15 +14,25 @@ from teddy.runs.rules.ledger import Execution
 MOST_ATTEMPTS = 5
 SEND_WITHIN = timedelta(hours=2)
 """After this a message that never left is no longer worth sending."""
-_FIRST_RETRY = timedelta(seconds=15)
+FAULTS = {
+    Attempt.NOT_SENT: Fault.CHANNEL_UNREACHABLE,
+    Attempt.BUSY: Fault.CHANNEL_BUSY,
+    Attempt.DENIED: Fault.CHANNEL_DENIED,
+    Attempt.NO_SUCH_ADDRESS: Fault.CHANNEL_NO_SUCH_ADDRESS,
+}
+_TELLING_STATUSES = {
+    429: Attempt.BUSY,
+    **dict.fromkeys((401, 403), Attempt.DENIED),
+    **dict.fromkeys((404, 410), Attempt.NO_SUCH_ADDRESS),
+}
 
 
 def meaning_of_status(status: int) -> Attempt:
     """Of an HTTP reply. No redirect is followed, so one is a refusal."""
     if 200 <= status < 300:
         return Attempt.ACCEPTED
-    if status == 429:
-        return Attempt.NOT_SENT
+    if status in _TELLING_STATUSES:
+        return _TELLING_STATUSES[status]
     # 303 says that the request was handled, and 408 that it may have been.
     return Attempt.REJECTED if status < 500 and status not in (303, 408) else Attempt.UNKNOWN
 
@@ -57,17 +67,17 @@ def objection(
     *,
     paused_until: datetime,
     current_session: str | None,
-    is_test: bool,
+    was_asked_for: bool,
 ) -> Reason | None:
     """Why a waiting handoff must be withdrawn instead of sent."""
     channel = settings.dreaming.channel
     if now < paused_until:
         return Reason.PAUSED
-    if in_quiet_hours(settings, now) and not is_test:
+    if in_quiet_hours(settings, now) and not was_asked_for:
         return Reason.QUIET_HOURS
-    if settings.dreaming.rehearse and not is_test:
+    if settings.dreaming.rehearse and not was_asked_for:
         return Reason.REHEARSED
-    switched_off = not (settings.dreams or is_test)
+    switched_off = not (settings.dreams or was_asked_for)
     if switched_off or channel is None or channel.fingerprint() != handoff.channel_digest:
         return Reason.CHANNEL_CHANGED
     if handoff.origin and handoff.origin.session != current_session:
@@ -94,19 +104,10 @@ def after_attempt(receipt: Receipt, handoff: Handoff, attempt: Attempt, now: dat
             return receipt.revised(now, Delivery.SENT, Reason.SENT)
         case Attempt.UNKNOWN:
             return receipt.revised(now, Delivery.UNCERTAIN, Reason.DELIVERY_CONFIRMATION_PENDING)
-        case Attempt.REJECTED:
+        case Attempt.REJECTED | Attempt.DENIED | Attempt.NO_SUCH_ADDRESS:
             return receipt.revised(now, Delivery.NOT_SENT, Reason.DELIVERY_REJECTED)
-        case Attempt.NOT_SENT if receipt.attempts < MOST_ATTEMPTS:
+        case Attempt.NOT_SENT | Attempt.BUSY if receipt.attempts < MOST_ATTEMPTS:
             deadline = handoff.at + SEND_WITHIN
             return receipt.revised(now, Delivery.WAITING, Reason.AWAITING_SEND, deadline=deadline)
-        case Attempt.NOT_SENT:
+        case Attempt.NOT_SENT | Attempt.BUSY:
             return receipt.revised(now, Delivery.NOT_SENT, Reason.DELIVERY_FAILED)
-
-
-def next_attempt_at(receipt: Receipt) -> datetime | None:
-    if receipt.delivery is not Delivery.WAITING:
-        return None
-    wait: timedelta = (
-        _FIRST_RETRY * 2 ** (receipt.attempts - 1) if receipt.attempts else timedelta()
-    )
-    return receipt.at + wait

@@ -20,9 +20,11 @@ def on_handoff(pointer: Pointer, run: RunItem | None) -> Wait:
     unsent = run.reason is Reason.AWAITING_SEND
     reason = Reason.AWAITING_SEND if unsent else Reason.DELIVERY_CONFIRMATION_PENDING
     pending = wait(reason, run.deadline, run.run_id)
-    if run.fault is Fault.CHANNEL_UNCLEAR:
+    if run.fault:
         sentence, advice = descriptions.of_run(run)
-        return pending.model_copy(update={"meaning": sentence, "advice": advice})
+        return pending.model_copy(
+            update={"meaning": sentence, "advice": advice, "retry_at": run.retry_at}
+        )
     return pending
 
 

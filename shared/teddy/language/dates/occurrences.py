@@ -57,6 +57,8 @@ def distance(when: When, today: date) -> str:
         return f"ended {_day_words(period.last, today)}"
     if period.first < today:
         return f"ends {_day_words(period.last, today)}"
+    if (period.first - today).days >= 14:
+        return f"starts {_day_words(period.first, today)}"
     return f"between {_short_words(period.first, today)} and {_short_words(period.last, today)}"
 
 

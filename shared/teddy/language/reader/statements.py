@@ -9,6 +9,7 @@ import numpy as np
 
 from teddy.contracts.ambient import LORE_LENGTH
 from teddy.contracts.statements import (
+    GRAVE,
     NAME_LENGTH,
     About,
     Fields,
@@ -35,6 +36,9 @@ SURE, DOUBT = 0.68, 0.3
 """Their mean chance must be the first, plus the second shared among them: a scrap is short."""
 TRACE = 0.05
 """A message in which no token has this chance surely tells nothing."""
+
+SURE_OF_SORT, MAY_BE_GRAVE = 0.5, 0.05
+"""Below the first chance of its sort, or above the second of a grave one, an event is `other`."""
 
 _ASKED_LENGTH = 140
 _EDGES = " \t\n,;:-–—、，；："
@@ -172,7 +176,8 @@ def asked_for(needs: str, exchange: Exchange, start: int) -> str | None:
 
 def _fields(text: str, tokens: Sequence[Token], scores: Floats) -> Fields:
     mean = scores.mean(axis=0)
-    group, attribute = _attribute(outputs.by_class(mean, "attribute"))
+    chances = outputs.by_class(mean, "attribute")
+    group, attribute = _attribute(chances)
     relation = Relation(outputs.likeliest(mean, "about"))
     change = outputs.likeliest(mean, "change")
     name = None if relation is Relation.OWNER else _marked("person's name", text, tokens, scores)
@@ -185,7 +190,7 @@ def _fields(text: str, tokens: Sequence[Token], scores: Floats) -> Fields:
     if group == "event":
         own = {
             "topic": _TOPIC_OF_SORT.get(Sort(attribute), Topic.PLANS),
-            "sort": Sort(attribute),
+            "sort": _sort(Sort(attribute), chances),
             "event_name": _marked("event's name", text, tokens, scores),
         }
     elif group == "request":
@@ -201,6 +206,13 @@ def _attribute(chances: dict[str, float]) -> list[str]:
     for name, chance in chances.items():
         topics[name.partition(".")[0]] += chance
     return max(chances, key=lambda name: (topics[name.partition(".")[0]], chances[name])).split(".")
+
+
+def _sort(likeliest: Sort, chances: dict[str, float]) -> Sort:
+    of = {sort: chances[f"event.{sort}"] for sort in Sort}
+    whole, grave = sum(of.values()), sum(of[sort] for sort in GRAVE)
+    is_sure = of[likeliest] > SURE_OF_SORT * whole and grave < MAY_BE_GRAVE * whole
+    return likeliest if is_sure or likeliest in GRAVE else Sort.OTHER
 
 
 def _marked(kind: str, text: str, tokens: Sequence[Token], scores: Floats) -> str | None:

@@ -9,6 +9,7 @@ from teddy.contracts.ambient import Packet
 from teddy.contracts.memory import By
 from teddy.contracts.notes import Quotes
 from teddy.contracts.runs import Reason
+from teddy.contracts.statements import Request
 from teddy.db.database import Transaction
 from teddy.db.revisions import refuse_newer
 from teddy.db.sets import in_sets
@@ -24,7 +25,7 @@ from teddy.memory.tables import lore
 from teddy.profiles import profiles
 from teddy.profiles.profiles import Profile
 from teddy.queues import Service
-from teddy.runs import ledger
+from teddy.runs import jobs, ledger
 from teddy.runs.rules.claims import Fallback, ReadAnswer, Release, StoredSource, Uncertain, judge
 from teddy.runs.rules.ledger import Execution
 from teddy.runtime import Runtime
@@ -121,6 +122,11 @@ def _file_quotes(
     telling_nothing = quotes.telling_nothing if encoder_choice.suits(tx, profile.id) else ()
     new = reread.still_new(tx, profile, read, list(filter(is_fit, found)), telling_nothing, now)
     added, again = admit(tx, [(profile, new)]), claims.read_before(tx, packet.execution_id)
+    for each in found:
+        (source,) = each.sources
+        if each.fields and each.fields.request is Request.REMIND and source.id not in again:
+            for job in jobs.every():
+                job.after_request_to_remind(tx, profile, each.text, source, now)
     late = [each.entry_id for each in added if again.issuperset(each.source_ids)]
     tx.update_all(lore, {id: {"found_on": profile.today(now)} for id in late})
     return added

@@ -23,8 +23,9 @@ def of_entry(entry: Entry, now: datetime) -> str:
     if entry.about.relation not in (Relation.OWNER, Relation.UNKNOWN) and (
         entry.asked or entry.filed_by_owner
     ):
-        notes.append(inert(f"of their {entry.about.relation} {entry.about.name or ''}"))
-    if entry.standing is Standing.TOLD_OF:
+        name = entry.about.name if entry.filed_by_owner else None
+        notes.append(inert(f"of their {entry.about.relation} {name or ''}"))
+    if entry.standing is Standing.TOLD_OF and (entry.on or now.date()) <= now.date():
         notes.append("over")
     return f'- {", ".join(notes)}: "{inert(_dated(entry, now.date()))}"'
 

@@ -45,7 +45,7 @@ def compose(entries: Sequence[Entry], now: datetime, length: int = LENGTH) -> Po
     today, heading = now.date(), f"{HEADING}, as of {entry_line.day(now.date())}"
     sections: defaultdict[str, list[tuple[Entry, str]]] = defaultdict(list)
     room = length - len(heading)
-    for entry in _in_order(entries, today):
+    for entry in in_order(entries, today):
         if room < _SHORTEST_LINE:
             break
         if len(entry.text) < room:
@@ -69,7 +69,7 @@ def is_coming(entry: Entry, today: date) -> bool:
     return first + ((entry.until or entry.on) - entry.on) >= today and first <= today + AHEAD
 
 
-def _in_order(entries: Sequence[Entry], today: date) -> Iterable[Entry]:
+def in_order(entries: Sequence[Entry], today: date) -> Iterable[Entry]:
     """Pinned ones, the essentials, and then one of each topic in turn. Past events come last."""
     by_section: defaultdict[str, list[Entry]] = defaultdict(list)
     for entry in sorted(entries, key=_weight, reverse=True):

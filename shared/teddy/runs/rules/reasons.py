@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from teddy.contracts.runs import Category, Reason
 from teddy.contracts.status import Description
 
-BUILT_IN_JOBS = ("teddy.ambient", "teddy.dreaming", "teddy.memory")
+BUILT_IN_JOBS = ("teddy.ambient", "teddy.dreaming", "teddy.memory", "teddy.reminders")
 """Each package has `job.JOB`. Its `rules.reasons` is read apart, so that rules need no database."""
 
 DOCTOR = "Run `teddy doctor`."

@@ -49,7 +49,7 @@ def item(evidence: Evidence) -> RunItem:
     return RunItem(
         run_id=evidence.run_id,
         job=batch.job if batch and stated_job is not Job.UNKNOWN else stated_job,
-        category=Category.PENDING if outcome.open else category_of(outcome.reason),
+        category=_category(outcome, _decision(evidence)),
         reason=outcome.reason,
         cause=batch.cause if batch else None,
         fault=_fault(evidence),
@@ -60,10 +60,17 @@ def item(evidence: Evidence) -> RunItem:
         finished_at=execution.finished_at if execution else None,
         closed_at=outcome.closed_at,
         deadline=outcome.deadline,
+        retry_at=receipt.next_attempt_at if receipt and receipt.attempts else None,
         claim_age=batch.claim_age if batch else None,
         counts=_counts(batch, receipt),
         artifacts=evidence.artifacts,
     )
+
+
+def _category(outcome: _Outcome, decision: Decision | None) -> Category:
+    if outcome.reason is Reason.RESOLVED_BY_OPERATOR and decision is Decision.ASSUME_SENT:
+        return Category.SENT
+    return Category.PENDING if outcome.open else category_of(outcome.reason)
 
 
 def _of_batch(batch: BatchSummary, execution: Execution | None) -> _Outcome:

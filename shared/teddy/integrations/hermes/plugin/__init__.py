@@ -9,7 +9,7 @@ from typing import Any
 from . import owner, turns
 from .client import Teddy, Unavailable
 
-_HINT = "[lore | remember | forget | agenda | good | unwelcome | scene | why | pause | resume]"
+_HINT = "[lore | remember | forget | remind | agenda | good | unwelcome | why | pause | resume]"
 
 
 def register(ctx: Any) -> None:

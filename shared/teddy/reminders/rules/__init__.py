@@ -1,0 +1,1 @@
+"""The decisions about reminders, as pure functions."""
