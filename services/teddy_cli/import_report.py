@@ -1,12 +1,16 @@
 """An import as a terminal shows it."""
 
+import sys
 from collections.abc import Sequence
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 
+import typer
+
 from teddy.conversations.import_records import Skip
-from teddy.operations import importing
+from teddy.integrations import notes
+from teddy.operations import field_book, importing
 from teddy.operations.importing import Report
 from teddy.runtime import Runtime
 from teddy_cli.output import counted, progress, say, say_json
@@ -50,3 +54,16 @@ def say_report(report: Report, *, as_json: bool, learned: dict[str, int] | None 
             say(f"Skipped {count:,}, {reason}; the first at {cause}", aside=True)
         elif not as_json:
             say(f"Left out {count:,}, {reason}")
+
+
+def offer_notes(runtime: Runtime, profile: str, report: Report, *, agreed: bool) -> None:
+    found = notes.statements(report.notes, about_the_owner=True)
+    if not (new := found and field_book.unknown(runtime, profile, found)):
+        return
+    if not agreed:
+        say(f"The export has {counted(len(new), 'note')} about you, such as: {new[0]}", aside=True)
+        if not sys.stdin.isatty():
+            say("To take them into the field book, import it again with --notes.", aside=True)
+            return
+    if agreed or typer.confirm("Take them into the field book?", default=True, err=True):
+        field_book.take_notes(runtime, profile, new, runtime.db.now())

@@ -22,6 +22,7 @@ from teddy_cli.commands import (
     remind,
     runs,
     scene,
+    service,
     services,
     status,
     upkeep,
@@ -33,7 +34,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 _PANELS = {
-    "Start": (services, connect, importing, model),
+    "Start": (services, service, connect, importing, model),
     "Look": (scene, field_book, recall, agenda, status, access, mcp),
     "Steer": (profile, remind, runs, control),
     "Keep": (data, upkeep),

@@ -21,6 +21,7 @@ def connect() -> "Runtime":
     """The home's own database migrates by itself; one that others may share waits to be told."""
     from teddy import schema
     from teddy.db import revisions
+    from teddy.runs import saved_endpoints
     from teddy.runtime import Runtime
     from teddy.settings import load_settings
 
@@ -31,4 +32,6 @@ def connect() -> "Runtime":
         if runtime.settings.database_url:
             raise
         schema.migrate(runtime.db)
+    with runtime.db.read() as tx:
+        saved_endpoints.take_up(runtime, tx)
     return runtime

@@ -4,6 +4,7 @@ import asyncio
 import threading
 from functools import cache
 
+from teddy.contracts.relay import SavedEndpoints
 from teddy.db.sets import SET_SIZE
 from teddy.queues import Service
 from teddy.runs import jobs
@@ -17,7 +18,8 @@ _first_use = threading.Lock()
 
 
 @cache
-def _slots(runtime: Runtime) -> list[Slots]:
+def _slots(runtime: Runtime, _: SavedEndpoints) -> list[Slots]:
+    """They are made anew when an admin saves another model."""
     settings = runtime.settings
     works = [work for job in jobs.every() for work in job.works(settings)]
     local = [work for work in works if not work.needs_endpoint]
@@ -39,7 +41,7 @@ def _slots(runtime: Runtime) -> list[Slots]:
 
 def propose(runtime: Runtime) -> None:
     with _first_use:
-        idle = [slots for slots in _slots(runtime) if slots.nudge()]
+        idle = [slots for slots in _slots(runtime, runtime.saved) if slots.nudge()]
     if idle:
         asyncio.run(_work(idle))
 

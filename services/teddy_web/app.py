@@ -7,7 +7,7 @@ from fastapi.middleware.gzip import GZipMiddleware
 
 from teddy import home
 from teddy.runtime import Runtime
-from teddy_web import dashboard, metrics, problems, reference
+from teddy_web import dashboard, mcp, metrics, problems, reference, relay
 from teddy_web.api import (
     agenda,
     chat,
@@ -30,6 +30,7 @@ from teddy_web.api import (
 from teddy_web.headers import DefaultHeaders
 from teddy_web.limits import BodyLimits
 from teddy_web.rates import TokenLimits
+from teddy_web.relay.passing import Relays
 from teddy_web.token_check import Admission
 
 
@@ -42,6 +43,7 @@ def create_app(runtime: Runtime) -> FastAPI:
     app.state.runtime = runtime
     home.admin_token(runtime.settings)  # Made now, or two first requests might each make one.
     app.state.rates = TokenLimits(runtime.settings.requests_per_minute)
+    app.state.relays = Relays()
     app.add_middleware(BodyLimits)
     app.add_middleware(Admission)
     app.add_middleware(DefaultHeaders)
@@ -67,6 +69,8 @@ def create_app(runtime: Runtime) -> FastAPI:
         control,
         tokens,
         data,
+        relay,
+        mcp,
     ):
         app.include_router(routes.router)
     dashboard.install(app)

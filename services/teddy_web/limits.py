@@ -28,7 +28,7 @@ class BodyLimits:
             return await self._app(scope, receive, send)
         declared, body = int(Headers(scope=scope).get("content-length", 0)), bytearray()
         received, is_whole = 0, False
-        usual = BODY_BYTES if scope["path"].startswith("/v1/") else FORM_BYTES
+        usual = BODY_BYTES if scope["path"].startswith(("/v1/", "/mcp")) else FORM_BYTES
 
         async def bounded() -> Message:
             nonlocal received, is_whole
@@ -50,7 +50,7 @@ class BodyLimits:
 
 
 def allow_file(scope: Scope, most_bytes: int) -> None:
-    """For a route that has checked its caller, and streams the body to disk."""
+    """For a route that has checked its caller, and takes a large body of any shape."""
     scope[_FILE_BYTES] = most_bytes
 
 

@@ -1,5 +1,6 @@
 """Every refusal is one line that names the cause: as JSON, or for a browser on a page."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -25,6 +26,8 @@ class Problem(Contract):
 SHAPES: dict[int | str, dict[str, Any]] = {"4XX": {"model": Problem}}
 _STATUS: dict[type, int] = {Forbidden: 403, NotFound: 404, Conflict: 409}
 _LONGEST_DETAIL = 1_000
+_OF_THE_RELAY = re.compile(r"/v1/profiles/[^/]+/openai(/|$)")
+_OPENAIS_TYPES = {401: "authentication_error", 403: "permission_error", 429: "rate_limit_error"}
 _PLAINER = {
     "Not Found": "there is no page at this address",
     "Method Not Allowed": "this address belongs to a button, and has no page of its own",
@@ -67,6 +70,12 @@ def _problem(
     request: Request, status: int, detail: str, headers: Mapping[str, str] | None = None
 ) -> Response:
     detail, path = storable(detail)[:_LONGEST_DETAIL], request.url.path
+    if _OF_THE_RELAY.match(path):
+        kind = _OPENAIS_TYPES.get(
+            status, "server_error" if status >= 500 else "invalid_request_error"
+        )
+        error = {"message": f"Teddy: {detail}", "type": kind, "param": None, "code": None}
+        return JSONResponse({"error": error}, status, headers)
     if path.startswith(("/v1/", "/metrics")) or "text/html" not in request.headers.get(
         "accept", ""
     ):

@@ -1,15 +1,21 @@
 """Serving the application over HTTP."""
 
 import socket
+import threading
+from contextlib import suppress
 
 import uvicorn
+from sqlalchemy.exc import SQLAlchemyError
 
 from teddy.alerts import watch
 from teddy.errors import TeddyError
+from teddy.runs import saved_endpoints
 from teddy.runtime import Runtime
 from teddy.settings import Settings
 from teddy_web import connections
 from teddy_web.app import create_app
+
+_LOOK_SECONDS = 10
 
 
 def listen(settings: Settings) -> socket.socket:
@@ -30,6 +36,7 @@ def serve(runtime: Runtime, listener: socket.socket) -> None:
     """Returns on SIGINT or SIGTERM. There is no access log, as an address may hold a secret."""
     connections.make_room()
     watch.start(runtime)
+    threading.Thread(target=_follow_saved_endpoints, args=[runtime], daemon=True).start()
     config = uvicorn.Config(
         create_app(runtime),
         http=connections.Protocol,
@@ -39,6 +46,14 @@ def serve(runtime: Runtime, listener: socket.socket) -> None:
         timeout_graceful_shutdown=10,
     )
     _Server(config, runtime).run([listener])
+
+
+def _follow_saved_endpoints(runtime: Runtime) -> None:
+    """Another web process may save them."""
+    while not runtime.stopping.is_set():
+        with suppress(SQLAlchemyError), runtime.db.read() as tx:
+            saved_endpoints.take_up(runtime, tx)
+        runtime.stopping.wait(_LOOK_SECONDS)
 
 
 class _Server(uvicorn.Server):

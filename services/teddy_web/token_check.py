@@ -16,7 +16,7 @@ from teddy_web import problems
 from teddy_web.access import NO_TOKEN
 from teddy_web.rates import TokenLimits
 
-_PATH = re.compile(r"/v1/(?:profiles/([^/]{1,64}))?")
+_PATH = re.compile(r"/v1/(?:profiles/([^/]{1,64}))?|/mcp$")
 _PAUSE_SECONDS = 0.5
 """Before a 429, so that a client which asks again at once cannot keep the process busy."""
 

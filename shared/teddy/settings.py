@@ -12,6 +12,7 @@ from pydantic import (
     AfterValidator,
     Field,
     HttpUrl,
+    JsonValue,
     SecretStr,
     ValidationError,
     field_validator,
@@ -22,6 +23,7 @@ from pydantic_settings import (
     EnvSettingsSource,
     PydanticBaseSettingsSource,
     SettingsConfigDict,
+    SettingsError,
 )
 
 from teddy.contracts.values import PositiveDuration
@@ -40,6 +42,7 @@ def _fits_a_header(secret: SecretStr) -> SecretStr:
 
 UserPath = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
 Credential = Annotated[SecretStr, AfterValidator(_fits_a_header)]
+Headers = dict[Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]+$")], Credential]
 
 
 def _default_home() -> Path:
@@ -72,11 +75,16 @@ class Settings(BaseSettings):
     model_url: HttpUrl | None = None
     model: str = "default"
     model_api_key: Credential | None = None
+    model_headers: Headers = Field(default_factory=dict)
+    model_body: dict[str, JsonValue] = Field(default_factory=dict)
     model_timeout: PositiveDuration = timedelta(seconds=900)
     model_concurrency: int | None = Field(None, ge=1, le=1_000)
     model_prompt_length: int = Field(20_000, ge=1_000)
     model_context_tokens: int = Field(4_096, ge=SMALLEST_CONTEXT)
     model_reply_tokens: int = Field(4_096, ge=64)
+    chat_url: HttpUrl | None = None
+    chat_api_key: Credential | None = None
+    chat_headers: Headers = Field(default_factory=dict)
     daily_tokens: int | None = Field(None, ge=0)
     profile_daily_tokens: int | None = Field(None, ge=0)
     ask_above_tokens: int = Field(500_000, ge=0)
@@ -167,7 +175,11 @@ class Settings(BaseSettings):
 
 def load_settings() -> Settings:
     file = _default_home() / "teddy.toml"
-    saved, variables = _read(file), EnvSettingsSource(Settings)()
+    try:
+        saved, variables = _read(file), EnvSettingsSource(Settings)()
+    except SettingsError as error:
+        name = str(error).split('"')[1].upper()
+        raise TeddyError(f'{PREFIX}{name}: expected JSON, such as {{"name": "value"}}') from None
     try:
         return Settings(**saved | variables)
     except ValidationError as error:

@@ -7,8 +7,8 @@ from datetime import date
 import pytest
 from mcp import Client, StdioServerParameters
 
+from teddy.integrations import mcp_server
 from teddy.operations import profiles
-from teddy_cli import mcp_server
 from tests.support.cluster import BIN
 from tests.support.stand_ins import SCENE
 

@@ -9,6 +9,8 @@ import pytest
 from teddy.contracts.values import UNDATED
 from teddy.conversations.formats.turns import NO_WORDS
 from teddy.errors import TeddyError
+from teddy.operations import field_book, importing
+from teddy_cli import import_report
 from tests.support.exports import (
     EARLIER,
     chatgpt_conversation,
@@ -163,3 +165,35 @@ def test_a_key_of_the_bots_own_is_noticed_once_and_its_message_taken(tmp_path):
 
     assert result.pairs == [("user", "assistant")]
     assert [(each.reason, each.detail) for each in result.skipped] == [("unknown_key", "mood")]
+
+
+@pytest.mark.parametrize(
+    ("lead", "count", "kept"),
+    [("Hiciste la petición ", 1, False), ("Fez o pedido ", 10, False), ("Fez o pedido ", 1, True)],
+)
+def test_geminis_lead_goes_only_if_it_is_certain_and_no_word_of_a_prompt_does(
+    tmp_path, lead, count, kept
+):
+    prompts = ["A las 9:30 tengo dentista mañana", *(f"Algo {n}" for n in range(1, count))]
+    records = [activity(lead + each, "<p>Vale.</p>", "Aplicaciones de Gemini") for each in prompts]
+
+    result = read_content(tmp_path, json.dumps(records))
+
+    assert [said for said, _ in result.pairs] == [lead * kept + each for each in prompts]
+
+
+def test_a_gemini_record_with_no_title_says_so(tmp_path):
+    record = {key: value for key, value in activity("", "<p>Hi.</p>").items() if key != "title"}
+    assert read_content(tmp_path, json.dumps([record])).reasons == {"invalid_conversation": 1}
+
+
+def test_claudes_memories_are_offered_to_the_field_book(world, tmp_path):
+    said = claude_conversation(claude_message("human", "Hello"), claude_message("assistant", "Hi"))
+    memories = [{"conversations_memory": "**Work context**\n\nKeeps bees in Otley."}]
+    files = {"conversations.json": json.dumps([said]), "memories.json": json.dumps(memories)}
+    report = importing.import_file(world.runtime, "default", write_zip(tmp_path / "a.zip", files))
+
+    for agreed in (False, True):
+        import_report.offer_notes(world.runtime, "default", report, agreed=agreed)
+        entries = field_book.entries(world.runtime, "default").items
+        assert [entry.text for entry in entries] == ["Keeps bees in Otley."] * agreed

@@ -6,8 +6,7 @@ import pytest
 from typer.testing import CliRunner
 
 from teddy.client import Client, Refused
-from teddy.integrations import chat_commands
-from teddy_cli import mcp_server
+from teddy.integrations import chat_commands, mcp_server
 from teddy_cli.commands import remind
 from teddy_cli.main import app
 from tests.cli.test_mcp import talking_to

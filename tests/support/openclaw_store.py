@@ -15,7 +15,7 @@ MAIN = "agent:main:main"
 _SCHEMA = """
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = OFF;
-PRAGMA user_version = 23;
+PRAGMA user_version = 45;
 CREATE TABLE session_windows (session_id TEXT PRIMARY KEY, session_key TEXT, created_at INT);
 CREATE TABLE transcript_events (session_id TEXT, seq INT, event_json TEXT, event_zstd BLOB);
 CREATE TABLE conversations (

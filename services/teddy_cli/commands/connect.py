@@ -9,10 +9,33 @@ import typer
 from teddy.agents import registry
 from teddy.agents.agent import Connectable
 from teddy_cli import options
+from teddy_cli.output import say, say_fields
 
 app = typer.Typer()
-connect = typer.Typer(help="Connect Teddy to an agent.", no_args_is_help=True)
+connect = typer.Typer(help="Connect Teddy to an agent or a chat app.", no_args_is_help=True)
 app.add_typer(connect, name="connect")
+
+
+@connect.command("app")
+def connect_app(
+    profile: options.Profile = options.DEFAULT_PROFILE,
+    user: Annotated[
+        str, typer.Option(help="Your email address in the app, if others use it too.")
+    ] = "",
+) -> None:
+    """Give the address and a key for Open WebUI, LibreChat or any other chat app."""
+    from teddy.integrations.chat_apps import connecting
+
+    runtime = options.connect()
+    settings, key = runtime.settings, connecting.key(runtime, profile, user[:200])
+    say_fields({"address": connecting.address(settings.public_address, profile), "key": key})
+    say("The key is not shown again.")
+    for title, step in connecting.STEPS.items():
+        say()
+        say(f"{title}: {step}")
+    if not (settings.chat_url or settings.model_url):
+        say()
+        say(f"Teddy has no model to relay to yet. Set one at {settings.public_address}/models.")
 
 
 def _add_command(agent: Connectable) -> None:

@@ -27,6 +27,9 @@ def import_(
     no_wait: Annotated[
         bool, typer.Option("--no-wait", help="Leave the reading to the services, and end at once.")
     ] = False,
+    notes: Annotated[
+        bool | None, typer.Option("--notes/--no-notes", help="Take in Claude.ai's memories.json.")
+    ] = None,
     profile: Profile = DEFAULT_PROFILE,
     as_json: AsJson = False,
 ) -> None:
@@ -44,6 +47,8 @@ def import_(
         raise
     if not as_json:
         import_report.say_report(report, as_json=False)
+    if notes is not False:
+        import_report.offer_notes(runtime, profile, report, agreed=bool(notes))
     if not (no_wait or report.exit_status):
         try:
             import_summary.await_reading(runtime, profile)

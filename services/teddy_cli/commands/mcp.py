@@ -21,8 +21,8 @@ def mcp(
     remind: Annotated[bool, typer.Option("--remind", help="Also reminders.")] = False,
 ) -> None:
     """Serve one profile's scene, field book and status to an MCP client."""
+    from teddy.integrations import mcp_server
     from teddy.operations import profiles
-    from teddy_cli import mcp_server
 
     runtime = connect()
     profiles.show(runtime, profile)

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from teddy_cli.options import AsJson
+from teddy_cli.options import AsJson, connect
 from teddy_cli.output import counted, say, say_json
 
 if TYPE_CHECKING:
@@ -32,9 +32,8 @@ def check(as_json: AsJson = False) -> None:
     It is tried on a dozen made-up situations. Nothing is sent, and none of your text is used.
     """
     from teddy.dreaming.model_check import trials
-    from teddy.settings import load_settings
 
-    settings = load_settings()
+    settings = connect().settings
     if as_json:
         say_json(report := trials.check(settings))
     else:

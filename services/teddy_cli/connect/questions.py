@@ -19,8 +19,9 @@ from teddy.contracts.profile import ProfileSettings
 from teddy.errors import TeddyError, describe
 from teddy.operations import feeds
 from teddy.settings import Settings
-from teddy_cli.connect import endpoint, unit
+from teddy_cli.connect import endpoint
 from teddy_cli.output import counted, say, when
+from teddy_cli.service import systemd
 
 _NONE = "none"
 _ANSWERS = {"y": True, "yes": True, "n": False, "no": False}
@@ -107,13 +108,15 @@ class Questions:
         return proposal if url or name or self.confirm(question) else None
 
     def service(self, settings: Settings, given: bool | None) -> bool:
-        if given and not unit.is_possible():
+        if given and not systemd.is_possible():
             raise TeddyError("--service needs systemd, with a session for this user")
         if given is not None:
             return given
-        if self.yes or unit.is_installed(settings) or unit.is_taken(settings):
+        if self.yes or systemd.is_installed(settings) or systemd.is_taken(settings):
             return False
-        return unit.is_possible() and self.confirm("Keep Teddy running as a systemd user service?")
+        return systemd.is_possible() and self.confirm(
+            "Keep Teddy running as a systemd user service?"
+        )
 
     def _pick(self, direct: Sequence[DirectChat]) -> list[str]:
         say(f"{self.agent.title}'s direct chats:")

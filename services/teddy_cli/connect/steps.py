@@ -19,10 +19,11 @@ from teddy.memory.reading import prompt
 from teddy.models.encoder_files import locate
 from teddy.runtime import Runtime
 from teddy.settings import load_settings
-from teddy_cli.connect import endpoint, first_run, notes, questions, unit, voice
+from teddy_cli.connect import endpoint, first_run, notes, questions, voice
 from teddy_cli.connect.link import Link
 from teddy_cli.connect.questions import Questions
 from teddy_cli.output import say
+from teddy_cli.service import systemd
 
 _RECENT_DAYS = 30
 
@@ -75,7 +76,11 @@ def connect(link: Link, home: Home, flags: Flags, ask: Questions, *, dry_run: bo
     model = ask.model(settings, home, flags.model_url, flags.model)
     to_teddy = [
         *(endpoint.saving(settings, model, agent.name) if model else ()),
-        *(unit.installing(settings, agent.name) if ask.service(settings, flags.service) else ()),
+        *(
+            systemd.installing(settings, f"connect {agent.name}")
+            if ask.service(settings, flags.service)
+            else ()
+        ),
     ]
     to_agent = list(home.installing(runtime, link.profile, feed.chats))
     test = flags.test
@@ -107,7 +112,7 @@ def undo(link: Link, home: Home, ask: Questions, *, dry_run: bool) -> None:
         raise TeddyError(f"the profile {link.profile} is connected to {link.feed.home} instead")
     changes = [*link.undoing(), *home.removing(runtime, link.profile)]
     if not link.others_follow:
-        changes += [*unit.removing(settings), *endpoint.forgetting(settings)]
+        changes += [*systemd.removing(settings, "connect"), *endpoint.forgetting(settings)]
     _tell(changes, [])
     if changes and not dry_run:
         _make(changes, ask)
@@ -178,11 +183,13 @@ def _try_out(
         locate(settings.encoder_dir, progress=True)
 
     left = []
-    by_hand = first_run.is_up(settings) and not (unit.is_installed(settings) and unit.is_active())
+    by_hand = first_run.is_up(settings) and not (
+        systemd.is_installed(settings) and systemd.is_active()
+    )
     if by_hand and settings_changed:
         left.append("restart Teddy, so that it takes up the new settings")
-    elif unit.is_installed(settings) and (settings_changed or not first_run.is_up(settings)):
-        unit.restart()
+    elif systemd.is_installed(settings) and (settings_changed or not first_run.is_up(settings)):
+        systemd.restart()
         if not first_run.await_up(settings):
             raise TeddyError("the service did not start; see `journalctl --user -u teddy`")
         left.append("on a server, `loginctl enable-linger` keeps Teddy up after you log out")

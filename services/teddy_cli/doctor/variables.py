@@ -7,13 +7,13 @@ from teddy.settings import PREFIX, Settings
 from teddy_cli.doctor.checks import Check, warning
 
 _SETTINGS = [name.upper() for name in Settings.model_fields]
-_READ_BY_THE_PLUGIN = "PLUGIN_WAIT"
+_OF_CLIENTS = ("PLUGIN_WAIT", "URL", "TOKEN")
 
 
 def unknown(variables: Iterable[str]) -> Iterator[Check]:
     for variable in sorted(variables):
         name = variable.upper().removeprefix(PREFIX)
-        if variable.upper().startswith(PREFIX) and name not in (*_SETTINGS, _READ_BY_THE_PLUGIN):
+        if variable.upper().startswith(PREFIX) and name not in (*_SETTINGS, *_OF_CLIENTS):
             near = get_close_matches(name, _SETTINGS, n=1)
             fix = f"Did you mean {PREFIX}{near[0]}?" if near else "Unset it."
             yield warning("variables", f"{variable} is no setting, and has no effect", fix)

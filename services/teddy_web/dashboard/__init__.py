@@ -5,6 +5,8 @@ from fastapi.staticfiles import StaticFiles
 
 from teddy_web.dashboard import (
     agenda,
+    chat_app,
+    endpoints,
     field_book,
     first_steps,
     fleet,
@@ -38,6 +40,8 @@ _PAGES = (
     journal,
     screen,
     tokens,
+    endpoints,
+    chat_app,
 )
 
 

@@ -52,6 +52,14 @@ async def upload(request: Request, teddy: Teddy, name: str) -> Response:
     return see(f"/profiles/{name}/start", "upload")
 
 
+@router.post("/notes", dependencies=[needs(Scope.INGEST), needs(Scope.LORE)])
+def take_notes(request: Request, teddy: Teddy, name: str) -> Response:
+    if upload := request.app.state.uploads.of(name):
+        taken, upload.notes = upload.notes, []
+        field_book.take_notes(teddy, name, taken, teddy.db.now())
+    return see(f"/profiles/{name}/start", "upload")
+
+
 def too_large(most_mb: int) -> str:
     return (
         f"the file is over the limit of {most_mb:,} MB; unpack it, and give its conversations.json"

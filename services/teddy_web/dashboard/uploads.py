@@ -13,8 +13,9 @@ from typing import IO
 
 from teddy.conversations.formats import Upload
 from teddy.errors import Conflict, TeddyError
+from teddy.integrations import notes
 from teddy.logs import log
-from teddy.operations import importing
+from teddy.operations import field_book, importing
 from teddy.operations.importing import Reached, Report
 from teddy.runtime import Runtime
 
@@ -29,6 +30,8 @@ class Import:
     done: float = 0
     report: Report | None = None
     problem: str | None = None
+    notes: list[str] = field(default_factory=list, repr=False)
+    """The assistant's own, until the owner takes them."""
     dropped: bool = False
     ended: threading.Event = field(default_factory=threading.Event)
     began: float = field(default_factory=time.monotonic)
@@ -79,7 +82,8 @@ def _run(teddy: Runtime, profile: str, stream: IO[bytes], state: Import) -> None
         with stream:
             watch = partial(_progress, state)
             report = importing.import_file(teddy, profile, Upload(_LABEL, stream), watch)
-        state.report = report
+        found = notes.statements(report.notes, about_the_owner=True)
+        state.notes, state.report = field_book.unknown(teddy, profile, found), report
     except TeddyError as error:
         state.problem = str(error).removeprefix(f"{_LABEL}: ")
     except Exception:

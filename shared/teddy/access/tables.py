@@ -15,6 +15,8 @@ tokens = Table(
     required("scopes", Text),
     required("created_at", Instant),
     Column("expires_at", Instant),
+    # Digests of what a chat app calls the one whose token it is.
+    Column("person", Text),
     info={"holds": Holds.SETTINGS},
 )
 

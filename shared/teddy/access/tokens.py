@@ -1,11 +1,13 @@
 """Tokens, found by their digest."""
 
+from collections.abc import Collection
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, delete, or_, select
+from sqlalchemy import ColumnElement, delete, func, or_, select, update
 
 from teddy.access.tables import tokens
 from teddy.contracts.access import Scope, Token
+from teddy.contracts.values import digest, storable
 from teddy.db.database import Transaction
 from teddy.profiles.tables import profiles
 
@@ -43,6 +45,17 @@ def remove(tx: Transaction, token_id: str, profile_id: int | None) -> bool:
     return token_id.isprintable() and tx.execute(removal).rowcount == 1
 
 
+def claim(tx: Transaction, token_id: str, names: Collection[str]) -> frozenset[str]:
+    """Makes the token this person's, unless it is somebody's. Says whose it is."""
+    person = func.coalesce(tokens.c.person, " ".join(digests(names)))
+    claimed = update(tokens).filter_by(id=token_id).values(person=person)
+    return frozenset("".join(tx.scalars(claimed.returning(tokens.c.person))).split())
+
+
+def digests(names: Collection[str]) -> list[str]:
+    return [digest(storable(name).strip().lower()) for name in names]
+
+
 def _valid(tx: Transaction, which: ColumnElement[bool], now: datetime) -> Token | None:
     unexpired = or_(tokens.c.expires_at.is_(None), tokens.c.expires_at > now)
     return next(iter(_where(tx, which & unexpired)), None)
@@ -58,6 +71,7 @@ def _where(tx: Transaction, which: ColumnElement[bool]) -> list[Token]:
             label=row.label,
             created_at=row.created_at,
             expires_at=row.expires_at,
+            person=frozenset((row.person or "").split()),
         )
         for row in tx.execute(query.order_by(tokens.c.created_at, tokens.c.id))
     ]

@@ -6,6 +6,7 @@ from enum import StrEnum, auto
 from typing import Annotated
 
 from pydantic import Field
+from pydantic.json_schema import SkipJsonSchema
 
 from teddy.contracts.values import Contract, PositiveDuration, Text
 
@@ -20,6 +21,8 @@ class Scope(StrEnum):
     """Only for a token of all profiles."""
     RECALL = auto()
     """Reaches conversation text: recall and the journal."""
+    CHAT = auto()
+    """Reaches the relay for chat apps, and nothing else."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +34,8 @@ class Grant:
     """The only profile that it reaches; with none, it reaches all."""
     token_id: str | None = None
     admin: bool = False
+    person: frozenset[str] = frozenset()
+    """Digests of what a chat app calls the one whose token it is."""
 
     def reaches(self, profile: str | None) -> bool:
         """With no profile, the question is about all of them."""
@@ -49,6 +54,8 @@ class TokenRequest(Contract):
     scopes: Annotated[list[Scope], Field(min_length=1, max_length=20)]
     label: Text = Field("", max_length=100)
     expires_in: PositiveDuration | None = None
+    user: Annotated[Text, Field(max_length=200)] | None = None
+    """For the scope chat: the owner's email address or id in the app."""
 
 
 class Token(Contract):
@@ -59,10 +66,11 @@ class Token(Contract):
     label: str
     created_at: datetime
     expires_at: datetime | None
+    person: SkipJsonSchema[frozenset[str]] = Field(frozenset(), exclude=True)
 
     @property
     def grant(self) -> Grant:
-        return Grant(frozenset(self.scopes), self.profile, self.id)
+        return Grant(frozenset(self.scopes), self.profile, self.id, person=self.person)
 
 
 class NewToken(Token):

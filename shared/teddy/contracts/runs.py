@@ -45,6 +45,8 @@ class Job(Word):
     MEMORY = auto()
     REMINDER = auto()
     CHANNEL_TEST = auto()
+    CHAT = auto()
+    """Only in spending: a chat app's relayed calls have no runs."""
     UNKNOWN = auto()
 
 

@@ -74,3 +74,5 @@ class Reading:
     """Each session's messages come in order."""
     entries: Sequence[ExportedEntry] = ()
     """Of an export of Teddy's own."""
+    notes: str = ""
+    """What the assistant itself had noted of the owner."""

@@ -9,7 +9,7 @@ from teddy.language.text import sentences
 
 _NOT_NOTES = re.compile(
     r"""\A---\n.*?\n---$ | ^```.*?^```
-      | <!--[^>]*status:\ *superseded[^>]*-->\s*[^\n]* | <!--.*?-->
+      | <!--[^>]*status:\ *superseded[^>]*-->\s*[^\n]* | <!--.*?--> | ^\*+[^*\n]+\*+$
     """,
     re.DOTALL | re.MULTILINE | re.VERBOSE,
 )

@@ -2,37 +2,34 @@
 
 import asyncio
 from datetime import timedelta
-from functools import cache
 from typing import Any, Self
 
 import httpx2
 from pydantic_core import to_json
 
-from teddy import proxies
 from teddy.contracts.runs import Downtime, Fault
 from teddy.logs import log
 from teddy.models import budget, replies, tokens
 from teddy.models.chat import Answer, CallFailed, Chat, Reply, Usage
 from teddy.models.dialect import Dialect, response_format
 from teddy.models.replies import Completion, Refusal
+from teddy.models.upstream import Upstream
 from teddy.settings import Settings
 
 REPLY_BYTES = 1 << 20
 _PROBE_SECONDS = 60
 _PROBE_TOKENS = 16
-_CONNECT_SECONDS = 10
 _SHORT_WAIT, _MOST_WAITS = timedelta(seconds=20), 2
 """A longer wait is left to the breaker, so that it holds neither a slot nor a claim."""
 _PADDING = "Ignore this line, which only makes the prompt longer by a few tokens.\n" * 2
-
-_trusted_authorities = cache(httpx2.create_ssl_context)
 
 
 class Endpoint:
     def __init__(self, settings: Settings, dialect: Dialect | None = None) -> None:
         self._settings = settings
         self._dialect = dialect or Dialect()
-        self._url = _completions_url(settings)
+        self._upstream = Upstream.of_model(settings)
+        self._url = self._upstream.url("chat/completions")
         self._idle_clients: list[httpx2.AsyncClient] = []
 
     async def __aenter__(self) -> Self:
@@ -146,6 +143,7 @@ class Endpoint:
         while True:
             format = self._dialect.format
             request = {
+                **self._settings.model_body,
                 "model": self._settings.model,
                 "messages": messages,
                 self._dialect.limit_parameter: limit,
@@ -163,7 +161,7 @@ class Endpoint:
 
     async def _post(self, request: dict[str, Any]) -> bytes:
         # A call has a client to itself: a shared one looks at all its connections for each request.
-        client = self._idle_clients.pop() if self._idle_clients else _client(self._settings)
+        client = self._idle_clients.pop() if self._idle_clients else self._upstream.client()
         try:
             async with client.stream("POST", self._url, content=to_json(request)) as response:
                 body = await _bounded(response)
@@ -188,29 +186,6 @@ def _usage(chat: Chat, reply: Reply) -> Usage:
     if reply.prompt_tokens is None or reply.reply_tokens is None:
         return Usage(budget.prompt_tokens(chat), tokens.count(reply.answer))
     return Usage(reply.prompt_tokens, reply.reply_tokens)
-
-
-def _completions_url(settings: Settings) -> httpx2.URL:
-    base = httpx2.URL(str(settings.model_url))
-    return base.copy_with(path=f"{base.path.rstrip('/')}/chat/completions")
-
-
-def _client(settings: Settings) -> httpx2.AsyncClient:
-    key = settings.model_api_key.get_secret_value() if settings.model_api_key else "none"
-    headers = {
-        "Authorization": f"Bearer {key}",
-        "Content-Type": "application/json",
-        "Accept": "application/json",
-        "Accept-Encoding": "identity",
-        "User-Agent": "teddy",
-    }
-    is_azure = "api-version" in _completions_url(settings).params
-    return httpx2.AsyncClient(
-        headers=headers | ({"api-key": key} if is_azure else {}),
-        timeout=httpx2.Timeout(None, connect=_CONNECT_SECONDS),
-        verify=_trusted_authorities(),
-        **proxies.for_httpx(str(settings.model_url)),
-    )
 
 
 async def _bounded(response: httpx2.Response) -> bytes:

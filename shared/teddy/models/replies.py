@@ -9,7 +9,7 @@ from email.utils import parsedate_to_datetime
 from typing import Any, NamedTuple
 
 from teddy.contracts.runs import Downtime, Fault
-from teddy.models.chat import CallFailed, Reply
+from teddy.models.chat import CallFailed, Reply, Usage
 
 BAD_REQUEST = {400, 413, 422}
 
@@ -67,19 +67,25 @@ def read(body: bytes) -> Completion:
         choice = whole["choices"][0]
         _refuse_for(choice)
         texts = (
-            _text(choice["message"].get(key))
+            text_of(choice["message"].get(key))
             for key in ("content", "reasoning_content", "reasoning")
         )
         answer = next((text for text in texts if text.strip()), "")
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise CallFailed(Fault.MODEL_ERROR) from None
     is_cut_off = choice.get("finish_reason") in ("length", "model_length") and not _is_json(answer)
+    return Completion(Reply(answer, *(usage_in(whole) or ())), is_cut_off)
+
+
+def usage_in(whole: Mapping[str, Any]) -> Usage | None:
+    """Gemini counts a model's thoughts in the total alone."""
     match whole.get("usage"):
-        case {"prompt_tokens": int(prompt_tokens), "completion_tokens": int(reply_tokens)} if (
-            prompt_tokens in range(1, 2**30) and reply_tokens in range(2**30)
-        ):
-            return Completion(Reply(answer, prompt_tokens, reply_tokens), is_cut_off)
-    return Completion(Reply(answer), is_cut_off)
+        case {"prompt_tokens": int(prompt), "completion_tokens": int(reply), **others}:
+            if isinstance(total := others.get("total_tokens"), int):
+                reply = max(reply, total - prompt)
+            if prompt in range(1, 2**30) and reply in range(2**30):
+                return Usage(prompt, reply)
+    return None
 
 
 def _refuse_for(part: Any) -> None:
@@ -90,7 +96,7 @@ def _refuse_for(part: Any) -> None:
             raise Refusal(502)
 
 
-def _text(content: Any) -> str:
+def text_of(content: Any) -> str:
     """A list has the model's thoughts as parts of another type."""
     if isinstance(content, list):
         return "".join(part["text"] for part in content if part.get("type") == "text")

@@ -38,6 +38,8 @@ def create_token(runtime: Runtime, name: str | None, request: TokenRequest) -> N
             expires_at=now + request.expires_in if request.expires_in else None,
         )
         tokens.add(tx, token, profile_id, _token_digest(secret))
+        if request.user:
+            tokens.claim(tx, token.id, [request.user])
     picture = f"{runtime.settings.public_address}/embed/{secret}"
     return NewToken(**dict(token), token=secret, embed_url=picture if token.grant.embeds else None)
 

@@ -46,6 +46,8 @@ class Report:
     taken: Taken = Taken()
     entries_added: int = 0
     """From the field book in an export of Teddy's own."""
+    notes: str = field(default="", repr=False)
+    """The assistant's own, which the owner is offered."""
     skipped: Counter[Skip] = field(default_factory=Counter)
     first_skipped: dict[Skip, Skipped] = field(default_factory=dict)
 
@@ -103,7 +105,7 @@ def import_file(
     runtime: Runtime, profile: str, path: Path | formats.Upload, progress: Progress = _unwatched
 ) -> Report:
     with formats.read(path, runtime.db.now()) as reading:
-        report = Report(reading.format)
+        report = Report(reading.format, notes=reading.notes)
         with progress(reading.size) as reached:
             # Before the conversations, so that Memory finds the owner's corrections in place.
             report.entries_added = _take_entries(runtime, profile, reading.entries)

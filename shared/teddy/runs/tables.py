@@ -32,6 +32,7 @@ switches = Table(
     Column("breaker_opened_at", Instant),
     Column("breaker_probe_at", Instant),
     Column("breaker_cause", Text),
+    Column("endpoints", Text),
     info={"holds": Holds.NO_PROFILE},
 )
 

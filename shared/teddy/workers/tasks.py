@@ -18,7 +18,7 @@ from teddy.db import revisions
 from teddy.errors import TeddyError
 from teddy.logs import log
 from teddy.queues import Service, broker
-from teddy.runs import jobs, last_active
+from teddy.runs import jobs, last_active, saved_endpoints
 from teddy.runtime import Runtime
 from teddy.settings import load_settings
 from teddy.workers.liveness import Liveness
@@ -74,6 +74,7 @@ def _perform(service: Service, work: Callable[[], None]) -> None:
     try:
         with runtime().db.read() as tx:
             revisions.refuse_newer(tx)
+            saved_endpoints.take_up(runtime(), tx)
         return work()
     except revisions.NewerSchema as error:
         log.error("this worker stops", extra={"advice": str(error)})

@@ -313,3 +313,12 @@ def test_a_soul_that_nobody_wrote_in_is_not_offered(home, stock):
     assert "SOUL.md" not in connect(*UNASKED)
     with pytest.raises(TeddyError, match="no voice of your own"):
         connect(*UNASKED, "--voice")
+
+
+def test_the_service_is_installed_and_removed_without_an_agent(home, config):
+    def service(verb):
+        return CliRunner().invoke(app, ["service", verb], catch_exceptions=False).stdout
+
+    assert "Teddy is up at" in service("install")
+    assert "The service is removed." in service("uninstall")
+    assert not (config / "systemd" / "user" / "teddy.service").exists()

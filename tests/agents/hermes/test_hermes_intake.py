@@ -296,3 +296,14 @@ def test_the_gateways_note_of_origin_is_not_the_owners_words(world, hermes):
     hermes.session().talk(f"{origin}One.", wrapped, f"{origin}[System: continue]")
 
     assert asked(world) == ["One.", "Two."]
+
+
+def test_the_notice_of_a_failed_turn_is_no_delivery(world, tmp_path):
+    with HermesStore(tmp_path / "newer", world.now) as store:
+        store.db.execute("ALTER TABLE messages ADD display_kind TEXT")
+        store.session().add("assistant", "That failed.", display_kind="failed_turn")
+
+    assert (
+        import_report.import_path(world.runtime, "default", tmp_path / "newer").taken.mirrors_added
+        == 0
+    )

@@ -235,3 +235,22 @@ def test_a_local_session_in_the_gateway_is_judged_by_its_surface(
     answered = in_gateway(plugin, lambda: asyncio.run(plugin.command("scene")), **local)
 
     assert (told is not None, answered.startswith("Scene: ")) == (is_the_owner, is_the_owner)
+
+
+@pytest.mark.parametrize(("surface", "answer"), [("desktop", "Paused"), ("cron", "only its owner")])
+def test_a_command_that_skips_the_hook_is_judged_by_its_bound_session(
+    plugin, monkeypatch, surface, answer
+):
+    with HermesStore(plugin.owner.home_of(None)) as store:
+        bound = {
+            "HERMES_SESSION_CHAT_ID": store.local_session("local", surface).chat.removeprefix(
+                "local:"
+            ),
+            "HERMES_SESSION_PLATFORM": "local",
+        }
+    monkeypatch.setitem(
+        sys.modules, "gateway.session_context", SimpleNamespace(get_session_env=bound.get)
+    )
+    monkeypatch.setenv("_HERMES_GATEWAY", "1")
+
+    assert answer in asyncio.run(plugin.command("pause"))

@@ -79,7 +79,7 @@ def test_a_rewritten_or_forked_session_adds_nothing_and_loses_nothing(world, cla
 @pytest.mark.parametrize(
     ("change", "named"),
     [
-        ("PRAGMA user_version = 24", "version 24"),
+        ("UPDATE transcript_events SET event_json = '{}'", "events have no `type`"),
         ("ALTER TABLE transcript_events DROP event_zstd", "transcript_events.event_zstd"),
     ],
 )

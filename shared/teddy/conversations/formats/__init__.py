@@ -74,6 +74,7 @@ def read(path: Path | Upload, now: datetime) -> Iterator[Reading]:
             position=lambda: sum(member.position for member in members),
             records=chain(chosen.messages(records, now), _unread(found, chosen)),
             entries=entries,
+            notes="\n".join(map(_notes, listed)) if chosen is claude else "",
         )
 
 
@@ -87,6 +88,13 @@ def _entries(path: Path | Upload, book: Member) -> list[ExportedEntry]:
         raise TeddyError(f"{path}: {book.name} is not UTF-8 text") from None
     except ValidationError as error:
         raise TeddyError(f"{path}: {book.name}: {describe(error.errors())}") from None
+
+
+def _notes(member: Member) -> str:
+    if Path(member.name).name != claude.MEMORIES:
+        return ""
+    with member.open() as records:
+        return "\n".join(claude.notes(each.value) for each in records if isinstance(each, Record))
 
 
 def _recognise(member: Member) -> Format | str:

@@ -7,15 +7,17 @@ from typing import Any, Literal
 from pydantic import BaseModel, ValidationError
 
 from teddy.contracts.messages import Key, Message, Role
-from teddy.contracts.values import UNDATED, Instant, Text
+from teddy.contracts.values import UNDATED, Instant, Text, storable
 from teddy.conversations.formats.branches import branch
 from teddy.conversations.formats.records import Record
 from teddy.conversations.formats.turns import Lost, Read, Wordless, each_conversation, invalid
 from teddy.conversations.import_records import Skip, Skipped
 
 NAME = "claude"
+MEMORIES = "memories.json"
 
 _NO_PARENT = "00000000-0000-4000-8000-000000000000"
+_LONGEST_NOTES = 200_000
 _NOT_SAID = ("thinking", "tool_use", "tool_result")
 
 
@@ -54,6 +56,14 @@ class _Entry(BaseModel):
 
 def recognises(value: Any) -> bool:
     return isinstance(value, dict) and "chat_messages" in value
+
+
+def notes(value: Any) -> str:
+    """Of a record in `MEMORIES`. What it holds on each project is about the work, and left out."""
+    match value:
+        case {"conversations_memory": str(text)}:
+            return storable(text[:_LONGEST_NOTES])
+    return ""
 
 
 def messages(records: Iterable[Record | Skipped], now: datetime) -> Iterator[Message | Skipped]:

@@ -3,7 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator
 from datetime import datetime
+from functools import partial
 from html.parser import HTMLParser
+from itertools import chain, islice
+from os.path import commonprefix
 from typing import Any
 
 from pydantic import BaseModel, Field, ValidationError
@@ -17,9 +20,12 @@ from teddy.conversations.import_records import Skip, Skipped
 NAME = "gemini"
 
 _PRODUCT = re.compile(r"\b(?:Gemini|Bard)", re.IGNORECASE)
-_IN_ENGLISH = re.compile(r"\s*(?:Prompted|Asked|Said)(?:\s+|$)")
-_IN_ANOTHER_LANGUAGE = re.compile(r"[^:：\n]{1,30}[:：]\s*")
+_KNOWN_LEAD = re.compile(
+    r"\s*(?:(?:Prompted|Asked|Said|Hiciste la petición)(?:\s+|$)"
+    r"|(?:Eingegebener Prompt|送信したメッセージ)[:：]\s*)"
+)
 """What Google puts before the prompt, in the account's language."""
+_SAMPLED, _ENOUGH, _ENOUGH_WITH_A_COLON = 100, 10, 2
 _OWN_LINE = frozenset({"p", "br", "li", "tr", "pre", "div", "h1", "h2", "h3", "h4", "h5", "h6"})
 
 
@@ -38,35 +44,49 @@ class _Activity(BaseModel):
     answers: list[_Html] | None = Field(None, alias="safeHtmlItem")
     details: list[_Detail] | None = None
 
-    @property
-    def prompt(self) -> str:
+    def prompt(self, shared_lead: str) -> str:
         """Empty for what is no prompt, such as a rating."""
-        lead = _IN_ENGLISH.match(self.title)
-        if not (lead or self.answers):
-            return ""
-        if not (lead or self.header in ("Gemini Apps", "Bard")):
-            lead = _IN_ANOTHER_LANGUAGE.match(self.title)
-        return self.title[lead.end() if lead else 0 :].strip()
+        if known := _KNOWN_LEAD.match(self.title):
+            return self.title[known.end() :].strip()
+        return self.title.removeprefix(shared_lead).strip() if self.answers else ""
 
 
 def recognises(value: Any) -> bool:
     match value:
-        case {"header": str(header), "title": _}:
+        case {"header": str(header)}:
             return bool(_PRODUCT.search(header))
     return False
 
 
 def messages(records: Iterable[Record | Skipped], now: datetime) -> Iterator[Message | Skipped]:
-    return each_conversation(records, _exchange, now)
+    records = iter(records)
+    first = list(islice(records, _SAMPLED))
+    return each_conversation(chain(first, records), partial(_exchange, _shared_lead(first)), now)
 
 
-def _exchange(record: Record, _: datetime) -> Iterator[Read]:
+def _shared_lead(records: Iterable[Record | Skipped]) -> str:
+    """In another language, the words with which all prompts open, if that can be no chance."""
+    titles = set()
+    for record in records:
+        match getattr(record, "value", None):
+            case {"title": str(title), "safeHtmlItem": [_, *_]}:
+                titles.add(title)
+    shared = commonprefix(list(titles))  # noqa: RUF071 - These are no paths.
+    if len(titles) >= _ENOUGH_WITH_A_COLON and (lead := re.match(r"\D*?[:：]\s*", shared)):
+        return lead[0]
+    return re.sub(r"\S*$", "", shared) if len(titles) >= _ENOUGH else ""
+
+
+def _exchange(shared_lead: str, record: Record, _: datetime) -> Iterator[Read]:
     try:
         activity = _Activity.model_validate(record.value)
     except ValidationError as error:
         yield invalid(Skip.INVALID_CONVERSATION, record.where, error)
         return
-    if not (_PRODUCT.search(activity.header) and (prompt := activity.prompt)):
+    if _PRODUCT.search(activity.header) and not activity.title:
+        yield Skipped(Skip.INVALID_CONVERSATION, record.where, "it has no `title` with the prompt")
+        return
+    if not (_PRODUCT.search(activity.header) and (prompt := activity.prompt(shared_lead))):
         yield Skipped(Skip.NOT_CONVERSATION, record.where)
         return
     at = activity.time or UNDATED

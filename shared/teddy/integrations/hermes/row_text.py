@@ -16,6 +16,16 @@ _SKILL = "[IMPORTANT: The user has invoked the "
 _BESIDE_A_SKILL = re.compile(
     r".*instruction alongside the skill invocation: (.*?)(?:\n\n\[Runtime note:|\Z)", re.DOTALL
 )
+_AUTO_LOADED = re.compile(r'\[IMPORTANT: The "[^\n]*" skill is auto-loaded')
+_SKILLS_END = re.compile(
+    r""".*\n\[Skill\ directory: (?:.(?!\n\n))*.
+        (?: \n\n (?: \[Skill\  | \[This\ skill | Load\ any\ of\ these ) (?:.(?!\n\n))*. )*
+      | .*\n\n
+    """,
+    re.VERBOSE | re.DOTALL,
+)
+"""The owner's words follow the last skill's closing notes, or else are the last paragraph."""
+_OTHERS_WORDS = re.compile(r"\[Thread context\b(?:.*\[End of thread context\]|.*)", re.DOTALL)
 _PROMPTS = (
     "[ASYNC DELEGATION",
     "[Background process ",
@@ -71,7 +81,10 @@ def by_owner(text: str) -> str:
     if holds_summary(text):
         kept = _AROUND_A_SUMMARY.match(text)
         text = (kept and (kept["before"] or kept["after"])) or ""
-    text = _LEADING_NOTES.sub("", _AROUND_AN_INTERJECTION.sub("", text), count=1).strip()
+    text = _AROUND_AN_INTERJECTION.sub("", _OTHERS_WORDS.sub("", text))
+    text = _LEADING_NOTES.sub("", text, count=1).strip()
+    if _AUTO_LOADED.match(text) and (skills := _SKILLS_END.match(text)):
+        return by_owner(text[skills.end() :].strip())
     if text.startswith(_SKILL):
         instruction = _BESIDE_A_SKILL.match(text)
         return instruction[1].strip() if instruction else ""

@@ -26,7 +26,8 @@ _SESSION_COLUMNS = dict.fromkeys(
 _ROWS = """
     SELECT id, session_id, role, iif(role IN ('user', 'assistant'), content, NULL),
         timestamp, finish_reason, coalesce(tool_calls, '') NOT IN ('', '[]'),
-        active IS 0 AND NOT compacted, observed IS 1 OR display_kind IS 'hidden'
+        active IS 0 AND NOT compacted,
+        observed IS 1 OR coalesce(display_kind, '') IN ('hidden', 'failed_turn')
     FROM all_messages
 """
 _SESSIONS = """

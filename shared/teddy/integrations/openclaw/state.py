@@ -19,15 +19,13 @@ if sys.version_info >= (3, 14):
 else:
     from backports import zstd
 
-KNOWN_VERSION = 23
-"""OpenClaw declares its layout private, so no other version is read."""
-
 _TITLE = "OpenClaw"
 _LARGEST_EVENT = 16 * 2**20
 _COLUMNS = {
-    "session_windows": "session_id session_key",
+    "session_windows": "session_id session_key created_at",
     "transcript_events": "session_id seq event_json event_zstd",
-    "conversations": "conversation_id channel kind peer_id delivery_target native_channel_id",
+    "conversations": "conversation_id channel kind peer_id delivery_target native_channel_id"
+    " updated_at",
     "conversation_deliveries": "operation_id conversation_id message_hash status updated_at",
 }
 
@@ -140,11 +138,20 @@ class Store:
 
 
 def _why_unknown(connection: sqlite3.Connection) -> str | None:
-    if (version := connection.execute("PRAGMA user_version").fetchone()[0]) != KNOWN_VERSION:
-        return f"version {version}, and Teddy reads version {KNOWN_VERSION}"
+    """The store's version rises with almost every release, and says nothing of what is read."""
     for table, needed in _COLUMNS.items():
         if missing := set(needed.split()) - sqlite_store.columns(connection, table):
             return f"it has no {table}.{min(missing)}"
+    latest = """
+        SELECT event_json, event_zstd FROM transcript_events
+        ORDER BY session_id DESC, seq DESC LIMIT 20
+    """
+    events = [body for row in connection.execute(latest) if (body := _body(*row)) is not None]
+    if events and not any("type" in each for each in events):
+        return "its events have no `type`"
+    said = [each.get("message") for each in events if each.get("type") == "message"]
+    if said and not any(isinstance(each, dict) and "role" in each for each in said):
+        return "its messages have no `message.role`"
     return None
 
 

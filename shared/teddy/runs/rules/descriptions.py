@@ -30,13 +30,14 @@ FAULTS: dict[Fault, Description] = {
     Fault.MODEL_ERROR: Description("The model's server answered with an error.", DOCTOR),
     Fault.MODEL_REFUSED_REQUEST: Description(
         "The model's server refused the request.",
-        "Check TEDDY_MODEL; for a model with a short context, lower TEDDY_MODEL_PROMPT_LENGTH "
-        "and TEDDY_MODEL_CONTEXT_TOKENS.",
+        "Check TEDDY_MODEL, and set any header that the provider needs in TEDDY_MODEL_HEADERS. For "
+        "a short context, lower TEDDY_MODEL_PROMPT_LENGTH and TEDDY_MODEL_CONTEXT_TOKENS.",
     ),
     Fault.MODEL_REPLY_TOO_LONG: Description("The reply was too long to read.", BETTER_MODEL),
     Fault.MODEL_REPLY_CUT_OFF: Description(
         "The reply reached its limit before it was finished.",
-        "Raise TEDDY_MODEL_REPLY_TOKENS; a reasoning model spends them on its thoughts too.",
+        "Raise TEDDY_MODEL_REPLY_TOKENS; a reasoning model spends them on its thoughts too. "
+        "TEDDY_MODEL_BODY can give it a lower reasoning_effort.",
     ),
     Fault.MODEL_PROMPT_CUT: Description(
         "The model's server dropped the start of the prompt, so its answer was not used.",

@@ -1,6 +1,7 @@
 """Whether it is the owner who speaks, in a place where nobody else reads along."""
 
 import os
+import sys
 from collections.abc import Collection
 from contextvars import ContextVar
 from typing import Any, NamedTuple
@@ -33,7 +34,7 @@ def note_sender(event: Any, **_: object) -> None:
 
 
 def hermes_profile() -> str | None:
-    sender = _sender.get()
+    sender = _sender.get() or _of_a_local_session()
     return sender.hermes_profile if sender else None
 
 
@@ -52,11 +53,20 @@ def has_the_turn(chats: Collection[str], platform: str, user: str, session: str)
 
 
 def gave_the_command(chats: Collection[str]) -> bool:
-    if (sender := _sender.get()) is None:
+    if (sender := _sender.get() or _of_a_local_session()) is None:
         return _outside_the_gateway()
     if sender.local_chat:
         return _is_at_a_terminal(sender, sender.platform)
     return sender.direct_chat in chats
+
+
+def _of_a_local_session() -> _Sender | None:
+    """For a command from the terminal or the desktop app, newer gateways call no hook first."""
+    bound = getattr(sys.modules.get("gateway.session_context"), "get_session_env", None)
+    if bound is None or not surfaces.is_local(chat := bound("HERMES_SESSION_CHAT_ID", "")):
+        return None
+    platform, profile = bound("HERMES_SESSION_PLATFORM", ""), bound("HERMES_SESSION_PROFILE", "")
+    return _Sender(platform, "", None, profile or None, chat)
 
 
 def _is_at_a_terminal(sender: _Sender, platform: str) -> bool:

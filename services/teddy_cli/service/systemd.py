@@ -15,8 +15,9 @@ from teddy.errors import TeddyError
 from teddy.settings import PREFIX, Settings
 
 NAME = "teddy.service"
+LOGS = "`journalctl --user -u teddy`"
 _UNIT = """\
-# Written by `teddy connect {agent}`. Make your own changes with `systemctl --user edit teddy`.
+# Written by `teddy {command}`. Make your own changes with `systemctl --user edit teddy`.
 [Unit]
 Description=Teddy, a background life for your AI agent
 
@@ -30,7 +31,7 @@ RestartSec=10
 [Install]
 WantedBy=default.target
 """
-_WRITTEN_HERE = re.compile(r"# Written by `teddy connect \w+`\. Make your own changes")
+_WRITTEN_HERE = re.compile(r"# Written by `teddy \w+ \w+`\. Make your own changes")
 
 
 def is_possible() -> bool:
@@ -49,12 +50,12 @@ def is_taken(settings: Settings) -> bool:
     return _file().exists() and not is_installed(settings)
 
 
-def installing(settings: Settings, agent: str) -> Iterator[Change]:
+def installing(settings: Settings, command: str) -> Iterator[Change]:
     if is_taken(settings):
-        raise TeddyError(f"{_file()} is your own, or another home's; leave out --service")
+        raise TeddyError(f"{_file()} is your own, or another home's; Teddy leaves it alone")
     inherited = {name for name in os.environ if name.startswith(PREFIX)} - {"TEDDY_HOME"}
     text = _UNIT.format(
-        agent=agent,
+        command=command,
         home=_variable("TEDDY_HOME", settings.home),
         variables="".join(f"{_variable(name, os.environ[name])}\n" for name in sorted(inherited)),
         python=_quoted(sys.executable),
@@ -63,8 +64,8 @@ def installing(settings: Settings, agent: str) -> Iterator[Change]:
         yield Change(f"write and enable {_file()}", partial(_install, text))
 
 
-def removing(settings: Settings) -> Iterator[Change]:
-    if is_installed(settings):
+def removing(settings: Settings, written_by: str = "") -> Iterator[Change]:
+    if is_installed(settings) and f"`teddy {written_by}" in text_of(_file()):
         yield Change(f"stop and delete {_file()}", _remove)
 
 
@@ -74,6 +75,14 @@ def is_active() -> bool:
 
 def restart() -> None:
     _systemctl("restart", NAME)
+
+
+def outlast_logins() -> str | None:
+    """Says what is left to do, if anything."""
+    command = ["loginctl", "--no-ask-password", "enable-linger"]
+    if shutil.which(command[0]) and subprocess.run(command, capture_output=True).returncode == 0:
+        return None
+    return "To keep it up after you log out, run `sudo loginctl enable-linger $USER`."
 
 
 def _install(text: str) -> None:

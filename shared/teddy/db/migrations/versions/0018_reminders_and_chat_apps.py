@@ -1,4 +1,4 @@
-"""Reminders, and which of them a handoff is for."""
+"""Reminders and their handoffs, the person whose a token is, and endpoints set in a browser."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -28,3 +28,5 @@ def upgrade() -> None:
         op.create_index(f"reminders_{column}_index", "reminders", [column])
     op.add_column("handoffs", sa.Column("reminder_id", sa.BigInteger()))
     op.add_column("handoffs", sa.Column("reminder_at", sa.DateTime(timezone=True)))
+    op.add_column("tokens", sa.Column("person", sa.Text()))
+    op.add_column("switches", sa.Column("endpoints", sa.Text()))

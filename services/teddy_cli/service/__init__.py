@@ -1,0 +1,1 @@
+"""Keeping `teddy up` running across logins and reboots, with one module for each system."""

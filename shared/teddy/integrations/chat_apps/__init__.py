@@ -1,0 +1,1 @@
+"""Apps that speak OpenAI's chat protocol: what their requests and the answers mean."""
