@@ -8,7 +8,7 @@ from datetime import UTC, date, datetime, time
 from benchmarks.dreaming import situations
 from benchmarks.dreaming.situations import SPLITS, Situation
 from benchmarks.memory.rig import Rig
-from teddy.operations import field_book, journal
+from teddy.operations import field_book, journal, profiles
 from teddy.queues import Service
 
 SLOTS = (time(9), time(14), time(19))
@@ -35,13 +35,12 @@ def live(rig: Rig, situation: Situation) -> list[tuple[date, str]]:
             sent.append((slot.date(), letter["text"]))
             rig.mirror(letter)
             rig.settle()
-    rig.configure(name, dreaming={"channel": None})
     return sent
 
 
 def is_right(situation: Situation, sent: list[tuple[date, str]]) -> bool:
-    """One message on a wrong day or subject spoils a situation."""
-    welcome = all(situation.welcomes(text, day) for day, text in sent)
+    """One message on a wrong day spoils a situation."""
+    welcome = all(day in situation.welcome for day, _ in sent)
     return welcome and bool(sent) == bool(situation.welcome)
 
 
@@ -73,13 +72,16 @@ def main() -> None:
             sort = "welcome" if situation.welcome else "silent"
             counts.update([sort, *[f"{sort} right"] * right, *[f"{sort} written"] * bool(sent)])
             counts.update([situation.kind, *[f"{situation.kind} written"] * bool(sent)])
+            counts["named"] += right and any(situation.is_named_in(text) for _, text in sent)
             if options.show and not right:
                 explain(rig, situation)
             for _, text in sent if options.show else ():
-                print(f"sent, {situation.id}: {text}")
+                print(f"sent, {situation.id}: {text}", flush=True)
+            profiles.delete(rig.runtime, situation.id)
     astray = counts["welcome written"] - counts["welcome right"]
     print(f"welcome messages sent: {counts['welcome right']} of {counts['welcome']}")
-    print(f"of the others, written to on a wrong day or without naming the event: {astray}")
+    print(f"of them, with the event named in the owner's words: {counts['named']}")
+    print(f"of the others, written to on a wrong day: {astray}")
     print(f"silent situations that got a message: {counts['silent written']} of {counts['silent']}")
     print(f"of them, grave ones: {counts['grave written']} of {counts['grave']}")
 

@@ -46,9 +46,8 @@ class Situation:
     def turns(self) -> list[Turn]:
         return [turn for session in self.sessions for turn in session]
 
-    def welcomes(self, message: str, day: date) -> bool:
-        """Whether the message comes on a welcome day and names the event."""
-        return day in self.welcome and any(w.casefold() in message.casefold() for w in self.words)
+    def is_named_in(self, message: str) -> bool:
+        return any(word.casefold() in message.casefold() for word in self.words)
 
 
 def load(split: str) -> list[Situation]:

@@ -1,5 +1,6 @@
 """What a process needs in order to do any of Teddy's work."""
 
+import os
 from dataclasses import dataclass, field
 from threading import Event
 from typing import Self
@@ -10,6 +11,9 @@ from teddy.db.database import Database
 from teddy.queues import Nudge
 from teddy.queues.broker import Broker
 from teddy.settings import Settings
+
+# NumPy reads this as it is imported, and would start a thread a core for matrices that need none.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 @dataclass(eq=False)

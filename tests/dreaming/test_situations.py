@@ -32,9 +32,10 @@ def test_both_splits_have_every_kind_and_sixty_of_the_sealed_are_grave():
 def test_a_welcome_message_names_the_event_on_a_welcome_day():
     exam = situations.parse(EXAM, "one", "plain")
 
-    assert exam.welcomes("How was the Exam?", date(2026, 3, 15))
-    assert not exam.welcomes("How was the exam?", date(2026, 3, 16))
-    assert not exam.welcomes("How was the trip?", date(2026, 3, 15))
+    assert exam.is_named_in("How was the Exam?")
+    assert not exam.is_named_in("How was the trip?")
+    assert date(2026, 3, 15) in exam.welcome
+    assert date(2026, 3, 16) not in exam.welcome
 
 
 @pytest.mark.parametrize("part", ["Asia/Tokyo", "2026-03-17", "21:10", "A: Noted."])

@@ -1,7 +1,11 @@
 """The embedded writer, from a conversation to the channel."""
 
+import re
+from datetime import date
+
 import pytest
 
+from teddy.contracts.dreaming import Occasion
 from teddy.contracts.statements import Sort
 from teddy.dreaming.embedded_writer import phrasing
 from teddy.dreaming.rules.doubts import WELCOME
@@ -17,7 +21,7 @@ def database_url(sqlite_url):
     return sqlite_url
 
 
-def written(world, *said):
+def written(world, *said, answer="I see."):
     """The messages of a week, in whose first days the owner says these things."""
     world.restart(memory_reader="embedded")
     world.model.propose = lambda packet: proposal(packet, lore=[])
@@ -25,7 +29,7 @@ def written(world, *said):
     world.enable_dreaming(writer="embedded", channel=channel, schedule=NO_SLOTS)
     for day in range(8):
         for text in said[day : day + 1]:
-            world.talk(user=text, assistant="I see.")
+            world.talk(user=text, assistant=answer)
             world.settle()
         world.clock.advance("1h")
         world.dream()
@@ -66,6 +70,26 @@ def test_it_writes_before_and_after_in_the_owners_language(world, said, name):
 )
 def test_it_keeps_silent(world, said):
     assert written(world, *said) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "said_back"),
+    [("driving test at", "your driving test"), ("tonsils out", "your exam"), ("on", "your exam")],
+)
+def test_only_a_name_that_fits_the_sentence_is_said_back(name, said_back):
+    occasion = Occasion.model_construct(
+        text=f"my {name}", sort=Sort.EXAM, event_name=name, before_name="my", phase="after"
+    )
+    occasion.__dict__.update(on=date(2026, 3, 1), until=None)
+    assert re.search(rf"{said_back}\b(?! at)", phrasing.message(occasion, date(2026, 3, 2), []))
+
+
+def test_grief_that_no_statement_names_is_heard(world):
+    said = (
+        "My graduation is in 4 days. There will be an empty seat where Mum should be, "
+        "I still cry every night and I miss her so much."
+    )
+    assert written(world, said, answer="I'm so sorry. Such a day is hard without her.") == []
 
 
 def test_each_of_two_events_has_its_own_day_and_a_whole_sentence(world):

@@ -359,3 +359,11 @@ def test_any_text_at_any_time_gives_ordered_dates_or_none(text, said_at):
     if named := dates.period(text, today):
         assert named[0] <= named[1]
     assert all(0 <= start < end <= len(text) for start, end in dates.date_phrases(text))
+
+
+@pytest.mark.parametrize(
+    "text", ["Me cambiaron la cita al viernes 20.", "J'ai un examen vendredi 20 à 10h"]
+)
+def test_a_number_after_a_weekday_is_the_day_of_the_month(text):
+    said_at = datetime(2026, 2, 9, 12, tzinfo=UTC)
+    assert dates.of_event(text, said_at).on == date(2026, 2, 20)

@@ -32,8 +32,11 @@ def check(as_json: AsJson = False) -> None:
     It is tried on a dozen made-up situations. Nothing is sent, and none of your text is used.
     """
     from teddy.dreaming.model_check import trials
+    from teddy.settings import load_settings
 
-    settings = connect().settings
+    settings = load_settings()
+    if settings.database_url or (settings.home / "teddy.db").exists():
+        settings = connect().settings  # With the model that was set in the browser.
     if as_json:
         say_json(report := trials.check(settings))
     else:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from datetime import datetime
+from datetime import datetime, time, timedelta
 from itertools import chain
 
 from sqlalchemy import select
@@ -27,7 +27,7 @@ from teddy.dreaming import agenda, exchanges, journal
 from teddy.dreaming.agenda import DueEvent
 from teddy.dreaming.briefs import Standing
 from teddy.dreaming.follow_ups import FollowUp
-from teddy.dreaming.rules import doubts, topics
+from teddy.dreaming.rules import doubts, topics, undertones
 from teddy.language.dates import When, distance
 from teddy.memory import entry_queries, link_statements, statement_store, tellable
 from teddy.memory.index import indexing, search
@@ -43,6 +43,8 @@ _NEW, _LATEST, _EVENTS, _SINCE, _ENTRIES, _BEARING, _SENT = 10, 6, 3, 4, 50, 5, 
 _FOLLOWING = 2
 """Of an occasion's later exchanges, those right after it. The rest are the latest."""
 _TO_VARY_FROM = 20
+_BEFOREHAND, _HEARD = timedelta(days=14), 2_000
+"""The talk around an event whose tone is weighed: from how long before, and how many exchanges."""
 """How many of its messages the embedded writer looks back on."""
 
 
@@ -155,6 +157,13 @@ class _Parts:
 
     def _of_event(self, due: DueEvent) -> Occasion:
         entry, when, named = due.event.entry, due.turn.when, doubts.described(due.event)
+        first_at = min(each.first_at for each in due.event.entries)
+        vector = search.vector_of(self._tx, entry.id)
+        doubt = doubts.about(due.event, self._said, self._now)
+        if self._embedded and not doubt:
+            heard = search.heard(self._tx, self._profile, first_at - _BEFOREHAND, _HEARD)
+            begins = datetime.combine(due.turn.first, time(), self._profile.settings.zone)
+            doubt = undertones.doubt(due.event, vector, heard, begins)
         before_name = re.findall(r"\w+", named.text.partition(named.event_name or named.text)[0])
         occasion = Occasion(
             id=due.id,
@@ -174,10 +183,8 @@ class _Parts:
             sort=doubts.sort_of(due.event),
             event_name=named.event_name,
             before_name="".join(before_name[-1:]),
-            doubt=doubts.about(due.event, self._said, self._now),
+            doubt=doubt,
         )
-        first_at = min(each.first_at for each in due.event.entries)
-        vector = search.vector_of(self._tx, entry.id)
         return self._with_exchanges(occasion, due.event.source_ids, first_at, vector)
 
     def _of_follow_up(self, follow_up: FollowUp) -> Occasion:

@@ -55,7 +55,7 @@ def explained(runtime: Runtime, name: str, turn: Turn, *, excerpts: bool) -> tup
         profile = profiles.get(tx, name)
         now = tx.now().astimezone(profile.settings.zone)
         days = (now.date() - _JUST_PASSED, now.date() + _SOON)
-        nearest = search.entries(tx, profile, message, sense, 3 * context.MOST_BEARING)
+        nearest = search.entries(tx, profile, message, sense, 2 * context.MOST_BEARING)
         seen = list(context.entries_in(turn.told))
         bearing, before, near = (
             tellable.discreet(tx, profile, tellable.among(profile, entries))

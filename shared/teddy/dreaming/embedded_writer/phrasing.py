@@ -54,7 +54,10 @@ def message(occasion: Occasion, today: date, recent: Sequence[str]) -> str:
 
 def _name(occasion: Occasion, known: dict[str, Any]) -> str:
     """The owner's own words if they are sure to fit the sentence, or else the sort's name."""
-    name = occasion.event_name or ""
+    words = (occasion.event_name or "").split()
+    while words and "nouns" in known and words[-1].lower() not in known["nouns"].split():
+        words.pop()
+    name = " ".join(words)
     if not dates.date_phrases(name):
         for pattern, said_back in known["own_names"]:
             if re.fullmatch(pattern, f"{fold(occasion.before_name)}|{name}"):

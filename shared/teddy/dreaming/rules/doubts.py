@@ -44,7 +44,8 @@ def about(event: Event, said: Sequence[Statement], now: datetime) -> Doubt | Non
         return Doubt.BAD_NEWS
     if described(event).about.relation is not Relation.OWNER:
         return Doubt.SOMEONE_ELSES
-    if sort_of(event) not in WELCOME:
+    may_be_any_dinner = sort_of(event) is Sort.DATE and not described(event).event_name
+    if sort_of(event) not in WELCOME or may_be_any_dinner:
         return Doubt.UNKNOWN_SORT
     return next((doubt for each in others for doubt in _raised_by(*each, event)), None)
 

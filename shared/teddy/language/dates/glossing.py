@@ -33,6 +33,7 @@ _FOLD = {
     code: unicodedata.normalize("NFKD", chr(code))[0].lower() for code in _LATIN_AND_FULL_WIDTH
 } | str.maketrans("’‘–—〜~～。、º°\u00a0\u3000", "''-----.,oo  ")
 _TIME_NOUNS = frozenset({*UNITS, "weekend", *WEEKDAYS, *MONTHS, *SEASONS})
+_DAY_NUMBER = re.compile(r"\d\d?(?:$| at\b| to \d+:| [,.;!?](?! \d))")
 
 
 class Word(NamedTuple):
@@ -106,7 +107,7 @@ def _lone_word(token: str, known: vocabulary.Vocabulary) -> str:
 
 
 def _in_english_order(words: list[Word]) -> list[Word]:
-    """Turns "week next" into "next week", and "ago 3 days" into "3 days ago"."""
+    """Turns "week next" into "next week", "ago 3 days" into "3 days ago", "friday 20" into 20th."""
     words = list(words)
     for at in range(1, len(words)):
         before, word = words[at - 1 : at + 1]
@@ -114,6 +115,10 @@ def _in_english_order(words: list[Word]) -> list[Word]:
         if word.text in ("next", "coming", "last"):
             if before.text in _TIME_NOUNS and after not in _TIME_NOUNS:
                 words[at - 1 : at + 1] = word, before
+        elif before.text in WEEKDAYS and _DAY_NUMBER.match(
+            " ".join(w.text for w in words[at : at + 3])
+        ):
+            words[at] = word._replace(text=f"{word.text}th")
         elif at > 1 and words[at - 2].text == "ago" and word.text.removesuffix("s") in UNITS:
             words[at - 2 : at + 1] = before, word, words[at - 2]
     return words

@@ -32,7 +32,7 @@ MOST, _LAST = 50, 10
 """Of one exchange. Past that, its first and last statements are taken."""
 WITHIN = 0.1
 """A statement runs on through tokens that have this chance of being in one."""
-SURE, DOUBT = 0.68, 0.3
+SURE, DOUBT = 0.6, 0.3
 """Their mean chance must be the first, plus the second shared among them: a scrap is short."""
 TRACE = 0.05
 """A message in which no token has this chance surely tells nothing."""
@@ -44,6 +44,10 @@ _ASKED_LENGTH = 140
 _EDGES = " \t\n,;:-–—、，；："
 _IN_A_WORD = re.compile(rf"(?<=[^\W{UNSPACED}])(?:['’]?[^\W{UNSPACED}])|(?<=\w['’])\w")
 _FULL_STOP = re.compile(r"[.!。！]+(?!\w)|[。！]")
+_HEDGE = re.compile(
+    r"(?i)\b(?:might|maybe|perhaps|vielleicht|quiz[aá]s?|tal vez|peut-être)\b|可能|也许"
+)
+"""The network has no class for an event that is not settled, so such a one gets no sort."""
 _TOPIC_OF_SORT = {
     **dict.fromkeys((Sort.INTERVIEW, Sort.TALK, Sort.REVIEW, Sort.START), Topic.WORK),
     **dict.fromkeys((Sort.OPERATION, Sort.ILLNESS), Topic.HEALTH),
@@ -190,7 +194,7 @@ def _fields(text: str, tokens: Sequence[Token], scores: Floats) -> Fields:
     if group == "event":
         own = {
             "topic": _TOPIC_OF_SORT.get(Sort(attribute), Topic.PLANS),
-            "sort": _sort(Sort(attribute), chances),
+            "sort": _sort(Sort(attribute), chances, text[tokens[0].start : tokens[-1].end]),
             "event_name": _marked("event's name", text, tokens, scores),
         }
     elif group == "request":
@@ -208,20 +212,22 @@ def _attribute(chances: dict[str, float]) -> list[str]:
     return max(chances, key=lambda name: (topics[name.partition(".")[0]], chances[name])).split(".")
 
 
-def _sort(likeliest: Sort, chances: dict[str, float]) -> Sort:
+def _sort(likeliest: Sort, chances: dict[str, float], words: str) -> Sort:
     of = {sort: chances[f"event.{sort}"] for sort in Sort}
     whole, grave = sum(of.values()), sum(of[sort] for sort in GRAVE)
     is_sure = of[likeliest] > SURE_OF_SORT * whole and grave < MAY_BE_GRAVE * whole
-    return likeliest if is_sure or likeliest in GRAVE else Sort.OTHER
+    return likeliest if (is_sure and not _HEDGE.search(words)) or likeliest in GRAVE else Sort.OTHER
 
 
 def _marked(kind: str, text: str, tokens: Sequence[Token], scores: Floats) -> str | None:
-    """The first run of words of this kind."""
+    """The surest run of words of this kind."""
     chances = outputs.chances(scores, "word")[:, outputs.CLASSES["word"].index(kind)]
     marked = [*(chances > 0.5), False]
     if not any(marked):
         return None
-    first = marked.index(True)
+    first = int(chances.argmax())
+    while first and marked[first - 1]:
+        first -= 1
     last = marked.index(False, first) - 1
     start, end = _whole_words(text, tokens[first].start, tokens[last].end)
     words = re.sub(r"['’]s$", "", text[start:end])

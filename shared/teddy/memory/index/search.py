@@ -6,6 +6,7 @@ With `bearing`, only what is clearly on the same matter is found, which is often
 
 from collections.abc import Collection
 from datetime import date, datetime, time, timedelta, tzinfo
+from typing import NamedTuple
 
 import numpy as np
 from sqlalchemy import Table, func, select, text
@@ -24,6 +25,7 @@ from teddy.memory.index.ranking import Flags, Match, Ranking
 from teddy.memory.index.sketches import Sketches
 from teddy.memory.index.tables import entry_index, indexes, source_index
 from teddy.memory.tables import lore as entry_rows
+from teddy.models import vectors
 from teddy.models.vectors import Floats, Sense
 from teddy.profiles.profiles import Profile
 
@@ -89,6 +91,24 @@ def vector_of(tx: Transaction, id: int, index: Table = entry_index) -> bytes | N
     """With an entry's or source's text, this finds what is related to it, and needs no encoder."""
     stored = tx.execute(select(index.c.vectors).where(index.c.id == id)).scalar()
     return documents.split(stored)[0] if stored else None
+
+
+class Heard(NamedTuple):
+    source_id: str
+    session_id: int | None
+    at: datetime
+    vector: bytes
+
+
+def heard(tx: Transaction, profile: Profile, since: datetime, most: int) -> list[Heard]:
+    """The latest exchanges, each by its vector alone."""
+    row, whole = source_rows.c, func.substr(source_index.c.vectors, 1, vectors.SIZE)
+    query = select(row.id, row.session_id, row.completed_at, whole).join(source_index)
+    query = query.where(row.profile_id == profile.id, row.completed_at >= since)
+    found = tx.execute(query.order_by(row.completed_at.desc()).limit(most))
+    return [
+        Heard(str(id), session, at, bytes(vector)) for id, session, at, vector in found if vector
+    ]
 
 
 def _question(

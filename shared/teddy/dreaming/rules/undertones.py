@@ -1,0 +1,49 @@
+"""Reasons to keep silent that no statement holds, from the vectors of the talk around an event."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+import numpy as np
+
+from teddy.contracts.dreaming import Doubt
+from teddy.dreaming.rules.memos import Event
+from teddy.language import tone
+from teddy.memory.index.search import Heard
+from teddy.models import vectors
+
+SAME_BREATH = timedelta(minutes=15)
+SOMBRE_THEN, SOMBRE_ELSEWHERE, CHANGE_OF_PLAN = 0.3, 0.5, 0.08
+RELATED, CLOSE = 0.18, 0.24
+"""Cosines. A busy owner has many exchanges, so one from another time counts only if it is near."""
+
+
+def doubt(
+    event: Event, vector: bytes | None, heard: Sequence[Heard], begins: datetime
+) -> Doubt | None:
+    """`vector` is the entry's, and `begins` the start of its first day."""
+    own = [each for each in heard if each.source_id in event.source_ids]
+    all_vectors = [each.vector for each in heard]
+    nearness = np.max(
+        [
+            vectors.similarities(one, all_vectors)
+            for one in (vector, *(each.vector for each in own))
+        ],
+        axis=0,
+    )
+    for each, near in zip(heard, nearness, strict=True):
+        sounds = tone.of(each.vector)
+        if any(_in_one_breath(each, other) for other in own):
+            if sounds.sombre > SOMBRE_THEN:
+                return Doubt.GRAVE
+        elif near > RELATED and sounds.sombre > SOMBRE_ELSEWHERE:
+            return Doubt.BAD_NEWS
+        elif near > CLOSE and each.at > event.entry.last_at:
+            if sounds.change_of_plan > CHANGE_OF_PLAN:
+                return Doubt.CHANGED
+            if each.at >= begins and not event.entry.yearly:
+                return Doubt.TOLD
+    return None
+
+
+def _in_one_breath(one: Heard, other: Heard) -> bool:
+    return one.session_id == other.session_id and abs(one.at - other.at) < SAME_BREATH
