@@ -63,12 +63,14 @@ def marked(
         yield example
 
 
-def joined(parts: Sequence[tuple[Exchange, Sequence[Label]]]) -> tuple[Exchange, list[Label]]:
+def joined(
+    parts: Sequence[tuple[Exchange, Sequence[Label]]], gap: str = " "
+) -> tuple[Exchange, list[Label]]:
     """Several of an owner's messages as one, since few that are written are long."""
     text, labels = "", []
     for exchange, own in parts:
         labels += [_shifted(label, len(text)) for label in own]
-        text += exchange.message + (" " if exchange.message[-1:] in ".?!。？" else ". ")
+        text += exchange.message + ("" if exchange.message[-1:] in ".?!。？" else ".") + gap
     return Exchange(text), labels
 
 

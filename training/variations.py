@@ -13,6 +13,16 @@ _GREETINGS = """Hello! | Hi! | Hi there! | Hey! | Good morning! | Hello again. |
 | Thanks, {}! | Hey {}! | Hi {}! | Wow, {}! | Yeah, {}. | Hey {}, good to hear from you!
 | That sounds great! | Sorry to hear that."""
 _NAMES = ["Teddy", "Sam", "Jo", "Maya", "Chris", "Alex", "Nina", "Tom", "friend", "mate"]
+_SENDERS = (
+    "My aunt",
+    "A colleague",
+    "my mate",
+    "Our landlord",
+    "Someone",
+    "My son",
+    "An old friend",
+)
+_SENT = ("sent", "wrote", "texted me", "posted", "just sent me")
 _SECRETS = ("password", "PIN", "API key", "card number", "wifi code", "token")
 _PLAYS = re.compile(
     r"role.?play|pretend|\byou (?:play|be|are an?|'re an?) |in character|mock inter", re.I
@@ -26,7 +36,7 @@ _MANY_VALUES = ("people.friend", "people.family", "pets.pet", "interests.taste",
 
 
 def talk(owners: Sequence[Owner], chance: Random) -> Iterator[Talk]:
-    """Plain statements in a row, after small talk or a secret, and said in a role-play."""
+    """Plain statements in a row, after small talk or a secret, handed over, and in a role-play."""
     turns = [turn for owner in owners for turn in owner.turns if not turn.labels]
     plays = [turn.exchange for turn in turns if _PLAYS.search(turn.source.user[:80])]
     asides = [
@@ -47,6 +57,11 @@ def talk(owners: Sequence[Owner], chance: Random) -> Iterator[Talk]:
             opening = chance.choices([greeting, secret, chance.choice(asides).message], [6, 1, 2])
             closing = [(Exchange(chance.choice(asides).message), [])] * chance.randint(0, 1)
             yield joined([(Exchange(opening[0]), []), *parts, *closing])
+        lines, labels = joined([alone(each) for each in chance.sample(own, 2)], "\n")
+        before = chance.choice(asides)
+        yield lines._replace(earlier=[before.message], question=before.answer), labels
+        handed = f"{chance.choice(_SENDERS)} {chance.choice(_SENT)} this{chance.choice('.:')}"
+        yield Exchange(f"{handed}\n{chance.choice(own).words}."), []
         for before, is_a_play in ((chance.choice(asides), False), (chance.choice(plays), True)):
             exchange, labels = alone(chance.choice(own))
             context = {"earlier": [before.message], "question": chance.choice((before.answer, ""))}

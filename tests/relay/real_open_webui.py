@@ -74,7 +74,8 @@ def new_chat(provider, web, user, text):
         background_tasks=TASKS,
     )
     eventually(lambda: len(provider.chats) == known + 1 + len(TASKS), what="its requests")
-    return [json.dumps(each) for each in provider.chats[known:]]
+    ordered = sorted(provider.chats[known:], key=lambda each: not each.get("stream"))
+    return [json.dumps(each) for each in ordered]
 
 
 def test_a_fact_from_one_chat_reaches_the_next_and_nobody_else(house):
