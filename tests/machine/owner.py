@@ -14,12 +14,16 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 
 from teddy.contracts.memory import EntryChanges, Listed
+from teddy.contracts.recall import Turn
+from teddy.contracts.relay import Question
 from teddy.contracts.runs import Reason
 from teddy.conversations.tables import sources
 from teddy.errors import Conflict
+from teddy.memory.reading import queue
 from teddy.memory.reading.tables import readings, unread
-from teddy.operations import control, erasing, field_book, forgetting, outbox, runs
+from teddy.operations import context, control, erasing, field_book, forgetting, outbox, relay, runs
 from teddy.operations.validation import validate
+from teddy.profiles import profiles
 from teddy.queues import Service
 from tests.machine.crashes import Crashes
 from tests.machine.machine import crash, one_of, recent
@@ -42,6 +46,7 @@ class OwnersMachine(RuleBasedStateMachine):
         self.first_day, self.spent, self.posted = world.now.date(), Counter(), 0
         self.deleted, self.corrected, self.taken, self.written = set(), {}, [], Counter()
         self.silenced_by, self.has_forgotten = set(), False
+        self.private, self.relayed, self.has_read_again = set(), 0, False
 
         world.restart(memory_reader="embedded")
         world.model.propose = lambda packet: proposal(packet, lore=[])
@@ -87,6 +92,32 @@ class OwnersMachine(RuleBasedStateMachine):
             field_book.change(self.world.runtime, NAME, entry.id, changes)
             self._note_corrections({*self.corrected, entry.id})
 
+    @rule(which=recent)
+    def keep_private(self, which):
+        for entry in self._entries()[which : which + 1]:
+            field_book.change(self.world.runtime, NAME, entry.id, EntryChanges(private=True))
+            self.private.add(entry.id)
+
+    @rule(times=st.integers(1, 3), crash=crash)
+    def chat_in_an_app(self, times, crash=None):
+        """Each further time, the answer is regenerated."""
+        self.relayed += 1
+        question = Question(f"What is {self.relayed} times nine?", (), "", None)
+        for number in range(times):
+            self.world.clock.advance("1s")
+            relay.record(self.world.runtime, NAME, question, f"Answer {number}.")
+        self.posted += 1
+        self.work(crash)
+
+    @rule(crash=crash)
+    def read_again(self, crash=None):
+        """As after an upgrade."""
+        with self.world.db.write() as tx:
+            queue.add_again(tx, profiles.get(tx, NAME, lock=True).id, tx.now())
+        self.has_read_again = True
+        self.sweep(Service.SCHEDULER)
+        self.work(crash)
+
     @rule(on=st.booleans())
     def rehearse(self, on):
         self.world.configure(dreaming={"rehearse": on})
@@ -101,7 +132,7 @@ class OwnersMachine(RuleBasedStateMachine):
     def forget(self):
         forgetting.forget(self.world.runtime, NAME)
         self.deleted, self.corrected, self.written = set(), {}, Counter()
-        self.has_forgotten = True
+        self.private, self.has_forgotten = set(), True
         self.work()
         left = {words: tables_that_hold(self.world, words) for words in TRACES}
         assert not any(left.values()), f"forget left {left}"
@@ -166,6 +197,20 @@ class OwnersMachine(RuleBasedStateMachine):
         assert not changed, f"of the owner's {self.corrected}, a reader changed {changed}"
 
     @invariant()
+    def nothing_private_is_told(self):
+        entries = self._entries()
+        public = {each.text for each in entries if each.id not in self.private}
+        for entry in (each for each in entries if each.id in self.private):
+            told = context.for_turn(self.world.runtime, NAME, Turn(message=entry.text))
+            assert entry.id not in told.lore_ids, "a private entry was told"
+            assert entry.text in public or entry.text not in (told.context or "")
+
+    @invariant()
+    def a_relayed_turn_is_recorded_once(self):
+        asked = Counter(row.user_text for row in self.world.rows(sources))
+        assert all(n == 1 for text, n in asked.items() if "times nine" in text), "recorded twice"
+
+    @invariant()
     def an_event_earns_one_message_before_and_one_after(self):
         assert max(self.written.values(), default=0) <= 1, "two messages for one occasion"
 
@@ -184,8 +229,8 @@ class OwnersMachine(RuleBasedStateMachine):
         done = self.world.rows(readings, readings.c.reason == Reason.SOURCES_READ)
         read, waiting = sum(each.source_count for each in done), self.world.rows(unread)
         assert all(each.failures >= 3 for each in waiting), "a source is still unread"
-        assert read + len(waiting) <= self.posted, "a source was read twice"
-        assert self.has_forgotten or read + len(waiting) == self.posted, "a source was passed over"
+        assert self.has_read_again or read + len(waiting) <= self.posted, "a source was read twice"
+        assert self.has_forgotten or read + len(waiting) >= self.posted, "a source was passed over"
         self.deleted_words_stay_away_until_they_are_said_again()
         self.no_reader_changes_the_owners_entry()
         assert validate(self.world.runtime).findings == []

@@ -1,7 +1,11 @@
+from secrets import token_hex
+
 import pytest
 
 from teddy.conversations import erasure
 from teddy.dreaming.rules import sending
+from teddy.memory import tellable
+from teddy.operations import relay
 from teddy.runs import spending
 from tests.machine.owner import OwnersMachine
 from tests.machine.search import search
@@ -40,6 +44,41 @@ def pause_while_a_message_waits(machine):
     machine.dream()
     machine.pause(on=True)
     machine.poll()
+
+
+def keep_an_entry_private(machine):
+    machine.say("I own a tortoise.")
+    machine.keep_private(0)
+    machine.nothing_private_is_told()
+
+
+def regenerate_an_answer(machine):
+    machine.chat_in_an_app(times=2)
+    machine.a_relayed_turn_is_recorded_once()
+
+
+def test_a_correction_survives_a_rereading(new_machine):
+    machine = new_machine()
+    machine.say("I live in Ghent.")
+    machine.correct(0)
+    machine.read_again()
+    machine.teardown()
+
+
+@pytest.mark.parametrize(
+    ("walk", "whose", "function", "broken", "complaint"),
+    [
+        (keep_an_entry_private, tellable, "among", lambda _, entries: list(entries), "private"),
+        (regenerate_an_answer, relay, "digest", lambda _: token_hex(32), "recorded twice"),
+    ],
+)
+def test_a_rule_that_is_broken_is_noticed(
+    new_machine, monkeypatch, walk, whose, function, broken, complaint
+):
+    walk(new_machine())
+    monkeypatch.setattr(whose, function, broken)
+    with pytest.raises(AssertionError, match=complaint):
+        walk(new_machine())
 
 
 def talk_all_day(machine):

@@ -27,6 +27,8 @@ from tests.support.world import World, exchanges
 _STEP = "10m"
 _TALKS = 0.08
 """The chance that an owner says something in one step."""
+_EAGER = {"schedule": "0 * * * *", "cooldown": "1h", "daily_limit": 12, "idle_for": "10m"}
+"""So that many runs get past the gates."""
 _NO_MODEL = SimpleNamespace(url="http://127.0.0.1:9/never-asked")
 _FAILURES = {
     "a model error": Fault.MODEL_ERROR,
@@ -64,7 +66,7 @@ class Fleet:
         self._polling = set(self.names[::10])
         for name in self.names:
             channel = {"kind": "poll"} if name in self._polling else receiver.channel
-            world.enable_dreaming(name, channel=channel, schedule="*/10 * * * *")
+            world.enable_dreaming(name, channel=channel, **_EAGER)
 
     def step(self):
         self._steps += 1
@@ -163,7 +165,7 @@ class Fleet:
             towns = ["Ghent", "Utrecht", "Leeds"]
             moved = [f"Lives in {self._chance.choice(towns)}."] * (self._chance.random() < 0.1)
             return notes(data, *moved)
-        return draft(data) if self._chance.random() < 0.3 else silence(data)
+        return draft(data) if self._chance.random() < 0.8 else silence(data)
 
     def _answer_late(self):
         for step, work, outcome in self._late:

@@ -9,6 +9,7 @@ pytestmark = pytest.mark.slow
 def test_a_small_fleet_keeps_every_promise_under_faults():
     outcome = part.run(seed=1, owners=20, steps=30)
     assert outcome.findings == {}
+    assert 10 * outcome.tally["messages"] >= outcome.tally["runs"]
     assert all(
         outcome.tally[each] for each in ("faults", "messages", "runs of memory", "runs of reminder")
     )

@@ -94,7 +94,7 @@ def test_a_setting_is_taken_as_people_type_it(world, key, typed, stored):
 @pytest.mark.parametrize(
     ("key", "typed", "cause"),
     [
-        ("timezone", "Mars/Olympus", "Expected an IANA time zone"),
+        ("timezone", "Mars/Olympus", "Teddy does not know that zone"),
         ("dreaming.schedule", "9:00, 14:30", "Expected times with the same minutes"),
         ("dreaming.daily_limit", "two", "Input should be a valid integer"),
         (
@@ -163,3 +163,21 @@ def test_a_token_form_that_is_sent_twice_makes_one_token(world):
     assert "teddy_" in first.text
     assert first.text.partition("teddy_")[2][:43] == second.text.partition("teddy_")[2][:43]
     assert {web.post(f"/tokens/{token.id}/revoke").status_code for _ in range(2)} == {303}
+
+
+def test_a_page_that_was_left_open_saves_only_what_was_changed_in_it(world):
+    shown = {each.key: each.default for each in FORMS["timing"].fields}
+    as_sent = shown | {f"was:{key}": value for key, value in shown.items()}
+    world.configure(dreaming={"daily_limit": 5})
+    browser(world).post(
+        f"{HERE}/settings", data=as_sent | {"form": "timing", "dreaming.cooldown": "9h"}
+    )
+    saved = profiles.show(world.runtime, "default").model_dump()
+    assert FIELDS["dreaming.daily_limit"].shown(saved) == "5"
+    assert FIELDS["dreaming.cooldown"].shown(saved) == "9h"
+
+
+def test_a_city_is_enough_for_a_zone(world):
+    assert "Teddy does not know that zone" in words(save(browser(world), "timezone", "Narnia"))
+    save(browser(world), "timezone", "new york")
+    assert profiles.zone(world.runtime, "default").key == "America/New_York"

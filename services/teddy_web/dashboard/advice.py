@@ -59,8 +59,11 @@ def _code(code: str, visitor: Grant | None, profile: str | None, opens_a_sentenc
     control = _CONTROLS.get(code)
     whose = None if control and control.path.startswith("/") else profile
     if not (control and visitor and control.scope in visitor.scopes and visitor.reaches(whose)):
-        shown = command(code, profile) if code.split()[:1] == ["teddy"] else code
-        return Markup("<code>{}</code>").format(shown)
+        if code.split()[:1] != ["teddy"]:
+            return Markup("<code>{}</code>").format(code)
+        if visitor and not visitor.admin:
+            return Markup("<code>{}</code> (ask whoever runs Teddy)").format(code)
+        return Markup("<code>{}</code>").format(command(code, profile))
     label, path = control.label, control.path
     if whose:
         path = f"/profiles/{whose}{'/' if path[:1].isalpha() else ''}{path}"

@@ -7,12 +7,14 @@ from datetime import timedelta
 from functools import reduce
 from operator import getitem
 from typing import Any, Literal
+from zoneinfo import available_timezones
 
 from teddy.contracts.profile import ProfileSettings
 from teddy.contracts.statements import Topic
 from teddy.contracts.values import lacks_unit
 from teddy.errors import Invalid
 
+ZONES = sorted(zone for zone in available_timezones() if "/" in zone or zone == "UTC")
 _UNITS = (("d", 86_400), ("h", 3_600), ("m", 60), ("s", 1))
 _TOPICS = ", ".join(Topic)
 _DAILY = re.compile(r"(\d+) (\d+(?:,\d+)*) \* \* \*")
@@ -40,6 +42,13 @@ def _cron(typed: str) -> str:
     if len(minutes) > 1 or None in minutes:
         return typed
     return f"{minutes.pop()} {','.join(str(int(each[1])) for each in clocks if each)} * * *"
+
+
+def _zone(typed: str) -> str:
+    """A city is enough."""
+    city = typed.casefold().replace(" ", "_")
+    named = [each for each in ZONES if city in (each.casefold(), each.casefold().split("/")[-1])]
+    return named[0] if len(named) == 1 else typed
 
 
 def _number(typed: str) -> int | str:
@@ -80,11 +89,15 @@ class Form:
     fields: tuple[Field, ...]
 
     def changes(self, typed: Mapping[str, str], settings: Mapping[str, Any]) -> dict[str, Any]:
-        """What was left alone is not set, so that it goes on following its default."""
+        """What was left alone is not set: it follows its default, or a change made meanwhile."""
         changes: dict[str, Any] = {}
         for field in self.fields:
-            given = typed.get(field.key, "").replace("\r\n", "\n").strip()
-            if given != field.shown(settings):
+            present = field.shown(settings)
+            given, was = (
+                each.replace("\r\n", "\n").strip()
+                for each in (typed.get(field.key, ""), typed.get(f"was:{field.key}", present))
+            )
+            if given not in (was, present):
                 if field.show is length and lacks_unit(given, may_be_months=field is _KEEP):
                     raise Invalid.at(field.key, "give a unit, such as 30m, 4h or 3d")
                 *sections, last = field.key.split(".")
@@ -97,8 +110,10 @@ _ZONE = Field(
     "timezone",
     "Time zone",
     "Teddy reads your dates in it, and writes nothing without one.",
+    parse=_zone,
     control="zone",
     may_be_none=True,
+    expects="Teddy does not know that zone; type a large city near you, and choose from the list",
 )
 _WRITER = Field(
     "dreaming.writer",

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
-from zoneinfo import available_timezones
 
 from fastapi import APIRouter, Depends, Request, Response
 
@@ -18,8 +17,6 @@ from teddy_web.dashboard.rendering import Refused, Typed, page, see
 from teddy_web.dashboard.visitors import Visitor, needs, only_admin
 
 router = APIRouter(prefix="/profiles/{name}", dependencies=[needs(Scope.CONTROL)])
-
-_ZONES = sorted(zone for zone in available_timezones() if "/" in zone or zone == "UTC")
 
 
 def save(teddy: Runtime, visitor: Grant, name: str, typed: Mapping[str, str]) -> Refused | None:
@@ -50,7 +47,7 @@ def for_forms(request: Request, teddy: Runtime, name: str) -> dict[str, Any]:
         "now": local_now(request, teddy),
         "profile": profiles.show(teddy, name).model_dump(),
         "forms": fields.FORMS,
-        "zones": _ZONES,
+        "zones": fields.ZONES,
         "suggested_zone": browsers_zone(request),
         "installed": {fields.KEEP: fields.length(teddy.settings.keep_conversations)},
         "has_model": teddy.settings.model_url is not None,

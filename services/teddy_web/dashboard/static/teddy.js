@@ -1,6 +1,7 @@
 // What makes the pages pleasant. They work without it.
 
 import { keepCurrent } from "./live.js";
+import { holdWhileStopped, keepOtherForms, searchAgain } from "./typing.js";
 import { sendWithProgress } from "./upload.js";
 
 const NOTICE_MS = 10000;
@@ -14,6 +15,7 @@ const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
 document.cookie = `teddy_zone=${encodeURIComponent(zone)}; path=/; max-age=31536000; samesite=lax`;
 
 // A reload should neither show a notice again nor send a form again.
+const stateBefore = history.state;
 const address = new URL(location);
 address.pathname = document.body.dataset.page ?? address.pathname;
 address.searchParams.delete("done");
@@ -27,6 +29,10 @@ addEventListener("submit", (event) => {
   if (event.timeStamp - sentAt < SECOND_TAP_MS) event.preventDefault();
   else sentAt = event.timeStamp;
 });
+
+if (find("#offline")) holdWhileStopped(find("#offline"), () => (sentAt = -Infinity));
+keepOtherForms();
+if (find("[data-kept-for-back]")) searchAgain(find("[data-kept-for-back]"), stateBefore);
 
 addEventListener("keydown", (event) => {
   const fold = event.key === "Escape" && event.target.closest("details[open]");
