@@ -49,7 +49,8 @@ def test_every_command_that_a_page_advises_works_as_it_is_shown():
     shown = " ".join(advice(each.advice, ONLOOKER, "anna") for each in MEANINGS if each.advice)
     commands = {html.unescape(each) for each in re.findall("<code>([^<]*teddy [^<]*)", shown)}
 
-    assert any(each.endswith("teddy resume --profile anna") for each in commands)
+    assert "teddy resume --profile anna" in commands  # With no path of the server's.
+    assert "</code> (ask whoever runs Teddy)" in shown
     for command in commands:
         arguments = shlex.split(command.rpartition("teddy ")[2])
         assert CliRunner().invoke(app, [*arguments, "--help"]).exit_code == 0, command

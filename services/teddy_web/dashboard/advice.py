@@ -62,7 +62,8 @@ def _code(code: str, visitor: Grant | None, profile: str | None, opens_a_sentenc
         if code.split()[:1] != ["teddy"]:
             return Markup("<code>{}</code>").format(code)
         if visitor and not visitor.admin:
-            return Markup("<code>{}</code> (ask whoever runs Teddy)").format(code)
+            plain = command(code, profile).replace(_program(), "teddy", 1)
+            return Markup("<code>{}</code> (ask whoever runs Teddy)").format(plain)
         return Markup("<code>{}</code>").format(command(code, profile))
     label, path = control.label, control.path
     if whose:

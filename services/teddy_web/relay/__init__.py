@@ -52,12 +52,12 @@ async def models(request: Request, teddy: Teddy, name: str) -> Response:
     await relays.aside(profiles.show, teddy, name)
     reply = await relays.fetch(relays.upstream(teddy.settings), "models")
     match _parsed(bytes(reply.body)) if reply.status_code == 200 else None:
-        case {"data": list(listed)} as whole:
+        case {"data": list(listed), **rest}:
             # Open WebUI says who asks, and for what, only to a model that has this mark.
             marked = [
                 each | {"pipeline": {"type": "pipe"}} for each in listed if type(each) is dict
             ]
-            return JSONResponse(whole | {"data": marked})
+            return JSONResponse({**rest, "data": marked})
     return reply
 
 
