@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from teddy.contracts.statements import About, Fields, Link, Relation, Request, Topic
 from teddy.language import terms
-from teddy.language.reader import outputs
+from teddy.language.reader import outputs, statements
 from teddy.language.reader.model import Reader
 from teddy.language.text import fold
 from teddy.models import vectors
@@ -48,7 +48,9 @@ def between(reader: Reader, older: Side, newer: Side) -> Link | None:
             fold(older.text).rstrip(".") + " "
         ):
             chances["same"] += chances["outdates"]  # It only adds a detail.
-    return next((link for kind, link in possible.items() if chances[kind] > least[kind]), None)
+    found = next((link for kind, link in possible.items() if chances[kind] > least[kind]), None)
+    is_open = found is Link.REPLACES and not newer.fields.change
+    return Link.ENDS if is_open and statements.sounds_like_an_end(reader, newer.text) else found
 
 
 def _possible(older: Side, newer: Side) -> dict[str, Link]:

@@ -105,6 +105,13 @@ def fields_of(reader: Reader, text: str, asked: str | None) -> Fields:
     return _fields(text, tokens, scores) if tokens else Fields()
 
 
+def sounds_like_an_end(reader: Reader, text: str) -> bool:
+    """For a statement that told of no change, and has turned out to outdate another."""
+    tokens, scores = _scored(reader, Exchange(text))
+    chances = outputs.by_class(scores.mean(axis=0), "change") if tokens else {}
+    return chances.get(Link.ENDS, 0) > 5 * chances.get(Link.REPLACES, 0)
+
+
 def _scored(reader: Reader, exchange: Exchange) -> tuple[list[Token], Floats]:
     """Where two windows overlap, each gives the half that is nearer its middle."""
     tokens: list[Token] = []
