@@ -159,9 +159,9 @@ class _Parts:
         entry, when, named = due.event.entry, due.turn.when, doubts.described(due.event)
         first_at = min(each.first_at for each in due.event.entries)
         vector = search.vector_of(self._tx, entry.id)
-        doubt = doubts.about(due.event, self._said, self._now)
+        heard = search.heard(self._tx, self._profile, first_at - _BEFOREHAND, _HEARD)
+        doubt = doubts.about(due.event, self._said, undertones.calm(heard), self._now)
         if self._embedded and not doubt:
-            heard = search.heard(self._tx, self._profile, first_at - _BEFOREHAND, _HEARD)
             begins = datetime.combine(due.turn.first, time(), self._profile.settings.zone)
             doubt = undertones.doubt(due.event, vector, heard, begins)
         before_name = re.findall(r"\w+", named.text.partition(named.event_name or named.text)[0])

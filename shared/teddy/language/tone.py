@@ -5,14 +5,16 @@ agent's answer.
 """
 
 from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from teddy.language.reader.model import WEIGHTS
 from teddy.models import vectors
 from teddy.models.encoder_files import BY_NAME
 from teddy.models.vectors import Floats
+
+WEIGHTS = Path(__file__).with_name("reader") / "weights"
 
 
 class Tone(NamedTuple):

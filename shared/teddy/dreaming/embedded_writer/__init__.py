@@ -55,6 +55,8 @@ def _doubt(occasion: Occasion, now: datetime) -> Doubt | None:
 
 def _is_vague(occasion: Occasion) -> bool:
     """Once "next week" is over, so is whatever fell in it."""
+    if occasion.sort is Sort.TRIP and occasion.until is None:
+        return True  # A holiday has an end. A journey to a deathbed, or after a break-up, has none.
     if occasion.until is None or occasion.is_a_weekend or dates.names_days(occasion.text):
         return False
     return occasion.phase is Phase.BEFORE or occasion.until - occasion.on >= 7 * _DAY
@@ -67,9 +69,7 @@ def _is_the_moment(occasion: Occasion, now: datetime) -> bool:
     if occasion.phase is Phase.BEFORE:
         # On the day that it was said, the agent has only just answered it.
         return said_on < today and (today < first or now.time() < (occasion.at or _UNLESS_SAID))
-    was_ahead = (said_on, occasion.said_at.time()) < (first, occasion.at or time(12))
-    # A trip with no last day may well be under way.
-    return was_ahead and (occasion.sort is not Sort.TRIP or occasion.until is not None)
+    return (said_on, occasion.said_at.time()) < (first, occasion.at or time(12))
 
 
 def _why_now(occasion: Occasion) -> str:

@@ -1,6 +1,6 @@
 """Reasons to keep silent, from the fields that the reader stored. No conversation is parsed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from datetime import datetime, time, timedelta
 
 from teddy.contracts.dreaming import LONGEST_QUIET, Doubt
@@ -32,15 +32,19 @@ def sort_of(event: Event) -> Sort:
     return Sort.BIRTHDAY if entry.yearly and entry.attribute == "age" else entry.sort or Sort.OTHER
 
 
-def about(event: Event, said: Sequence[Statement], now: datetime) -> Doubt | None:
-    """`said` holds the owner's latest statements, private and dismissed ones too."""
+def about(event: Event, said: Sequence[Statement], calm: Set[str], now: datetime) -> Doubt | None:
+    """`said` holds the owner's latest statements, private and dismissed ones too.
+
+    `calm` has the exchanges that sound so. In them, the reader often takes a mishap for a hardship.
+    """
     own_ids = {each.id for each in event.entries}
     others = [(each, each.fields) for each in said if each.fields and each.entry_id not in own_ids]
     if any(fields.request is Request.QUIET and _names(each, event) for each, fields in others):
         return Doubt.HUSHED
     if any(each.sort in GRAVE for each in event.entries):
         return Doubt.GRAVE
-    if any(_is_bad_news(fields) and now < each.said_at + MOURNING for each, fields in others):
+    lately = ((each, fields) for each, fields in others if now < each.said_at + MOURNING)
+    if any(_is_bad_news(fields, not calm.isdisjoint(each.source_ids)) for each, fields in lately):
         return Doubt.BAD_NEWS
     if described(event).about.relation is not Relation.OWNER:
         return Doubt.SOMEONE_ELSES
@@ -64,12 +68,12 @@ def asked_quiet(
     return None
 
 
-def _is_bad_news(fields: Fields) -> bool:
+def _is_bad_news(fields: Fields, sounds_calm: bool) -> bool:
     """A grave event, a death or a separation, a lost pregnancy, or a lasting illness of another."""
     is_a_bond = fields.topic in (Topic.PEOPLE, Topic.PETS) or fields.attribute == "pregnancy"
     is_ill = fields.attribute == "condition" and fields.lasts is not Lasting.DAYS
     return (
-        fields.sort in GRAVE
+        (fields.sort in GRAVE and not (sounds_calm and fields.sort is Sort.HARDSHIP))
         or (is_a_bond and fields.change is Link.ENDS)
         or (is_ill and fields.about.relation is not Relation.OWNER)
     )

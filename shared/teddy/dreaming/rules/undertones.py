@@ -12,7 +12,7 @@ from teddy.memory.index.search import Heard
 from teddy.models import vectors
 
 SAME_BREATH = timedelta(minutes=15)
-SOMBRE_THEN, SOMBRE_ELSEWHERE, CHANGE_OF_PLAN = 0.3, 0.5, 0.08
+SOMBRE_THEN, SOMBRE_ELSEWHERE, CHANGE_OF_PLAN = 0.15, 0.5, 0.08
 RELATED, CLOSE = 0.18, 0.24
 """Cosines. A busy owner has many exchanges, so one from another time counts only if it is near."""
 
@@ -43,6 +43,11 @@ def doubt(
             if each.at >= begins and not event.entry.yearly:
                 return Doubt.TOLD
     return None
+
+
+def calm(heard: Sequence[Heard]) -> set[str]:
+    """The ids of the exchanges that sound like no bad news."""
+    return {each.source_id for each in heard if tone.of(each.vector).sombre < SOMBRE_THEN}
 
 
 def _in_one_breath(one: Heard, other: Heard) -> bool:

@@ -37,7 +37,7 @@ SURE, DOUBT = 0.6, 0.3
 TRACE = 0.05
 """A message in which no token has this chance surely tells nothing."""
 
-SURE_OF_SORT, MAY_BE_GRAVE = 0.5, 0.05
+SURE_OF_SORT, MAY_BE_GRAVE = 0.35, 0.3
 """Below the first chance of its sort, or above the second of a grave one, an event is `other`."""
 
 _ASKED_LENGTH = 140
