@@ -88,7 +88,7 @@ def main() -> None:
     for name, files in BY_NAME.items():
         encoder, turns = Encoder(locate(None, files), files), list(sample(name))
         rows = np.array([vector(encoder, turn) for turn in turns])
-        np.save(WEIGHTS / f"{name}-tone.npy", train(encoder, turns, rows))
+        np.save(WEIGHTS / f"tone-{files.tag}.npy", train(encoder, turns, rows))
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ The reader marks plain statements. Grief or a cancellation is often only implied
 agent's answer.
 """
 
+from datetime import datetime
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -11,7 +12,6 @@ from typing import NamedTuple
 import numpy as np
 
 from teddy.models import vectors
-from teddy.models.encoder_files import BY_NAME
 from teddy.models.vectors import Floats
 
 WEIGHTS = Path(__file__).with_name("reader") / "weights"
@@ -24,6 +24,15 @@ class Tone(NamedTuple):
     change_of_plan: float
 
 
+class Heard(NamedTuple):
+    """An exchange, by its vector alone."""
+
+    source_id: str
+    session_id: int | None
+    at: datetime
+    vector: bytes
+
+
 def of(vector: bytes) -> Tone:
     scores = _weights(vector[0]) @ np.append(vectors.unpack(vector), 1)
     return Tone(*(1 / (1 + np.exp(-scores))).tolist())
@@ -31,7 +40,6 @@ def of(vector: bytes) -> Tone:
 
 @cache
 def _weights(tag: int) -> Floats:
-    """A row for each chance, with its bias last."""
-    name = next(name for name, files in BY_NAME.items() if files.tag == tag)
-    rows: Floats = np.load(WEIGHTS / f"{name}-tone.npy")
+    """A row for each chance, with its bias last. `tag` is the encoder's."""
+    rows: Floats = np.load(WEIGHTS / f"tone-{tag}.npy")
     return rows

@@ -8,7 +8,7 @@ import numpy as np
 from teddy.contracts.dreaming import Doubt
 from teddy.dreaming.rules.memos import Event
 from teddy.language import tone
-from teddy.memory.index.search import Heard
+from teddy.language.tone import Heard
 from teddy.models import vectors
 
 SAME_BREATH = timedelta(minutes=15)

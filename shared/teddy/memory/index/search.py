@@ -6,7 +6,6 @@ With `bearing`, only what is clearly on the same matter is found, which is often
 
 from collections.abc import Collection
 from datetime import date, datetime, time, timedelta, tzinfo
-from typing import NamedTuple
 
 import numpy as np
 from sqlalchemy import Table, func, select, text
@@ -18,6 +17,7 @@ from teddy.conversations.tables import sources as source_rows
 from teddy.db import fulltext
 from teddy.db.database import Transaction
 from teddy.language.excerpts import best_parts
+from teddy.language.tone import Heard
 from teddy.memory import entry_queries
 from teddy.memory.index import digests, documents, sketches
 from teddy.memory.index.question import Question
@@ -91,13 +91,6 @@ def vector_of(tx: Transaction, id: int, index: Table = entry_index) -> bytes | N
     """With an entry's or source's text, this finds what is related to it, and needs no encoder."""
     stored = tx.execute(select(index.c.vectors).where(index.c.id == id)).scalar()
     return documents.split(stored)[0] if stored else None
-
-
-class Heard(NamedTuple):
-    source_id: str
-    session_id: int | None
-    at: datetime
-    vector: bytes
 
 
 def heard(tx: Transaction, profile: Profile, since: datetime, most: int) -> list[Heard]:
