@@ -30,12 +30,13 @@ Score = tuple[str, str, bool]
 
 
 def other_turns() -> list[Turn]:
-    """From the training owners. Each makes sense with no exchange before it."""
+    """From the training owners. One that tells nothing opens a session, or it might be role-play."""
     return [
         turn
         for owner in owners.load("training")
-        for turn in owner.turns
-        if owner.language == "en"
+        for session in owner.sessions
+        for turn in session
+        if owner.language == "en" and (turn.labels or turn is session[0])
         if all(
             each.attribute.startswith(_SIDE_BY_SIDE) and each.needs == "nothing" and not each.links
             for each in turn.labels

@@ -70,7 +70,7 @@ def is_coming(entry: Entry, today: date) -> bool:
 
 
 def in_order(entries: Sequence[Entry], today: date) -> Iterable[Entry]:
-    """Pinned ones, the essentials, and then one of each topic in turn. Past events come last."""
+    """Pinned ones, the essentials, and then one of each kind in turn. Past events come last."""
     by_section: defaultdict[str, list[Entry]] = defaultdict(list)
     for entry in sorted(entries, key=_weight, reverse=True):
         by_section[_section(entry, today)].append(entry)
@@ -80,7 +80,12 @@ def in_order(entries: Sequence[Entry], today: date) -> Iterable[Entry]:
         for section, attributes, most in _ESSENTIALS
     )
     pinned = [entry for own in by_section.values() for entry in own if entry.pinned]
-    others = list(_in_turns([by_section[each] for each in (*Topic, _COMING)]))
+    kinds: defaultdict[tuple[str, str | None], list[Entry]] = defaultdict(list)
+    for section in (*Topic, _COMING):
+        for entry in by_section[section]:
+            kinds[section, entry.attribute].append(entry)
+    # An owner's only car says more than the latest of their fifty tastes.
+    others = list(_in_turns(sorted(kinds.values(), key=len)))
     others.sort(key=lambda each: each.sort is not None and (each.until or each.on or today) < today)
     return {each.id: each for each in chain(pinned, *essential, others)}.values()
 
