@@ -194,11 +194,14 @@ def main() -> None:
     parser.add_argument("--only", default="", help="how the owners' names or language start")
     parser.add_argument("--errors", action="store_true", help="list them (development only)")
     parser.add_argument("--entries", action="store_true", help="list each owner's")
+    parser.add_argument("--chat-model", metavar="URL", help="reads in the embedded reader's place")
     options = parser.parse_args()
     if options.errors and options.split == "sealed":
         parser.error("the sealed owners are scored in aggregate only")
     met, total = Counter[tuple[str, str]](), Counter[tuple[str, str]]()
     with tempfile.TemporaryDirectory() as home, Rig(home) as rig:
+        if url := options.chat_model:
+            rig.restart(model_url=url, memory_reader="endpoint", ambient_proposer="embedded")
         for owner in owners.load(options.split):
             if not (owner.slug.startswith(options.only) or owner.language == options.only):
                 continue

@@ -30,7 +30,7 @@ Score = tuple[str, str, bool]
 
 
 def other_turns() -> list[Turn]:
-    """From the training owners. One that tells nothing opens a session, or it might be role-play."""
+    """From the training owners. Those that tell nothing open a session, so are no role-play."""
     return [
         turn
         for owner in owners.load("training")
