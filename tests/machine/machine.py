@@ -304,7 +304,8 @@ class Machine(RuleBasedStateMachine):
         for id, item in self.items(row.run_id for row in self.world.rows(handoffs)).items():
             if item.category is Category.DELIVERED:
                 assert id in self.mirrored, "delivered without a matching mirror"
-            if item.category is Category.SENT:
+            # “It arrived” is the owner's word, which Teddy cannot check.
+            if item.category is Category.SENT and item.reason != "resolved_by_operator":
                 assert id in self.taken_ids(), "sent, but not taken"
 
     def teardown(self):
