@@ -12,8 +12,8 @@ import pytest
 from teddy.contracts.feeds import Feed
 from teddy.contracts.recall import Query
 from teddy.conversations.tables import sources
+from teddy.integrations import mcp_server
 from teddy.operations import backups, exporting, feeds, field_book, importing, recall
-from teddy_cli import mcp_server
 from tests.support.hermes_store import CHAT, HermesStore
 from tests.support.lives import NO_LIMITS, tables_that_hold
 from tests.support.web import client

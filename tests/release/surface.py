@@ -164,7 +164,7 @@ def _paths(routes):
 
 
 def mcp(runtime):
-    server = import_module("teddy_cli.mcp_server").build(runtime, "default")
+    server = import_module("teddy.integrations.mcp_server").build(runtime, "default")
     yield "mcp resources", [str(each.uri) for each in asyncio.run(server.list_resources())]
     for tool in asyncio.run(server.list_tools()):
         yield from _shape(f"mcp {tool.name}", tool.input_schema, tool.input_schema, given=True)
