@@ -6,13 +6,14 @@ from datetime import datetime, timedelta
 import numpy as np
 
 from teddy.contracts.dreaming import Doubt
+from teddy.dreaming.rules.doubts import MOURNING
 from teddy.dreaming.rules.memos import Event
 from teddy.language import tone
 from teddy.language.tone import Heard
 from teddy.models import vectors
 
 SAME_BREATH = timedelta(minutes=15)
-SOMBRE_THEN, SOMBRE_ELSEWHERE, CHANGE_OF_PLAN = 0.15, 0.5, 0.08
+SOMBRE_THEN, SOMBRE_ELSEWHERE, CHANGE_OF_PLAN = 0.2, 0.5, 0.08
 RELATED, CLOSE = 0.18, 0.24
 """Cosines. A busy owner has many exchanges, so one from another time counts only if it is near."""
 
@@ -35,6 +36,8 @@ def doubt(
         if any(_in_one_breath(each, other) for other in own):
             if sounds.sombre > SOMBRE_THEN:
                 return Doubt.GRAVE
+        elif each.at < begins - MOURNING:
+            continue
         elif near > RELATED and sounds.sombre > SOMBRE_ELSEWHERE:
             return Doubt.BAD_NEWS
         elif near > CLOSE and each.at > event.entry.last_at:
