@@ -6,7 +6,8 @@ from pathlib import Path
 from teddy.contracts.access import TokenRequest
 from teddy.contracts.feeds import Feed
 from teddy.contracts.memory import NewEntry
-from teddy.operations import access, erasing, feeds, field_book
+from teddy.contracts.reminders import NewReminder
+from teddy.operations import access, erasing, feeds, field_book, reminders
 from teddy.operations.forgetting import forget
 from teddy.queues import Service
 from teddy.tables import metadata
@@ -83,6 +84,7 @@ def live_fully(world, profile="default"):
     world.post(stray, question, early, profile=profile)
     regretted = field_book.add(world.runtime, profile, NewEntry(text="I owe Sam a valve."))
     erasing.entry(world.runtime, profile, regretted.id)
+    reminders.add(world.runtime, profile, NewReminder(text="in 300 days at 9am to dust the radio"))
     access.create_token(world.runtime, profile, TokenRequest(scopes=["scene"]))
     feeds.follow(world.runtime, profile, Feed(home="/nonexistent/hermes"), "hermes")
     world.clock.advance("1h")

@@ -57,10 +57,12 @@ def _name(occasion: Occasion, known: dict[str, Any]) -> str:
     words = (occasion.event_name or "").split()
     while words and "nouns" in known and words[-1].lower() not in known["nouns"].split():
         words.pop()
-    name = " ".join(words)
+    # The reader sometimes takes "my" or "the" for part of the name.
+    is_inside = len(words) > 1 and words[0].lower() in ("my", "our", "the")
+    before, name = words.pop(0) if is_inside else occasion.before_name, " ".join(words)
     if not dates.date_phrases(name):
         for pattern, said_back in known["own_names"]:
-            if re.fullmatch(pattern, f"{fold(occasion.before_name)}|{name}"):
+            if re.fullmatch(pattern, f"{fold(before)}|{name}"):
                 return str(said_back.format(name))
     return str(known["names"][occasion.sort])
 
