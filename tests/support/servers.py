@@ -139,7 +139,7 @@ class Redis(Server):
 class PgBouncer(Server):
     """In transaction mode, with so few sessions that clients must share them."""
 
-    stop_signal = signal.SIGQUIT
+    stop_signal = signal.SIGKILL  # A background job inherits a SIGQUIT that is ignored.
 
     def __init__(self, postgres):
         super().__init__()
