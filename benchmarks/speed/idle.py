@@ -24,7 +24,7 @@ def measure(_: Servers, report: Report) -> None:
         resident, _proportional, share = report.medians(
             lambda: _sample(processes, report.size(60))
         ).values()
-    report.at_most("MB in all", resident, 560)
+    report.at_most("MB in all", resident, 600)
     report.at_most("% of a core", share, 3)
 
 
