@@ -9,8 +9,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from teddy.language.reader import WEIGHTS
 from teddy.language.reader.inputs import Input
-from teddy.language.reader.model import WEIGHTS
 from teddy.language.reader.outputs import COLUMNS
 from teddy.models.encoder import Encoder
 from teddy.models.encoder_files import BY_NAME, locate

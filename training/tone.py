@@ -9,7 +9,7 @@ from benchmarks.dreaming import situations
 from benchmarks.memory import owners
 from benchmarks.memory.owners import Turn
 from teddy.contracts.statements import GRAVE, Link
-from teddy.language.tone import WEIGHTS
+from teddy.language.reader import WEIGHTS
 from teddy.models import vectors
 from teddy.models.encoder import Encoder
 from teddy.models.encoder_files import BY_NAME, locate

@@ -6,9 +6,9 @@ import pytest
 
 from teddy.contracts.statements import About, Fields, Lasting, Link, Sort
 from teddy.language import dates, identify, timing
-from teddy.language.reader import links, statements
+from teddy.language.reader import WEIGHTS, links, statements
 from teddy.language.reader.inputs import Exchange
-from teddy.language.reader.model import WEIGHTS, on_top_of
+from teddy.language.reader.model import on_top_of
 from teddy.models import encoders
 from teddy.models.encoder_files import ENGLISH, MULTILINGUAL
 from teddy.settings import Settings

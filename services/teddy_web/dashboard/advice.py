@@ -51,8 +51,12 @@ def advice(text: str, visitor: Grant | None, profile: str | None) -> Markup:
 
 def command(typed: str, profile: str | None = None) -> str:
     """As it must be typed where Teddy runs."""
-    whose = "" if profile is None or _OF_NO_PROFILE.match(typed) else f" --profile {profile}"
-    return f"{_program()}{typed.removeprefix('teddy')}{whose}"
+    return _program() + _for_profile(typed, profile).removeprefix("teddy")
+
+
+def _for_profile(typed: str, profile: str | None) -> str:
+    is_general = profile is None or _OF_NO_PROFILE.match(typed)
+    return typed if is_general else f"{typed} --profile {profile}"
 
 
 def _code(code: str, visitor: Grant | None, profile: str | None, opens_a_sentence: bool) -> Markup:
@@ -62,7 +66,7 @@ def _code(code: str, visitor: Grant | None, profile: str | None, opens_a_sentenc
         if code.split()[:1] != ["teddy"]:
             return Markup("<code>{}</code>").format(code)
         if visitor and not visitor.admin:
-            plain = command(code, profile).replace(_program(), "teddy", 1)
+            plain = _for_profile(code, profile)
             return Markup("<code>{}</code> (ask whoever runs Teddy)").format(plain)
         return Markup("<code>{}</code>").format(command(code, profile))
     label, path = control.label, control.path

@@ -43,9 +43,9 @@ _NEW, _LATEST, _EVENTS, _SINCE, _ENTRIES, _BEARING, _SENT = 10, 6, 3, 4, 50, 5, 
 _FOLLOWING = 2
 """Of an occasion's later exchanges, those right after it. The rest are the latest."""
 _TO_VARY_FROM = 20
-_BEFOREHAND, _HEARD = timedelta(days=14), 2_000
-"""The talk around an event whose tone is weighed: from how long before, and how many exchanges."""
 """How many of its messages the embedded writer looks back on."""
+_BEFOREHAND, _WEIGHED = timedelta(days=14), 2_000
+"""The talk around an event whose tone is weighed: from how long before, and how many exchanges."""
 
 
 def compose(
@@ -159,11 +159,11 @@ class _Parts:
         entry, when, named = due.event.entry, due.turn.when, doubts.described(due.event)
         first_at = min(each.first_at for each in due.event.entries)
         vector = search.vector_of(self._tx, entry.id)
-        heard = search.heard(self._tx, self._profile, first_at - _BEFOREHAND, _HEARD)
-        doubt = doubts.about(due.event, self._said, undertones.calm(heard), self._now)
+        talk = search.tones(self._tx, self._profile, first_at - _BEFOREHAND, _WEIGHED)
+        doubt = doubts.about(due.event, self._said, undertones.calm(talk), self._now)
         if self._embedded and not doubt:
             begins = datetime.combine(due.turn.first, time(), self._profile.settings.zone)
-            doubt = undertones.doubt(due.event, vector, heard, begins)
+            doubt = undertones.doubt(due.event, vector, talk, begins)
         before_name = re.findall(r"\w+", named.text.partition(named.event_name or named.text)[0])
         occasion = Occasion(
             id=due.id,

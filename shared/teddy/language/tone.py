@@ -6,15 +6,13 @@ agent's answer.
 
 from datetime import datetime
 from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+from teddy.language.reader import WEIGHTS
 from teddy.models import vectors
 from teddy.models.vectors import Floats
-
-WEIGHTS = Path(__file__).with_name("reader") / "weights"
 
 
 class Tone(NamedTuple):
@@ -24,13 +22,14 @@ class Tone(NamedTuple):
     change_of_plan: float
 
 
-class Heard(NamedTuple):
-    """An exchange, by its vector alone."""
+class Toned(NamedTuple):
+    """An exchange without its text."""
 
     source_id: str
     session_id: int | None
     at: datetime
     vector: bytes
+    tone: Tone
 
 
 def of(vector: bytes) -> Tone:

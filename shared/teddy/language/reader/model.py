@@ -3,12 +3,11 @@
 from functools import lru_cache
 from pathlib import Path
 
+from teddy.language.reader import WEIGHTS
 from teddy.language.reader.inputs import Input, Inputs
 from teddy.models.encoder import Encoder
 from teddy.models.reader_network import Network
 from teddy.models.vectors import Floats
-
-WEIGHTS = Path(__file__).with_name("weights")
 
 
 class Reader:

@@ -16,8 +16,9 @@ from teddy.conversations import sources as stored_sources
 from teddy.conversations.tables import sources as source_rows
 from teddy.db import fulltext
 from teddy.db.database import Transaction
+from teddy.language import tone
 from teddy.language.excerpts import best_parts
-from teddy.language.tone import Heard
+from teddy.language.tone import Toned
 from teddy.memory import entry_queries
 from teddy.memory.index import digests, documents, sketches
 from teddy.memory.index.question import Question
@@ -93,14 +94,16 @@ def vector_of(tx: Transaction, id: int, index: Table = entry_index) -> bytes | N
     return documents.split(stored)[0] if stored else None
 
 
-def heard(tx: Transaction, profile: Profile, since: datetime, most: int) -> list[Heard]:
-    """The latest exchanges, each by its vector alone."""
+def tones(tx: Transaction, profile: Profile, since: datetime, most: int) -> list[Toned]:
+    """The latest exchanges, each with its vector and its tone."""
     row, whole = source_rows.c, func.substr(source_index.c.vectors, 1, vectors.SIZE)
     query = select(row.id, row.session_id, row.completed_at, whole).join(source_index)
     query = query.where(row.profile_id == profile.id, row.completed_at >= since)
     found = tx.execute(query.order_by(row.completed_at.desc()).limit(most))
     return [
-        Heard(str(id), session, at, bytes(vector)) for id, session, at, vector in found if vector
+        Toned(str(id), session, at, bytes(vector), tone.of(bytes(vector)))
+        for id, session, at, vector in found
+        if vector
     ]
 
 
