@@ -117,8 +117,13 @@ class Rig:
             assert replica.process.poll() is None, f"{replica} ended by itself"
 
     def _tasks_taken(self):
-        """By process id, as the workers themselves report it."""
+        """By process id, as the workers themselves report it.
+
+        Twins get a sweep each. At the beat's even pace, Redis can give all to the same one.
+        """
         with Celery(broker=self.redis.url, set_as_current=False) as app:
+            for queue in [Service(service).queue for service in _DOUBLED] * 2:
+                app.send_task(f"{queue}.sweep", queue=queue, expires=2)
             stats = app.control.inspect(limit=len(self.replicas) - 1).stats() or {}
         return {each["pid"]: sum(each["total"].values()) for each in stats.values()}
 

@@ -13,12 +13,15 @@ def test_two_taps_drop_one_event_which_is_named_and_can_be_brought_back(world, v
     at.sees("Added, in 5 days")
 
     box = at.page.get_by_role("button", name="Drop").first.bounding_box()
-    for _ in range(2):
+    at.page.clock.install(time=0)
+    at.page.clock.pause_at(3600)
+    with at.page.expect_navigation():
         at.page.mouse.click(box["x"] + 5, box["y"] + 5)
-        at.page.wait_for_timeout(300)
+    at.page.clock.run_for(300)
+    at.page.mouse.click(box["x"] + 5, box["y"] + 5)
 
     at.sees(f"Teddy will not bring up {EXAM}")
     assert on_the_agenda(world) == ["My viva is in 9 days"]
-    at.page.wait_for_timeout(800)
+    at.page.clock.run_for(800)
     at.go("Undo")
     assert len(on_the_agenda(world)) == 2

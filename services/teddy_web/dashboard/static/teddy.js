@@ -23,11 +23,11 @@ history.replaceState(null, "", address);
 setTimeout(() => find("#done")?.remove(), NOTICE_MS);
 
 // The second tap of two may come when the next page is already there, and must not act on it.
-let sentAt = find("[data-just-acted]") ? -SECOND_TAP_MS / 2 : -Infinity;
+let sentAt = find("[data-just-acted]") ? performance.now() - SECOND_TAP_MS / 2 : -Infinity;
 addEventListener("submit", (event) => {
   if (event.defaultPrevented) return;
-  if (event.timeStamp - sentAt < SECOND_TAP_MS) event.preventDefault();
-  else sentAt = event.timeStamp;
+  if (performance.now() - sentAt < SECOND_TAP_MS) event.preventDefault();
+  else sentAt = performance.now();
 });
 
 if (find("#offline")) holdWhileStopped(find("#offline"), () => (sentAt = -Infinity));
