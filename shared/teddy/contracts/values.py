@@ -58,7 +58,7 @@ def digest(value: Any) -> str:
 
 def storable(text: str) -> str:
     """The text with a replacement mark for each NUL and lone surrogate, which no database takes."""
-    return _UNSTORABLE.sub("\ufffd", text)
+    return text if text.isascii() and "\x00" not in text else _UNSTORABLE.sub("\ufffd", text)
 
 
 def inert(text: str) -> str:

@@ -6,7 +6,7 @@ from dataclasses import astuple, dataclass, replace
 from datetime import datetime
 from operator import add
 
-from sqlalchemy import select
+from sqlalchemy import Executable, select
 
 from teddy.contracts.messages import Message, Role
 from teddy.contracts.values import Mark
@@ -16,7 +16,7 @@ from teddy.conversations.rules.pairing import Exchange
 from teddy.conversations.tables import messages as seen_messages
 from teddy.conversations.tables import mirrors
 from teddy.conversations.tables import sessions as session_rows
-from teddy.db.database import Transaction
+from teddy.db.database import Insert, Transaction
 from teddy.language.digests import text_digest
 from teddy.profiles import profiles
 from teddy.profiles.profiles import Profile
@@ -137,11 +137,12 @@ def known(tx: Transaction, keys: Collection[tuple[int, str]]) -> set[tuple[int, 
 
 def register(tx: Transaction, keys: Collection[tuple[int, str]]) -> set[tuple[int, str]]:
     """Remembers each key under its session's id, and says which were new."""
-    if not keys:
-        return set()
-    insert = tx.insert(seen_messages).on_conflict_do_nothing().returning(*seen_messages.c)
     rows = [{"session_id": session_id, "key": key} for session_id, key in keys]
-    return {(row.session_id, row.key) for row in tx.execute(insert, rows)}
+    return {(id, key) for id, key in tx.insert_all(seen_messages, rows, _unless_seen)}
+
+
+def _unless_seen(insert: Insert) -> Executable:
+    return insert.on_conflict_do_nothing().returning(*seen_messages.c)
 
 
 def _register_new(

@@ -66,10 +66,8 @@ def add(
         }
         for session_id, exchange in exchanges
     ]
-    insert = sources.insert().returning(
-        sources.c.completed_at, sources.c.id, sort_by_parameter_order=True
-    )
-    return [Mark(*row) for row in tx.execute(insert, rows)] if rows else []
+    ids = tx.add_all(sources, rows)
+    return [Mark(each.completed_at, id) for (_, each), id in zip(exchanges, ids, strict=True)]
 
 
 def keep_for(tx: Transaction, profile_id: int, keep: Keep) -> None:

@@ -39,6 +39,7 @@ Insert = postgresql.Insert | sqlite.Insert
 Amendment = Callable[[Insert], Any]
 
 _PRESENT = select(func.clock_timestamp())
+_FETCHED_AT_ONCE = 500
 _PATIENCE_SECONDS = 20
 """How long a statement waits for a lock, and how long a frozen worker may sit on one."""
 _BOUND_EVERY_WAIT = (
@@ -68,7 +69,7 @@ class Transaction:
     def execute(
         self, statement: Executable, values: Rows | Mapping[str, Any] | None = None
     ) -> CursorResult[*Columns]:
-        return self.connection.execute(statement, values)
+        return self.connection.execute(statement, values).yield_per(_FETCHED_AT_ONCE)
 
     def scalars(self, statement: Executable, values: Mapping[str, Any] | None = None) -> list[Any]:
         return list(self.execute(statement, values).scalars())
@@ -93,6 +94,10 @@ class Transaction:
         insert = _insert(table, tuple(rows[0]), amend, self.on_postgresql, in_bulk)
         result = self.execute(insert, bulk.parameters(rows) if in_bulk else rows)
         return result.all() if insert.exported_columns else []
+
+    def add_all(self, table: Table, rows: Rows) -> list[int]:
+        """The new rows' ids, which are given out in the rows' order."""
+        return sorted(row.id for row in self.insert_all(table, rows, _with_id))
 
     def upsert_all(self, table: Table, rows: Rows) -> None:
         if rows:
@@ -122,6 +127,10 @@ def _insert(
     if in_bulk:
         insert = insert.from_select(names, bulk.given(table, names))
     return amend(insert) if amend else insert
+
+
+def _with_id(insert: Insert) -> Any:
+    return insert.returning(insert.table.c.id)
 
 
 @cache

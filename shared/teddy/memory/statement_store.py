@@ -87,8 +87,7 @@ def of_entry(tx: Transaction, profile: Profile, entry_id: int) -> list[Statement
 def store(tx: Transaction, new: Sequence[tuple[Profile, Statement]]) -> None:
     """Each has its entry's id, and gets its own."""
     rows = [row_of(each) | {"profile_id": profile.id} for profile, each in new]
-    ids = sorted(row.id for row in tx.insert_all(statements, rows, _with_id))
-    for (_, each), id in zip(new, ids, strict=True):
+    for (_, each), id in zip(new, tx.add_all(statements, rows), strict=True):
         each.id = id
 
 
@@ -144,10 +143,6 @@ def _of(row: AnyRow, profile: Profile) -> Statement:
         row.id,
         row.entry_id,
     )
-
-
-def _with_id(insert: Insert) -> Any:
-    return insert.returning(statements.c.id)
 
 
 def _unless_there(insert: Insert) -> Insert:

@@ -10,7 +10,7 @@ from sqlalchemy import delete, or_, select, update
 from teddy.contracts.memory import By, Kind, State
 from teddy.contracts.statements import Fields, Link, Sort, Standing
 from teddy.conversations import sources
-from teddy.db.database import Insert, Transaction
+from teddy.db.database import Transaction
 from teddy.db.rows import AnyRow
 from teddy.db.sets import split
 from teddy.language.digests import gist_digest
@@ -173,15 +173,10 @@ def open_entries(tx: Transaction, new: Sequence[tuple[Profile, Statement]]) -> N
     """Stores each statement with an entry of its own. Any number of profiles take one write."""
     rows = [_values(Group(each, [each])) | {"profile_id": profile.id} for profile, each in new]
     rows = [row | {"standing": Standing.ON if row["kind"] is Kind.EVENT else None} for row in rows]
-    ids = sorted(row.id for row in tx.insert_all(lore, rows, _with_id))
-    for (_, each), id in zip(new, ids, strict=True):
+    for (_, each), id in zip(new, tx.add_all(lore, rows), strict=True):
         each.entry_id = id
     statement_store.store(tx, new)
     indexing.note_entries(tx, {each.entry_id: profile.id for profile, each in new})
-
-
-def _with_id(insert: Insert) -> Any:
-    return insert.returning(lore.c.id)
 
 
 def date_again(tx: Transaction, old: Profile, new: Profile) -> None:

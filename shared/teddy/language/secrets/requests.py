@@ -7,7 +7,7 @@ from teddy.language.text import fold, phrases
 _EDGE = 300
 """A request opens or closes a message. The middle of a long one is most often pasted."""
 
-_STARTS = r"(?:^|(?<=[.!?,:;(\n—–-])\s*|(?<=\b(?:but|and|pls) )|(?<=\bplease )|(?<=\bbitte )|(?<=\bok )|(?<=\bbtw )|(?<=\bso )|(?<=\bfavor ))"
+_STARTS = r"(?<![a-z])(?:^|(?<=[.!?,:;(\n—–-])\s*|(?<=\b(?:but|and|pls) )|(?<=\bplease )|(?<=\bbitte )|(?<=\bok )|(?<=\bbtw )|(?<=\bso )|(?<=\bfavor ))"
 _ENDS = r"(?= ?(?:[.!?,:;)\n—–-]|$)| (?:but|please|pls|ok|okay|though|bitte|por favor|stp|i|i'm|im|my|we)\b)"
 _THIS = r"(?:any of )?(?:this|that|what follows|the following|what i'm about to (?:say|tell you))(?: one| part| bit| message| conversation| chat)?"
 # A wrong match loses an exchange, so each is a whole clause that is addressed to the agent.

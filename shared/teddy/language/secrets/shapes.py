@@ -3,6 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from ahocorasick_rs import AhoCorasick
+
+from teddy.contracts.values import storable
 from teddy.language.secrets import values
 from teddy.language.text import Span
 
@@ -50,6 +53,8 @@ _PLACES = [
         ("curl", r"(?<= )(?:-u|--user) ['\"]?[^\s:]{1,80}:([^\s'\"]{4,})"),
     )
 ]
+_CARD_STARTS = set("23456")
+_ANY_WORD = AhoCorasick([*_CARD_STARTS, *{word for word, _ in _PLACES}])
 _EXAMPLES = re.compile(
     r"(?i)postgres|(?:my_?|db_?)?(?:pass(?:word|wd)?|pwd?|secret|token|key)|(?-i:[A-Z_]+)"
 )
@@ -71,19 +76,22 @@ _TEST_CARD = re.compile(r"(\d\d)\1{7}|\d(\d)\2{10}.*")
 
 
 def find(text: str) -> Iterator[Span]:
-    for token in _LONG_TOKEN.finditer(text):
+    has_a_long_word = max(map(len, text.split()), default=0) >= 20
+    for token in _LONG_TOKEN.finditer(text) if has_a_long_word else ():
         for key in _VENDORS.finditer(text, *token.span()):
             value = key[0].rstrip(".")
             if not values.is_stand_in(value) and (values.is_random(value) or value.isupper()):
                 yield key.start(), key.start() + len(value)
+    held = set(_ANY_WORD.find_matches_as_strings(storable(text), overlapping=True))
     for word, pattern in _PLACES:
-        for found in pattern.finditer(text) if word in text else ():
+        for found in pattern.finditer(text) if word in held else ():
             value = found[1].rstrip()
             if word == "PRIVATE KEY" or not (
                 values.is_stand_in(value) or _EXAMPLES.fullmatch(value)
             ):
                 yield found.start(1), found.start(1) + len(value)
-    yield from (card.span() for card in _CARD.finditer(text) if _is_card(card))
+    if held & _CARD_STARTS:
+        yield from (card.span() for card in _CARD.finditer(text) if _is_card(card))
 
 
 def _is_card(found: re.Match[str]) -> bool:

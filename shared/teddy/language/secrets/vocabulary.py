@@ -7,6 +7,9 @@ import re
 from collections.abc import Iterator
 from enum import Enum, auto
 
+from ahocorasick_rs import AhoCorasick
+
+from teddy.contracts.values import storable
 from teddy.language.secrets.values import is_uncommon
 from teddy.language.text import Span, fold
 
@@ -72,12 +75,14 @@ _NAME = re.compile(
 )
 # One of these is in every name. Finding them is many times faster than trying each name everywhere.
 _STEMS = fold("""
-    pas psw psk pw p/w pin puk nip key tok secr cod comb lock log sign auth sess bearer cvv cvc ccv cid verification seed wallet words mnemo
+    pas psw psk pw p/w pin puk nip key tok secr cod comb lock log sign auth sess bearer cvv cvc ccv cid verification seed wallet mnemo
     metam ledger trezor bitco phrase frase 2fa wifi wi-fi wlan memorable security identifi safe alarm disarm digits into cred door entry net
     master open punch gate convertto tarjeta answer account encrypt protect enough hotspot back schl kennw wiederh geheimz kod kombi prüf tresor entsp zugang postf contra clave llave
     candado caja portal desbloq mdp clé jeton cadenas coffre boîte crypto connecter senha chave chiave wachtw sleutel kluis hasło şifre lösen
     salas sandi khẩu
     """).split()
+_STEMS += ["recovery words", "12 words", "24 words", "twelve words"]
+_ANY_STEM = AhoCorasick(_STEMS)
 _OTHER_SCRIPTS = re.compile("[\u0400-\u09ff]+|[\u3040-\ud7ff]+")
 _WORD_START = re.compile(r"(?<![a-z])[\w']")
 _LONGEST_LEAD = 24
@@ -175,11 +180,9 @@ _REMARK = re.compile(
 def names(folded: str) -> Iterator[tuple[Name, int, int]]:
     """Each name for a secret, with its start and end."""
     stems = [] if folded.isascii() else [run.span() for run in _OTHER_SCRIPTS.finditer(folded)]
-    for stem in _STEMS:
-        place = folded.find(stem)
-        while place >= 0:
-            stems.append((place, place + len(stem)))
-            place = folded.find(stem, place + 1)
+    stems += [
+        at[1:] for at in _ANY_STEM.find_matches_as_indexes(storable(folded), overlapping=True)
+    ]
     done = 0
     for start, end in sorted(stems):
         low = max(start - _LONGEST_LEAD, done)
