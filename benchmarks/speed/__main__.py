@@ -12,7 +12,7 @@ from tests.support.servers import Postgres, Redis
 
 NAMES = [
     *("cycles", "cycles_with_memory", "slots", "latency", "sweep", "following", "reads", "crowd"),
-    *("imports", "reading", "recall", "flood", "filing", "idle", "reminders", "relay"),
+    *("imports", "reading", "recall", "large", "flood", "filing", "idle", "reminders", "relay"),
 ]
 
 

@@ -114,7 +114,7 @@ class Servers:
     redis: Redis
 
     @contextmanager
-    def stage(self, **settings: object) -> Iterator[Stage]:
+    def stage(self, *, migrated: bool = True, **settings: object) -> Iterator[Stage]:
         """An empty database. Settings are for the workers."""
         database = self.postgres.create()
         self.redis.client.flushall()
@@ -122,7 +122,8 @@ class Servers:
         with tempfile.TemporaryDirectory() as folder:
             with Cluster(Path(folder), **urls, **settings) as cluster:
                 runtime = Runtime.of(Settings(home=cluster.home, **urls, **settings))
-                schema.migrate(runtime.db)
+                if migrated:
+                    schema.migrate(runtime.db)
                 yield Stage(runtime, cluster, urls["database_url"])
             runtime.db.close()
         self.postgres.drop(database)
@@ -134,6 +135,16 @@ class Servers:
         database = self.postgres.create(template=stage.database_url.rpartition("/")[2])
         yield self.postgres.url(database)
         self.postgres.drop(database)
+
+
+@contextmanager
+def on_sqlite(*, migrated: bool = True) -> Iterator[Stage]:
+    with tempfile.TemporaryDirectory() as folder, Cluster(Path(folder)) as cluster:
+        runtime = Runtime.of(Settings(home=cluster.home))
+        if migrated:
+            schema.migrate(runtime.db)
+        yield Stage(runtime, cluster, str(runtime.db.engine.url))
+        runtime.db.close()
 
 
 def until(condition: Callable[[], object], every: float = 0.1, seconds: float = 1_800) -> None:

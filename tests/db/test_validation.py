@@ -14,6 +14,7 @@ DAMAGE = [
     ("switches_missing", "DELETE FROM switches"),
     ("settings_invalid", "UPDATE profiles SET settings = 'radio'"),
     ("source_unforgotten", "UPDATE profiles SET forgotten_until = '2999-01-01 00:00:00'"),
+    ("turn_doubled", "UPDATE sessions SET key = 'app:' || key; DELETE FROM messages"),
     ("execution_invalid", "UPDATE executions SET state = 'radio'"),
     ("execution_missing", f"DELETE FROM executions WHERE id IN {OPEN}"),
     ("execution_unaccounted", "DELETE FROM batches"),
@@ -39,6 +40,8 @@ DAMAGE = [
         "occasion_repeated",
         "UPDATE memos SET entry_id = 1, first_day = '2999-01-01', last_day = '2999-01-01'",
     ),
+    ("edit_lost", "UPDATE statements SET by = 'owner'"),
+    ("forgotten_shown", "UPDATE lore SET forget_source_id = 1"),
     ("history_wrong", "UPDATE history SET item = 'radio'"),
     ("history_wrong", "DELETE FROM history"),
     ("history_wrong", "UPDATE tallies SET runs = runs + 1"),
@@ -62,7 +65,8 @@ def test_work_at_every_stage_is_no_finding(busy):
 def test_each_kind_of_damage_is_named_without_any_text(busy):
     for problem, damage in DAMAGE:
         with busy.db.write() as tx, tx.connection.begin_nested() as undone:
-            tx.execute(text(damage))
+            for statement in damage.split(";"):
+                tx.execute(text(statement))
             findings = list(all_findings(tx))
             undone.rollback()
         assert problem in {finding.problem for finding in findings}, damage

@@ -21,6 +21,7 @@ from teddy.queues import Service
 from teddy.runs import jobs
 from teddy_cli.workers import duty
 from tests.simulation.faults import Faults
+from tests.simulation.owners import Owners
 from tests.support.stand_ins import HANG_UP, Reply, draft, notes, proposal, scene_of, silence
 from tests.support.world import World, exchanges
 
@@ -52,6 +53,7 @@ class Fleet:
         world.restart(memory_reader="endpoint", keep_text="365d", keep_history="365d")
         self._chance = Random(seed)
         self.faults = Faults(world.db, self._chance)
+        self.owners = Owners(world, self._chance, self.faults)
         self._works = [work for job in jobs.every() for work in job.works(world.runtime.settings)]
         self._late, self._unmirrored, self._steps = [], [], 0
 
@@ -73,7 +75,7 @@ class Fleet:
         self.world.clock.advance("3h" if self.faults.draw(0.01, "a jump of the clock") else _STEP)
         for name in self.names:
             if self._chance.random() < _TALKS:
-                self.talk(name)
+                self.owners.after_talk(name, self.talk(name))
                 self._remind(name)
         self._answer_late()
         self.work(auditing=self._steps % 20 == 0)
@@ -85,6 +87,7 @@ class Fleet:
             with self.faults.crash(1):
                 self.world.post(*posted, profile=name)
         self.world.post(*posted, profile=name)
+        return posted
 
     def work(self, auditing=True):
         """Every service sweeps, all that follows is done, and the agents answer."""
@@ -148,6 +151,7 @@ class Fleet:
         """The outcome by its run, unless it comes later or never."""
         data = json.loads(call.request.data)
         self.calls[call.run_id] += 1
+        self.owners.overhear("a prompt", call.request.data)
         self.shown[call.run_id] = [source["id"] for source in data["sources"]]
         fault = self.faults.draw(0.04, *_FAILURES, *_LATE, "no answer")
         if fault in _FAILURES:
@@ -163,8 +167,8 @@ class Fleet:
             return proposal(data, scene=scene_of(run_id), lore=[])
         if job is Job.MEMORY:
             towns = ["Ghent", "Utrecht", "Leeds"]
-            moved = [f"Lives in {self._chance.choice(towns)}."] * (self._chance.random() < 0.1)
-            return notes(data, *moved)
+            moved = [f"Lives in {self._chance.choice(towns)}."] * (self._chance.random() < 0.7)
+            return notes(data, *moved, replaces=[each["id"] for each in data["entries"]])
         return draft(data) if self._chance.random() < 0.8 else silence(data)
 
     def _answer_late(self):

@@ -8,6 +8,7 @@ from teddy.conversations.tables import sources
 from teddy.dreaming.tables import handoffs
 from teddy.memory.reading.tables import readings, unread
 from teddy.memory.rules.retries import MOST_FAILURES
+from teddy.memory.tables import lore
 from teddy.operations.validation import validate
 from teddy.runs.tables import executions
 from teddy.status.tables import history
@@ -29,6 +30,7 @@ def recover(fleet):
 def findings(fleet):
     """How often each promise was broken."""
     broken = _of_sources(fleet) | _of_messages(fleet) | _of_reminders(fleet) | _of_runs(fleet)
+    broken |= _of_owners(fleet)
     return {promise: count for promise, count in broken.items() if count}
 
 
@@ -43,13 +45,26 @@ def _of_sources(fleet):
     read = [id for row in done for id in fleet.shown[row.run_id]]
     set_aside = [str(r.source_id) for r in world.rows(unread, unread.c.failures >= MOST_FAILURES)]
     return {
-        "an exchange was lost": len({*fleet.said} - {*texts}),
+        "an exchange was lost": len({*fleet.said} - fleet.owners.erased - {*texts}),
         "an exchange was doubled": _repeats(texts),
         "a source went into two scenes": _repeats(in_scenes),
-        "what is consumed is not what was imported": len(consumed ^ {*in_scenes}),
+        "what is consumed is not what was imported": len(consumed ^ ids.intersection(in_scenes)),
         "a scene came from a wrong answer": len({*proposed} - fleet.answers.keys()),
         "a source was read twice": _repeats(read + set_aside),
         "a source was neither read nor set aside": len(ids - {*read, *set_aside}),
+    }
+
+
+def _of_owners(fleet):
+    owners, texts = fleet.owners, Counter(row.user_text for row in fleet.world.rows(sources))
+    entries = {row.id: row.text for row in fleet.world.rows(lore)}
+    return {
+        "erased text returned": sum(texts[each] for each in owners.erased),
+        "something private was told": owners.private_told.total(),
+        "a relayed turn was not recorded once": sum(texts[each] != 1 for each in owners.relayed),
+        "an owner's edit was lost": sum(
+            entries.get(id) != words for (_, id), words in owners.corrections.items()
+        ),
     }
 
 
@@ -104,6 +119,9 @@ def _of_runs(fleet):
 def tally(fleet):
     jobs = Counter(f"runs of {row.job}" for row in fleet.world.rows(executions))
     seen = {"model calls": len(fleet.calls), "messages": len(fleet.letters)}
+    owners = fleet.owners
+    seen |= {"erased": len(owners.erased), "relayed": len(owners.relayed)}
+    seen |= {"edited": len(owners.corrections), "private": len(owners.private)}
     return Counter(runs=jobs.total(), faults=fleet.faults.counts.total(), **jobs, **seen)
 
 

@@ -10,6 +10,8 @@ class Problem(StrEnum):
     SWITCHES_MISSING = auto()
     SETTINGS_INVALID = auto()
     SOURCE_UNFORGOTTEN = auto()
+    ERASED_RETURNED = auto()
+    TURN_DOUBLED = auto()
 
     EXECUTION_INVALID = auto()
     EXECUTION_MISSING = auto()
@@ -42,6 +44,8 @@ class Problem(StrEnum):
 
     ENTRY_INVALID = auto()
     ENTRY_UNSAID = auto()
+    EDIT_LOST = auto()
+    FORGOTTEN_SHOWN = auto()
     REPLACEMENT_BROKEN = auto()
 
     HISTORY_WRONG = auto()

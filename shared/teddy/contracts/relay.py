@@ -7,6 +7,8 @@ from pydantic import Field, HttpUrl
 
 from teddy.contracts.values import Contract
 
+RELAYED = "app:"
+"""Opens the key of a relayed chat's session."""
 Line = Annotated[str, Field(max_length=4_000, pattern=r"^[ -~]*$")]
 
 

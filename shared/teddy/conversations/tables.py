@@ -62,7 +62,7 @@ pruned_sessions = Table(
     info={"holds": Holds.SETTINGS},
 )
 
-# See `erased`.
+# See `tombstones`.
 erased = Table(
     "erased",
     metadata,
@@ -71,6 +71,7 @@ erased = Table(
     required("key_digest", Text),
     required("since", Instant),
     required("until", Instant),
+    required("erased_at", Instant),
     Index("erased_by_key", "profile_id", "key_digest"),
     sqlite_autoincrement=True,
     info={"holds": Holds.KNOWLEDGE},

@@ -5,14 +5,15 @@ and holds back nothing that is said later.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from datetime import datetime
 
 from sqlalchemy import select
 
-from teddy.contracts.values import digest_of_canonical
-from teddy.conversations.tables import erased
+from teddy.contracts.values import UNDATED, digest_of_canonical
+from teddy.conversations.tables import erased, sessions, sources
 from teddy.db.database import Transaction
+from teddy.db.rows import each
 
 ANY_SESSION = ""
 """For a source from before schema 0006, whose session is not known."""
@@ -29,7 +30,7 @@ def family(session: str) -> str:
 
 
 def add(tx: Transaction, profile_id: int, key: str, spans: Iterable[Span]) -> None:
-    shared = {"profile_id": profile_id, "key_digest": _digest(key)}
+    shared = {"profile_id": profile_id, "key_digest": _digest(key), "erased_at": tx.now()}
     tx.insert_all(erased, [shared | {"since": since, "until": until} for since, until in spans])
 
 
@@ -43,6 +44,19 @@ def spans(tx: Transaction, profile_id: int, keys: Collection[str]) -> defaultdic
 
 def covers(marked: Iterable[Span], *moments: datetime) -> bool:
     return any(since <= at <= until for since, until in marked for at in moments)
+
+
+def returned(tx: Transaction) -> Iterator[int]:
+    """The profile of each source that has come, after an erasure, in the erased one's place."""
+    query = select(sources.c.profile_id, sessions.c.key, erased.c.key_digest).where(
+        erased.c.since == erased.c.until,
+        sources.c.profile_id == erased.c.profile_id,
+        sources.c.completed_at == erased.c.since,
+        sources.c.arrived_at > erased.c.erased_at,
+        sources.c.completed_at > UNDATED,
+        sessions.c.id == sources.c.session_id,
+    )
+    return (row.profile_id for row in each(tx, query) if _digest(family(row.key)) == row.key_digest)
 
 
 def _digest(key: str) -> str:

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from sqlalchemy import exists, or_
+from sqlalchemy import Text, cast, exists, or_
 
 from teddy.contracts.findings import Finding, Problem
 from teddy.contracts.memory import By, Kind, State
+from teddy.conversations.tables import sources
 from teddy.db.database import Transaction
 from teddy.db.rows import wherever
 from teddy.memory.tables import lore, statements
@@ -43,3 +44,17 @@ def findings(tx: Transaction) -> Iterator[Finding]:
         statements.c.by == lore.c.by,
     )
     yield from wherever(tx, Problem.ENTRY_UNSAID, lore, ~said)
+
+    own = statements.c.entry_id == lore.c.id
+    edited = exists().where(own, statements.c.by == By.OWNER)
+    yield from wherever(tx, Problem.EDIT_LOST, lore, edited, lore.c.by != By.OWNER)
+
+    shown = exists().where(
+        own,
+        sources.c.profile_id == lore.c.profile_id,
+        sources.c.completed_at == statements.c.said_at,
+        statements.c.source_ids.contains('"' + cast(sources.c.id, Text) + '"'),
+        ~sources.c.hidden,
+    )
+    asked_to_forget = lore.c.forget_source_id.is_not(None)
+    yield from wherever(tx, Problem.FORGOTTEN_SHOWN, lore, asked_to_forget, shown)

@@ -9,7 +9,7 @@ from sqlalchemy import select
 from teddy.access import tokens
 from teddy.contracts.access import Grant
 from teddy.contracts.messages import Message, Role
-from teddy.contracts.relay import Asker, Question
+from teddy.contracts.relay import RELAYED, Asker, Question
 from teddy.contracts.runs import Job
 from teddy.contracts.values import digest
 from teddy.conversations.tables import sessions, sources
@@ -62,7 +62,7 @@ def record(runtime: Runtime, name: str, question: Question, answer: str) -> None
     With no id, a chat is known by its first message, and that is new again on another day.
     """
     now, said = runtime.db.now(), [*question.earlier, question.text]
-    session = f"app:{digest(question.chat_id or said[0])[:24]}"
+    session = f"{RELAYED}{digest(question.chat_id or said[0])[:24]}"
     key = digest([said, "" if question.earlier or question.chat_id else str(now.date())])[:32]
     edited = _edited_source(runtime, name, session, question)
     turn = [

@@ -106,16 +106,18 @@ class Ranking:
 
         similarities = vectors.similarities(question.vector, wholes)
         telling = np.array([word.telling for word in question.words], bool)
+        shared, covered = self._rarity[telling] @ holds[telling], self._weights @ holds
+        nearest = alike[telling].max(axis=0, initial=0)
         found = [
             Match(
                 id=ids[at],
                 score=float(scores[at]),
                 similarity=float(similarities[at]) if read[at] and question.understood else None,
-                shared=float(self._rarity @ (holds[:, at] & telling)),
-                covered=float(self._weights @ holds[:, at]),
-                nearest_word=float(alike[telling, at].max(initial=0)),
+                shared=float(shared[at]),
+                covered=float(covered[at]),
+                nearest_word=float(nearest[at]),
             )
-            for at in np.flatnonzero(related)
+            for at in np.flatnonzero(related).tolist()
         ]
         return sorted(found, key=lambda match: (match.score, match.id), reverse=True)
 

@@ -37,6 +37,7 @@ def upgrade() -> None:
         sa.Column("key_digest", sa.Text(), nullable=False),
         sa.Column("since", _INSTANT, nullable=False),
         sa.Column("until", _INSTANT, nullable=False),
+        sa.Column("erased_at", _INSTANT, nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("erased_pk")),
         sqlite_autoincrement=True,
     )
