@@ -44,6 +44,7 @@ class _Answer(Response):
 
         # No page of another site can have the bearer token, so any host name will do.
         any_host = TransportSecuritySettings(enable_dns_rebinding_protection=False)
+        # Called for the session manager that it makes, of which each runs only once.
         self._server.streamable_http_app(
             stateless_http=True, json_response=True, transport_security=any_host
         )

@@ -8,6 +8,19 @@ if TYPE_CHECKING:
 
 Model = TypeVar("Model", bound="BaseModel")
 
+_PLAINLY = {
+    **dict.fromkeys(("int_type", "int_parsing", "int_from_float"), "expected a whole number"),
+    **dict.fromkeys(
+        ("url_parsing", "url_scheme", "url_syntax_violation"),
+        "expected an address that starts with http:// or https://",
+    ),
+    "greater_than_equal": "expected {ge} or more",
+    "greater_than": "expected more than {gt}",
+    "less_than_equal": "expected {le} or less",
+    "string_too_long": "expected at most {max_length} characters",
+}
+"""In place of pydantic's own words, for what people mistype."""
+
 
 class TeddyError(Exception):
     """The command prints it without a traceback, and the API answers it with a 4xx status."""
@@ -71,4 +84,6 @@ def _where(problem: Mapping[str, Any]) -> str:
 
 
 def _what(problem: Mapping[str, Any]) -> str:
+    if plain := _PLAINLY.get(problem.get("type", "")):
+        return plain.format_map(problem.get("ctx", {}))
     return str(problem["msg"]).removeprefix("Value error, ")

@@ -87,3 +87,8 @@ def test_the_first_plugins_token_reaches_no_more_than_it_did(world):
 
     assert api.post(PATH, json={"text": "lore"}).status_code == 403
     assert api.post("/v1/profiles/default/chat/recall", json={"query": "a"}).status_code == 403
+
+
+@pytest.mark.parametrize("length", ["3", "0", "for 2"])
+def test_a_pause_without_a_unit_is_asked_about(teddy, length):
+    assert teddy(f"pause {length}").startswith("For how long?")

@@ -6,6 +6,7 @@ from itertools import pairwise
 import pytest
 from sqlalchemy import update
 
+from teddy.contracts.runs import Job
 from teddy.errors import Conflict
 from teddy.operations import field_book, runs
 from teddy.profiles.tables import profiles
@@ -78,13 +79,13 @@ def test_runs_keep_the_minimum_interval_unless_asked_for(world):
     assert world.scene().revision == 2
 
     world.talk()
-    runs.run_ambient(world.runtime, "default")
+    runs.run(world.runtime, "default", Job.AMBIENT)
     world.settle()
     assert world.scene().revision == 3
 
 
 def test_a_manual_run_with_nothing_new_asks_no_model(world):
-    run_id = runs.run_ambient(world.runtime, "default")
+    run_id = runs.run(world.runtime, "default", Job.AMBIENT)
     world.settle()
 
     assert (world.item(run_id).category, world.item(run_id).reason) == (
@@ -137,7 +138,7 @@ def test_three_failures_exhaust_the_retries(world, failure, way_out):
     assert world.scene().state != "fresh"
 
     world.model.propose = proposal
-    world.talk() if way_out == "a new source" else runs.run_ambient(world.runtime, "default")
+    world.talk() if way_out == "a new source" else runs.run(world.runtime, "default", Job.AMBIENT)
     world.settle()
     assert world.scene().kind == "proposal"
 
@@ -195,7 +196,7 @@ def test_a_run_that_no_worker_starts_ends_at_its_deadline_and_is_queued_again(wo
 
 def test_a_queued_run_can_be_cancelled_once(world):
     world.talk()
-    run_id = runs.run_ambient(world.runtime, "default")
+    run_id = runs.run(world.runtime, "default", Job.AMBIENT)
 
     assert runs.cancel(world.runtime, "default", run_id).reason == "execution_cancelled"
     world.settle()

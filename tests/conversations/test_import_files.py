@@ -170,7 +170,7 @@ def test_nesting_is_limited(tmp_path, layout, depth, reason):
         ("", "the file is empty"),
         ("\ufeff \r\n", "the file is empty"),
         ("[]", "the file is empty"),
-        ("name,text\n", "line 1: it is not JSON"),
+        ("name,text\n", "plain text or a table"),
         ('{"prompt": "x"}', "line 1 is in no known format"),
         (f"[{FIRST[:-9]}", "cut off"),
         (FIRST.encode("utf-16"), "save the file as UTF-8"),

@@ -1,6 +1,7 @@
 from sqlalchemy import text
 
 from teddy.ambient import claim_sources as ambient
+from teddy.contracts.runs import Job
 from teddy.dreaming import start_runs as dreaming
 from teddy.dreaming.tables import follow_ups, handoffs
 from teddy.operations import control, runs
@@ -78,11 +79,11 @@ def test_elapsed_slots_are_skipped(world):
 def test_live_runs_end_and_ambient_starts_again_at_once(world):
     world.enable_dreaming(**NO_LIMITS)
     world.talk()
-    claiming = runs.run_ambient(world.runtime, "default")
-    drafting = runs.run_dreaming(world.runtime, "default")
+    claiming = runs.run(world.runtime, "default", Job.AMBIENT)
+    drafting = runs.run(world.runtime, "default", Job.DREAMING)
     ambient.start(world.runtime, 1)
     dreaming.start(world.runtime, 1)
-    queued = runs.run_dreaming(world.runtime, "default")
+    queued = runs.run(world.runtime, "default", Job.DREAMING)
     assert mark_and_resume(world).runs_ended == 3
     world.sweep()
     reasons = [world.item(id).reason for id in (claiming, drafting, queued)]

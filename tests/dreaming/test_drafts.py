@@ -5,7 +5,8 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from teddy.dreaming.rules.draft_checks import read_draft
+from teddy.dreaming.rules.draft_checks import Refusal, Shown, judge_answer
+from teddy.dreaming.rules.silent_runs import bookable
 
 NOW = datetime.now(UTC)
 VALID = {"run_id": "run", "decision": "send", "message": "How did it go?", "source_ids": ["1"]}
@@ -13,7 +14,10 @@ SILENT = {"decision": "silent", "message": ""}
 
 
 def read(answer=None, **changes):
-    return read_draft(answer or json.dumps(VALID | changes), "run", ["1", "2"], NOW)
+    draft = judge_answer(answer or json.dumps(VALID | changes), Shown("run", ["1", "2"]), NOW)
+    if isinstance(draft, Refusal):
+        return None
+    return draft.model_copy(update={"revisit_at": bookable(draft, NOW, had_news=True)})
 
 
 def in_days(days):
@@ -84,7 +88,6 @@ def test_a_follow_up_may_go_with_a_message_or_with_silence():
         {"revisit_at": "whenever"},
         {"revisit_at": "0001-01-01T00:00:00+14:00"},
         {"revisit_at": "9999-12-31T23:59:59-12:00"},
-        {**SILENT, "source_ids": [], "revisit_at": in_days(1)},
     ],
 )
 def test_a_follow_up_that_cannot_be_booked_is_left_out_and_the_rest_stands(changes):

@@ -292,3 +292,12 @@ def test_forget_takes_the_agenda_and_the_journal(world):
     journal.give_feedback(world.runtime, "default", None, Feedback.UNWELCOME)
     forget(world.runtime, "default")
     assert (items(world), lines(world), tables_that_hold(world, "driving")) == ([], [], set())
+
+
+def test_a_follow_up_that_cites_no_exchange_is_not_booked(world):
+    world.enable_dreaming()
+    world.talk()
+    later = (world.now + timedelta(days=2)).isoformat()
+    world.model.dream = lambda brief: silence(brief, source_ids=[], revisit_at=later)
+    assert world.dream().reason == "model_silent"
+    assert agenda.items(world.runtime, "default").items == []

@@ -147,13 +147,13 @@ def test_the_weights_of_both_readers_take_at_most_30_mb():
     ],
 )
 def test_an_event_is_dated_from_when_it_was_said(text, on, until, at):
-    found = timing.of(text, None, Fields(sort=Sort.OTHER), SAID_AT)
+    found = timing.of(text, Fields(sort=Sort.OTHER), SAID_AT)
     assert (found.is_event, found.on, found.until, found.at) == (True, on, until, at)
 
 
 def test_a_fact_and_a_cancellation_have_no_date_and_a_passing_state_has_an_end():
     def of(text, **fields):
-        return timing.of(text, None, Fields(**fields), SAID_AT)
+        return timing.of(text, Fields(**fields), SAID_AT)
 
     assert not of("I'm planning to grow cherry tomatoes this year").is_event
     assert not of("Friday's gig is off", sort=Sort.OUTING, change=Link.CANCELS).is_event

@@ -80,3 +80,10 @@ def test_parts_cover_a_text_and_none_is_too_long(text, length):
     pieces = [text[start:end] for start, end in parts(text, length)]
     assert "".join(pieces) == text
     assert max(map(len, pieces)) <= length
+
+
+@pytest.mark.parametrize("piece", ["我忘记密码了", "KEY---", "password="])
+def test_the_longest_message_is_masked_although_it_is_one_word_full_of_names(piece):
+    """A pattern that ran on to the end from each name would take minutes."""
+    text = piece * (99_000 // len(piece)) + "\n\nMy PIN is 4471."
+    assert secrets.mask(text).endswith(f"My PIN is {secrets.MASK}.")

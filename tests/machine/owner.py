@@ -16,7 +16,7 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 from teddy.contracts.memory import EntryChanges, Listed
 from teddy.contracts.recall import Turn
 from teddy.contracts.relay import Question
-from teddy.contracts.runs import Reason
+from teddy.contracts.runs import Job, Reason
 from teddy.conversations.tables import sources
 from teddy.errors import Conflict
 from teddy.memory.reading import queue
@@ -156,7 +156,7 @@ class OwnersMachine(RuleBasedStateMachine):
     @rule(crash=crash)
     def dream(self, crash=None):
         with suppress(Conflict):
-            runs.run_dreaming(self.world.runtime, NAME)
+            runs.run(self.world.runtime, NAME, Job.DREAMING)
         self.work(crash)
 
     @rule(crash=crash)

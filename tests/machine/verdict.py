@@ -1,7 +1,7 @@
 """What must hold of `machine` once the faults stop."""
 
 from teddy.ambient.tables import batches
-from teddy.contracts.runs import Category, Reason
+from teddy.contracts.runs import Category, Job, Reason
 from teddy.dreaming.tables import handoffs
 from teddy.operations import runs, status
 from teddy.operations.validation import validate
@@ -45,7 +45,7 @@ def every_profile_is_served_again(machine):
         # A slot that fell due meanwhile would send the message in place of this run.
         machine.world.configure(name, timezone="UTC", dreaming={"schedule": NO_SLOTS})
         machine.talk(name, session="at last")
-        run_id, spoke_at = runs.run_dreaming(machine.runtime, name), machine.world.now
+        run_id, spoke_at = runs.run(machine.runtime, name, Job.DREAMING), machine.world.now
         machine.world.settle()
         assert run_id in machine.taken_ids(), f"still {machine.world.item(run_id).reason}"
         scene = machine.world.scene(name)

@@ -204,3 +204,11 @@ def test_writing_needs_control_and_bad_input_is_named(world):
         assert (refused.status_code, cause in refused.json()["detail"]) == (422, True)
     assert api.patch(f"{LORE}/{2**70}", json={"pinned": True}).status_code == 404
     assert entries(world) == []
+
+
+def test_typing_an_entry_again_keeps_it_where_the_owner_filed_it(world):
+    new = NewEntry(text="I see Dr Okafor on Mondays")
+    id = field_book.add(world.runtime, "default", new).id
+    field_book.change(world.runtime, "default", id, EntryChanges(topic="money"))
+    again = field_book.add(world.runtime, "default", new)
+    assert (again.id, again.topic) == (id, "money")

@@ -60,7 +60,7 @@ def found(world, query, encoder=None, profile="default", **options):
 
 def waiting(world):
     with world.db.read() as tx:
-        return len(tx.scalars(indexing.unindexed(tx, profiles.get(tx, "default").id)))
+        return len(tx.scalars(indexing.unindexed(profiles.get(tx, "default").id)))
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,4 @@
+from teddy.contracts.runs import Job
 from teddy.conversations.tables import sources
 from teddy.memory.tables import lore
 from teddy.operations import runs, status
@@ -21,7 +22,7 @@ ERASED = "erased_before_confirmation"
 def test_open_batch_queued_run_and_unsent_message_are_cancelled(world):
     world.enable_dreaming(**NO_LIMITS)
     open_runs = [hand_off_unsent(world), claim_unsettled(world)]
-    open_runs.append(runs.run_dreaming(world.runtime, "default"))
+    open_runs.append(runs.run(world.runtime, "default", Job.DREAMING))
     assert forget(world.runtime, "default").runs_cancelled == 3
     world.sweep()
     assert {world.item(id).reason for id in open_runs} == {"execution_cancelled"}

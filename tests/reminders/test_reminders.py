@@ -247,3 +247,14 @@ class TestFromTalk:
 
         assert listed(world) == []
         assert not tables_that_hold(world, "pay rent")
+
+
+def test_one_that_waits_for_a_busy_channel_leaves_in_its_new_words(world):
+    set = remind(world)
+    world.receiver.respond = lambda _: Reply(429)
+    refused = len(after(world, "10m"))
+    del world.receiver.respond
+
+    reminders.change(world.runtime, "default", set.id, ReminderChanges(text="pay the rent twice"))
+
+    assert after(world, "1m", "10m")[refused:] == ["Reminder: pay the rent twice"]

@@ -10,6 +10,7 @@ from teddy.ambient import claim_sources
 from teddy.contracts.runs import Job
 from teddy.models import tokens
 from teddy.operations import preview, runs, spending, status
+from teddy.operations.validation import validate
 from teddy.queues import Service
 from tests.support.outreach import with_news
 from tests.support.servers import eventually
@@ -102,6 +103,7 @@ def test_a_large_history_waits_for_the_owners_word_with_its_price(world):
     world.sweep()
     memory = present(world).memory
     assert (memory.waiting.reason, world.model.readings) == ("awaiting_consent", [])
+    assert validate(world.runtime).findings == []
     said = words(browser(world).get("/profiles/default"))
     assert (
         "Read now starts it. Exchanges still to be read: 40. "

@@ -36,7 +36,7 @@ def tallies_fit(world):
 
 
 def idle_run(world, then="1m"):
-    run_id = runs.run_ambient(world.runtime, "default")
+    run_id = runs.run(world.runtime, "default", Job.AMBIENT)
     world.settle()
     world.clock.advance(then)
     return run_id
@@ -68,7 +68,7 @@ def test_a_run_changes_its_category_in_place(world):
 def test_only_runs_that_changed_are_read_again(world, monkeypatch):
     for _ in range(3):
         idle_run(world)
-    run_id = runs.run_ambient(world.runtime, "default")
+    run_id = runs.run(world.runtime, "default", Job.AMBIENT)
     world.settle(without=[Service.STATUS])
     read, gather = [], evidence.gather
     monkeypatch.setattr(evidence, "gather", lambda tx, ids: read.extend(ids) or gather(tx, ids))
@@ -84,7 +84,7 @@ def test_a_sweep_catches_up_on_more_than_one_set_of_lost_nudges(world, monkeypat
     monkeypatch.setattr(follow, "SET_SIZE", 2)
     monkeypatch.setattr(audit, "step", lambda _: None)
     for _ in range(3):
-        runs.run_ambient(world.runtime, "default")
+        runs.run(world.runtime, "default", Job.AMBIENT)
         world.settle(without=[Service.STATUS])
     world.clock.advance("1m")
     page = status.history(world.runtime, "default")

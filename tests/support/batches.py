@@ -4,6 +4,7 @@ import json
 
 from teddy.ambient import claim_sources as ambient
 from teddy.ambient.tables import batches
+from teddy.contracts.runs import Job
 from teddy.conversations.tables import sources
 from teddy.operations import runs
 from teddy.queues import Service
@@ -12,7 +13,7 @@ from tests.support.stand_ins import proposal
 
 def claim(world, profile="default"):
     """Starts a run, and gives the packet that its model would see."""
-    runs.run_ambient(world.runtime, profile)
+    runs.run(world.runtime, profile, Job.AMBIENT)
     (call,) = ambient.start(world.runtime, 1).results
     world.nudges.clear()
     return json.loads(call.request.data)

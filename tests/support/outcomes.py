@@ -2,6 +2,7 @@
 
 from sqlalchemy import delete
 
+from teddy.contracts.runs import Job
 from teddy.operations import runs
 from teddy.runs.tables import receipts
 from tests.support.outreach import deliver, send, with_news
@@ -11,7 +12,7 @@ from tests.support.stand_ins import Reply, silence
 def published(world, profile="default"):
     world.configure(profile)
     world.talk(profile=profile)
-    run_id = runs.run_ambient(world.runtime, profile)
+    run_id = runs.run(world.runtime, profile, Job.AMBIENT)
     world.settle()
     return run_id
 

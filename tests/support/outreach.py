@@ -2,6 +2,7 @@
 
 from sqlalchemy import update
 
+from teddy.contracts.runs import Job
 from teddy.contracts.values import digest_of_canonical
 from teddy.dreaming.tables import pointers
 from teddy.operations import runs
@@ -46,7 +47,7 @@ def deliver(world, profile="default"):
 
 
 def queue(world, profile="default"):
-    return runs.run_dreaming(world.runtime, profile)
+    return runs.run(world.runtime, profile, Job.DREAMING)
 
 
 def outcome(world, run_id):

@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 from sqlalchemy import select
 
 from teddy.contracts.messages import Message
+from teddy.contracts.runs import Job
 from teddy.contracts.values import parse_duration
 from teddy.db.database import Database
 from teddy.operations import messages, profiles, runs, scenes
@@ -116,7 +117,7 @@ class World:
 
     def dream(self, profile="default", without=()):
         """Runs Dreaming by hand, and says what became of it."""
-        run_id = runs.run_dreaming(self.runtime, profile)
+        run_id = runs.run(self.runtime, profile, Job.DREAMING)
         self.settle(without)
         return self.item(run_id)
 

@@ -88,7 +88,7 @@ def test_everything_works_behind_a_tls_proxy(world, visit, tmp_path):
         file = {"name": "notes.txt", "mimeType": "text/plain", "buffer": b"%PDF"}
         owner.page.get_by_label("An export of").set_input_files(file)
         owner.control("Upload").press("Enter")
-        owner.sees("it seems to be a PDF")
+        owner.sees("It seems to be a PDF")
 
         assert owner.page.url.startswith(address)
         (login,) = (each for each in owner.page.context.cookies() if each["httpOnly"])

@@ -9,7 +9,7 @@ from teddy.queues import Service
 from tests.support import outreach
 from tests.support.servers import free_port
 from tests.support.stand_ins import HANG_UP, Reply
-from tests.support.web import browser, words
+from tests.support.web import browser, issue, words
 
 HERE = "/profiles/default"
 EXAM = "My driving test is in 5 days"
@@ -96,3 +96,32 @@ def test_with_a_channel_and_no_chat_model_the_owner_is_shown_the_step_that_is_le
 
     assert "One step is left" in words(pages.get(f"{HERE}/start"))
     assert "writer is the chat model, and none is set" in words(pages.get("/fleet"))
+
+
+def test_a_token_that_may_only_read_the_field_book_adds_no_event(world):
+    pages = browser(world, issue(world, "lore").token)
+    assert "Add the event" not in words(pages.get(f"{HERE}/agenda"))
+    assert pages.post(f"{HERE}/agenda/events", data={"text": EXAM}).status_code == 403
+    assert on_the_agenda(world) == []
+
+
+def test_a_test_message_takes_the_place_of_one_that_could_not_leave(world):
+    closed = world.receiver.channel | {"url": f"http://127.0.0.1:{free_port()}/"}
+    world.enable_dreaming(channel=closed)
+    world.talk()
+    runs.test_channel(world.runtime, "default")
+    world.settle()
+
+    world.enable_dreaming()
+    run_id = runs.test_channel(world.runtime, "default")
+    world.settle()
+
+    assert [letter["run_id"] for letter in world.receiver.letters] == [run_id]
+
+
+def test_a_silent_rehearsal_gives_the_writers_reason(world):
+    world.restart(memory_reader="embedded")
+    world.enable_dreaming(writer="embedded")
+    field_book.add(world.runtime, "default", NewEntry(text="The funeral is in 5 days"))
+    seen = words(browser(world).post(f"{HERE}/start", data={"form": "rehearsal"}))
+    assert "Teddy would keep silent. “The funeral is in 5 days”" in seen

@@ -101,7 +101,7 @@ def test_a_wrong_or_oversized_file_gets_its_reason_beside_the_field(world, visit
     expect(owner.page.get_by_label("An export of")).to_be_focused()
 
     upload(owner, "chats.pdf", b"%PDF-1.7")
-    owner.sees("chats.pdf was not imported: it seems to be a PDF", owner.part("upload"))
+    owner.sees("It seems to be a PDF", owner.part("upload"))
     assert not profiles.has_conversations(world.runtime, "default")
 
 

@@ -96,7 +96,7 @@ def test_a_setting_is_taken_as_people_type_it(world, key, typed, stored):
     [
         ("timezone", "Mars/Olympus", "Teddy does not know that zone"),
         ("dreaming.schedule", "9:00, 14:30", "Expected times with the same minutes"),
-        ("dreaming.daily_limit", "two", "Input should be a valid integer"),
+        ("dreaming.daily_limit", "two", "Expected a whole number"),
         (
             "memory.keep_conversations",
             "always",
@@ -181,3 +181,10 @@ def test_a_city_is_enough_for_a_zone(world):
     assert "Teddy does not know that zone" in words(save(browser(world), "timezone", "Narnia"))
     save(browser(world), "timezone", "new york")
     assert profiles.zone(world.runtime, "default").key == "America/New_York"
+
+
+def test_times_may_be_typed_with_am_and_pm(world):
+    typed = {"dreaming.schedule": "9am and 6 PM", "dreaming.quiet_hours": "10.30pm to 12am"}
+    browser(world).post("/profiles/default/settings", data={"form": "timing", **typed})
+    saved = world.profile().settings.dreaming
+    assert (saved.schedule, saved.quiet_hours) == ("0 9,18 * * *", "22:30-00:00")

@@ -9,6 +9,7 @@ from markupsafe import Markup
 from typer.testing import CliRunner
 
 from teddy.contracts.access import ADMIN, Grant, Scope
+from teddy.contracts.runs import Job
 from teddy.operations import control, runs
 from teddy.queues import Service
 from teddy.runs.rules import descriptions
@@ -89,7 +90,7 @@ def test_a_refused_key_is_named_on_the_profile_and_on_its_run(world):
     world.model.respond = lambda _: Reply(401)
     world.talk()
     world.sweep()
-    run_id = runs.run_ambient(world.runtime, "default")
+    run_id = runs.run(world.runtime, "default", Job.AMBIENT)
     for path in (HERE, f"{HERE}/runs/{run_id}", "/fleet"):
         said = words(browser(world).get(path))
         assert "refuses the key" in said

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from teddy.errors import TeddyError, describe
+from teddy.errors import TeddyError, checked
 from teddy_cli.options import DEFAULT_PROFILE, AnyProfile, AsJson, Profile, connect
 from teddy_cli.output import say, say_json, when
 
@@ -112,16 +112,12 @@ def _whose(profile: str | None, everyone: bool) -> str | None:
 
 
 def _issue(name: str | None, request: dict[str, Any], printed: str, as_json: bool) -> None:
-    from pydantic import ValidationError
 
     from teddy.contracts.access import TokenRequest
     from teddy.operations import access
 
-    try:
-        checked = TokenRequest(**request)
-    except ValidationError as error:
-        raise TeddyError(describe(error.errors())) from None
-    made = access.create_token(connect(), name, checked)
+    asked = checked(TokenRequest, request)
+    made = access.create_token(connect(), name, asked)
     if as_json:
         return say_json(made)
     say(getattr(made, printed))

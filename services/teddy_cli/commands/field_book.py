@@ -1,21 +1,17 @@
 """`lore` and `remember`."""
 
-from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 import typer
 
-from teddy.errors import TeddyError, describe
+from teddy.errors import TeddyError, checked
 from teddy_cli.entries import say_entries
 from teddy_cli.erasing import confirm
 from teddy_cli.options import DEFAULT_PROFILE, AsJson, Profile, Yes, connect
 from teddy_cli.output import say, say_json
 
-if TYPE_CHECKING:
-    from teddy.contracts.memory import Dating
-
 app = typer.Typer()
 
-Request = TypeVar("Request", bound="Dating")
 On = Annotated[str | None, typer.Option(metavar="DATE", help="Its day, as 2026-05-03, or none.")]
 Until = Annotated[str | None, typer.Option(metavar="DATE", help="Its last day, or none.")]
 Yearly = Annotated[bool | None, typer.Option("--yearly/--once", help="Whether it recurs.")]
@@ -76,7 +72,7 @@ def lore(
         (undo, {"undo": True}),
         (dismiss, {"state": "dismissed"}),
     ]
-    asked = [(id, _checked(EntryChanges, each)) for id, each in wanted if id is not None]
+    asked = [(id, checked(EntryChanges, each)) for id, each in wanted if id is not None]
 
     runtime = connect()
     entries = [field_book.change(runtime, profile, id, changes) for id, changes in asked]
@@ -85,7 +81,7 @@ def lore(
         erasing.entry(runtime, profile, delete)
     if delete is not None or not asked:
         listed = Listed.ALL if everything else Listed.CURRENT
-        only = _checked(EntryChanges, _given(topic=topic)).topic
+        only = checked(EntryChanges, _given(topic=topic)).topic
         entries = field_book.entries(
             runtime, profile, listed=listed, query=search, topic=only, about=person or relation
         ).items
@@ -112,7 +108,7 @@ def remember(
     from teddy.contracts.memory import NewEntry
     from teddy.operations import field_book
 
-    new = _checked(
+    new = checked(
         NewEntry, {"text": text, "pinned": pin} | _given(on=on, until=until, yearly=yearly)
     )
     runtime = connect()
@@ -128,12 +124,3 @@ def _given(**options: object) -> dict[str, Any]:
         for name, value in options.items()
         if value is not None
     }
-
-
-def _checked(kind: type[Request], values: dict[str, Any]) -> Request:
-    from pydantic import ValidationError
-
-    try:
-        return kind.model_validate(values)
-    except ValidationError as error:
-        raise TeddyError(describe(error.errors())) from None

@@ -11,7 +11,7 @@ import typer
 from teddy.contracts.profile import ProfileSettings
 from teddy.contracts.values import lacks_unit
 from teddy.errors import TeddyError
-from teddy_cli.options import DEFAULT_PROFILE, AsJson, Profile, connect
+from teddy_cli.options import DEFAULT_PROFILE, AsJson, Profile, Yes, connect
 from teddy_cli.output import say, say_fields, say_json, when
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ def profile(
     create: Annotated[bool, typer.Option("--create", help="Create it, with no changes.")] = False,
     list_all: Annotated[bool, typer.Option("--list", help="List all profiles.")] = False,
     delete: Annotated[bool, typer.Option("--delete", help="Delete it and all its data.")] = False,
-    yes: Annotated[bool, typer.Option("--yes", help="Do not ask before erasing.")] = False,
+    yes: Yes = False,
     as_json: AsJson = False,
 ) -> None:
     """Show a profile's settings and next slots, or change them, which creates it if need be."""

@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 
 import typer
 
-from teddy.errors import TeddyError, describe
+from teddy.errors import TeddyError, checked
 from teddy_cli.erasing import confirm
 from teddy_cli.options import DEFAULT_PROFILE, AsJson, Profile, Yes, connect
 from teddy_cli.output import counted, say, say_json, when
@@ -24,7 +24,6 @@ def recall(
     as_json: AsJson = False,
 ) -> None:
     """Search the field book and the conversations."""
-    from pydantic import ValidationError
 
     from teddy.contracts.memory import State
     from teddy.contracts.recall import Query
@@ -32,10 +31,7 @@ def recall(
     from teddy.operations import profiles
     from teddy.operations import recall as recalling
 
-    try:
-        asked = Query(query=" ".join(query), limit=limit)
-    except ValidationError as error:
-        raise TeddyError(describe(error.errors())) from None
+    asked = checked(Query, {"query": " ".join(query), "limit": limit})
     runtime = connect()
     found = recalling.recall(runtime, profile, asked)
     if as_json:

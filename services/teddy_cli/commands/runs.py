@@ -116,11 +116,12 @@ def rehearse(profile: Profile = DEFAULT_PROFILE) -> None:
     """Show the first message that Dreaming would write, now or on the eve of an event."""
     from teddy.operations.preview import next_message
 
-    if found := next_message(connect(), profile):
-        say(f"At {when(found[0])}:")
-        _say_preview(found[1])
-    else:
-        say("Teddy would keep silent. `teddy agenda` shows what it knows to be coming up.")
+    at, found = next_message(connect(), profile)
+    if found.failure or (found.draft and found.draft.message):
+        say(f"At {when(at)}:")
+        return _say_preview(found)
+    why = found.draft and found.draft.reason
+    say(f"Teddy would keep silent. {why or '`teddy agenda` shows what it knows to be coming up.'}")
 
 
 def say_run(item: "RunItem") -> None:

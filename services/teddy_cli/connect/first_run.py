@@ -11,10 +11,9 @@ from tempfile import TemporaryFile
 from urllib.parse import urlsplit
 
 from teddy.agents.store import StoreUnavailable
-from teddy.conversations import sources
+from teddy.contracts.runs import Job
 from teddy.errors import TeddyError
-from teddy.operations import runs, scenes, status
-from teddy.profiles import profiles
+from teddy.operations import profiles, runs, scenes, status
 from teddy.runtime import Runtime
 from teddy.settings import Settings
 from teddy_cli.commands.runs import await_end, try_channel
@@ -34,18 +33,14 @@ def is_up(settings: Settings) -> bool:
     return True
 
 
-def count_sources(runtime: Runtime, profile: str) -> int:
-    with runtime.db.read() as tx:
-        return sources.count(tx, profiles.get(tx, profile).id)
-
-
 def import_history(runtime: Runtime, profile: str, agent: str, had: int) -> None:
     """If Teddy is up, its intake service reads some or all of it first."""
     try:
         follower.catch_up(runtime, profile, agent)
     except StoreUnavailable as error:
         return say(f"Nothing is imported yet, and Teddy keeps trying. {error}")
-    say(f"Imported {counted(max(count_sources(runtime, profile) - had, 0), 'new exchange')}.")
+    new = max(profiles.source_count(runtime, profile) - had, 0)
+    say(f"Imported {counted(new, 'new exchange')}.")
 
 
 def needs_a_scene(runtime: Runtime, profile: str) -> bool:
@@ -54,7 +49,7 @@ def needs_a_scene(runtime: Runtime, profile: str) -> bool:
 
 def show_scene(runtime: Runtime, profile: str) -> None:
     if needs_a_scene(runtime, profile):
-        await_end(runtime, runs.run_ambient(runtime, profile), _PATIENCE_SECONDS)
+        await_end(runtime, runs.run(runtime, profile, Job.AMBIENT), _PATIENCE_SECONDS)
     say_scene(scenes.scene(runtime, profile))
 
 

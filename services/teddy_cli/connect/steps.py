@@ -17,6 +17,7 @@ from teddy.contracts.feeds import Feed
 from teddy.errors import TeddyError, describe
 from teddy.memory.reading import prompt
 from teddy.models.encoder_files import locate
+from teddy.operations.profiles import source_count
 from teddy.runtime import Runtime
 from teddy.settings import load_settings
 from teddy_cli.connect import endpoint, first_run, notes, questions, voice
@@ -99,7 +100,7 @@ def connect(link: Link, home: Home, flags: Flags, ask: Questions, *, dry_run: bo
     _tell(changes, ["send one test message"] if test else [])
     if dry_run:
         return
-    had = first_run.count_sources(runtime, link.profile) if link.exists else 0
+    had = source_count(runtime, link.profile) if link.exists else 0
     _make(changes, ask)
     if model and model == home.endpoint():
         _recommend_chat_reader(link)
@@ -179,8 +180,6 @@ def _try_out(
     agent, profile = link.agent, link.profile
     runtime = Runtime.of(settings := load_settings())
     first_run.import_history(runtime, profile, agent.name, had)
-    if not settings.ambient_uses_endpoint and not first_run.is_up(settings):
-        locate(settings.encoder_dir, progress=True)
 
     left = []
     by_hand = first_run.is_up(settings) and not (
@@ -200,6 +199,8 @@ def _try_out(
 
     try:
         with ExitStack() as stack:
+            if not up and not settings.ambient_uses_endpoint:
+                locate(settings.encoder_dir, progress=True)
             if not up and (test or first_run.needs_a_scene(runtime, profile)):
                 stack.enter_context(first_run.teddy_up(settings))
             first_run.show_scene(runtime, profile)

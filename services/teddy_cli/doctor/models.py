@@ -11,7 +11,7 @@ from teddy.contracts.ambient import Packet, Source
 from teddy.contracts.dreaming import Brief
 from teddy.contracts.runs import Fault, Job
 from teddy.dreaming import prompt as dreaming_prompt
-from teddy.dreaming.rules.draft_checks import read_draft
+from teddy.dreaming.rules.draft_checks import Refusal, Shown, judge_answer
 from teddy.memory.reading import prompt as memory_prompt
 from teddy.memory.rules.notes import read_notes
 from teddy.models.budget import Budget
@@ -62,9 +62,11 @@ def probes(settings: Settings, within: timedelta) -> Iterator[Check]:
         recent_messages=(),
     )
     chat = dreaming_prompt.compose(brief, "", Budget.of(settings)).chat
-    yield _endpoint(
-        "dreaming model", hurried, chat, lambda text: read_draft(text, run_id, [source.id], now)
-    )
+
+    def is_a_draft(text: str) -> bool:
+        return not isinstance(judge_answer(text, Shown(run_id, [source.id]), now), Refusal)
+
+    yield _endpoint("dreaming model", hurried, chat, is_a_draft)
 
 
 def _endpoint(name: str, settings: Settings, chat: Chat, read: Callable[[str], object]) -> Check:

@@ -1,6 +1,6 @@
 """Exporting and forgetting."""
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Request, Response
 
 from teddy.operations import forgetting
 from teddy.operations.forgetting import Forgotten
@@ -22,6 +22,7 @@ def get_export(teddy: Teddy, name: str) -> Response:
 
 
 @router.post("/forget", dependencies=[CONTROL])
-def forget(teddy: Teddy, name: str) -> Forgotten:
+def forget(request: Request, teddy: Teddy, name: str) -> Forgotten:
     """Cancels open work, and deletes the conversations and all that came of them, for good."""
+    request.app.state.uploads.drop(name)
     return forgetting.forget(teddy, name)

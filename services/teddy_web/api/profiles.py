@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Body, Query
+from fastapi import APIRouter, Body, Query, Request
 
 from teddy.contracts.profile import PROFILE_NAME
 from teddy.contracts.values import Contract
@@ -48,6 +48,7 @@ def get_profile(teddy: Teddy, name: str) -> ProfileView:
 
 
 @router.delete("/{name}", status_code=204, dependencies=[ADMIN])
-def delete_profile(teddy: Teddy, name: str) -> None:
+def delete_profile(request: Request, teddy: Teddy, name: str) -> None:
     """Deletes the profile and all its data. The default profile comes back empty."""
+    request.app.state.uploads.drop(name)
     profiles.delete(teddy, name)

@@ -27,7 +27,7 @@ def coming_up(request: Request, teddy: Teddy, name: str) -> Response:
     return _page(request, teddy, name)
 
 
-@router.post("/events")
+@router.post("/events", dependencies=[_CONTROL])
 def add_event(request: Request, teddy: Teddy, name: str, typed: Typed) -> Response:
     def add() -> str:
         item = agenda.add(teddy, name, NewEntry(text=typed.get("text", ""), kind=Kind.EVENT))

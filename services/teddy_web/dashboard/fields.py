@@ -19,6 +19,7 @@ _UNITS = (("d", 86_400), ("h", 3_600), ("m", 60), ("s", 1))
 _TOPICS = ", ".join(Topic)
 _DAILY = re.compile(r"(\d+) (\d+(?:,\d+)*) \* \* \*")
 _CLOCK = re.compile(r"(\d\d?):(\d\d)")
+_AM_OR_PM = re.compile(r"(?i)\b(1[0-2]|0?[1-9])(?:[:.](\d\d))? ?([ap])m\b")
 
 
 def length(value: timedelta | float | str | None) -> str:
@@ -36,8 +37,19 @@ def _times(cron: str) -> str:
     return ", ".join(f"{int(hour):02}:{int(daily[1]):02}" for hour in daily[2].split(","))
 
 
+def _in_24_hours(typed: str) -> str:
+    def clock(found: re.Match[str]) -> str:
+        return f"{int(found[1]) % 12 + 12 * (found[3] in 'pP'):02}:{found[2] or '00'}"
+
+    return _AM_OR_PM.sub(clock, typed)
+
+
+def _hours(typed: str) -> str:
+    return re.sub(r" *(?:to|until|[-–]) *", "-", _in_24_hours(typed))
+
+
 def _cron(typed: str) -> str:
-    clocks = [_CLOCK.fullmatch(each) for each in re.split(r"[\s,;]+", typed)]
+    clocks = [_CLOCK.fullmatch(each) for each in re.split(r"(?:[\s,;]|and)+", _in_24_hours(typed))]
     minutes = {int(each[2]) if each else None for each in clocks}
     if len(minutes) > 1 or None in minutes:
         return typed
@@ -52,7 +64,7 @@ def _zone(typed: str) -> str:
 
 
 def _number(typed: str) -> int | str:
-    is_whole = re.fullmatch(r"[0-9]{1,12}|[0-9]{1,3}([, ][0-9]{3}){1,3}", typed)
+    is_whole = re.fullmatch(r"-?[0-9]{1,12}|[0-9]{1,3}([, ][0-9]{3}){1,3}", typed)
     return int(re.sub("[, ]", "", typed)) if is_whole else typed
 
 
@@ -118,7 +130,7 @@ _ZONE = Field(
 _WRITER = Field(
     "dreaming.writer",
     "Who writes",
-    "The embedded writer sends a few plain words around an event, and nothing leaves the machine. "
+    "The embedded writer is built in: it sends a few plain words around an event, and nothing leaves the machine. "
     "A chat model writes more freely, and is shown your conversations.",
     control="choice",
     choices={"embedded": "The embedded writer", "endpoint": "The chat model"},
@@ -159,6 +171,7 @@ _TIMING = (
         "dreaming.quiet_hours",
         "Quiet hours",
         "Teddy writes nothing then. Leave it empty for none.",
+        parse=_hours,
         may_be_none=True,
         expects="expected two different times, such as 22:00-08:00",
     ),
@@ -191,7 +204,7 @@ _KEEP = Field(
 _READER = Field(
     "memory.reader",
     "Who reads your conversations",
-    "The embedded reader quotes you, and nothing leaves the machine. A capable chat model notes "
+    "The embedded reader is built in: it quotes you, and nothing leaves the machine. A capable chat model notes "
     "more, is sent every conversation that is still to be read, and costs tokens.",
     control="choice",
     choices={
@@ -211,7 +224,7 @@ _TOLD = (
     Field(
         "memory.private_topics",
         "Private topics",
-        f"Your agent is told nothing of these. Choose from {_TOPICS}.",
+        f"Your agent is told no entry that is filed under these. Choose from {_TOPICS}.",
         ", ".join,
         lambda typed: sorted(set(re.findall(r"[^\s,;]+", typed.lower()))),
         expects=f"expected some of {_TOPICS}",

@@ -45,7 +45,8 @@ async def upload(request: Request, teddy: Teddy, name: str) -> Response:
     await run_in_threadpool(profiles.show, teddy, name)
     try:
         file = await _received(request, teddy.settings.upload_limit_mb)
-        request.app.state.uploads.start(teddy, name, (file.filename or "")[:200], file.file)
+        start = request.app.state.uploads.start
+        await run_in_threadpool(start, teddy, name, (file.filename or "")[:200], file.file)
     except TeddyError as error:
         refused = Refused("upload", {}, {"file": str(error)})
         return await run_in_threadpool(_page, request, teddy, name, refused)
@@ -54,7 +55,7 @@ async def upload(request: Request, teddy: Teddy, name: str) -> Response:
 
 @router.post("/notes", dependencies=[needs(Scope.INGEST), needs(Scope.LORE)])
 def take_notes(request: Request, teddy: Teddy, name: str) -> Response:
-    if upload := request.app.state.uploads.of(name):
+    if upload := request.app.state.uploads.of(teddy, name):
         taken, upload.notes = upload.notes, []
         field_book.take_notes(teddy, name, taken, teddy.db.now())
     return see(f"/profiles/{name}/start", "upload")
@@ -98,7 +99,7 @@ def _page(
         **settings.for_forms(request, teddy, name),
         refused=refused,
         has_conversations=profiles.has_conversations(teddy, name),
-        upload=may(Scope.INGEST) and request.app.state.uploads.of(name),
+        upload=may(Scope.INGEST) and request.app.state.uploads.of(teddy, name),
         most_bytes=most_mb << 20,
         too_large=too_large(most_mb),
         agents=[each for each in registry.known().values() if isinstance(each, Connectable)],

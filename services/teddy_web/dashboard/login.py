@@ -15,7 +15,7 @@ from teddy_web.dashboard.visitors import Visitor, cookie_name
 
 router = APIRouter()
 
-_OWN_PAGE = re.compile(r"/(fleet|tokens|profiles)(/\w[\w.@-]*)*(\?[\w%&=+.~*-]*)?", re.ASCII)
+_OWN_PAGE = re.compile(r"/(fleet|models|tokens|profiles)(/\w[\w.@-]*)*(\?[\w%&=+.~*-]*)?", re.ASCII)
 
 
 def _wait(request: Request) -> int:

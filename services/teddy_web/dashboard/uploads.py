@@ -11,11 +11,12 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import IO
 
+from teddy.conversations import formats
 from teddy.conversations.formats import Upload
 from teddy.errors import Conflict, TeddyError
 from teddy.integrations import notes
 from teddy.logs import log
-from teddy.operations import field_book, importing
+from teddy.operations import field_book, importing, profiles
 from teddy.operations.importing import Reached, Report
 from teddy.runtime import Runtime
 
@@ -48,20 +49,27 @@ class Uploads:
         self._latest: dict[str, Import] = {}
         self._lock = threading.Lock()
 
-    def of(self, profile: str) -> Import | None:
+    def of(self, teddy: Runtime, profile: str) -> Import | None:
+        """A command, which is another process, may have erased all that it brought."""
+        found = self._latest.get(profile)
+        has_brought = found and found.report and found.report.taken.sources_added
+        if has_brought and not profiles.has_conversations(teddy, profile):
+            self.drop(profile)
         return self._latest.get(profile)
 
     def start(self, teddy: Runtime, profile: str, file_name: str, stream: IO[bytes]) -> None:
-        """Takes the stream over, and closes it."""
-        with self._lock:
-            running = [name for name, each in self._latest.items() if each.is_running]
-            if profile in running:  # The second tap of two, most likely.
-                stream.close()
-                raise Conflict("another file is still being imported; wait for it to end")
-            if len(running) >= MOST_AT_ONCE:
-                stream.close()
-                raise Conflict("Teddy is busy with other imports; try again in a minute")
-            new = self._note(profile, Import(file_name))
+        """Takes the stream over, and closes it. A file that is no export is refused at once."""
+        try:
+            with formats.read(Upload(_LABEL, stream), teddy.db.now()), self._lock:
+                running = [name for name, each in self._latest.items() if each.is_running]
+                if profile in running:  # The second tap of two, most likely.
+                    raise Conflict("another file is still being imported; wait for it to end")
+                if len(running) >= MOST_AT_ONCE:
+                    raise Conflict("Teddy is busy with other imports; try again in a minute")
+                new = self._note(profile, Import(file_name))
+        except TeddyError as error:
+            stream.close()
+            raise TeddyError(str(error).removeprefix(f"{_LABEL}: ")) from None
         threading.Thread(target=_run, args=[teddy, profile, stream, new], daemon=True).start()
 
     def drop(self, profile: str) -> None:

@@ -32,9 +32,7 @@ def _grant(request: Request, teddy: Teddy, bearer: Bearer) -> Grant:
     return grant
 
 
-async def _visitor(
-    request: Request, teddy: Teddy, grant: Annotated[Grant, Depends(_grant)]
-) -> Grant:
+async def _visitor(request: Request, grant: Annotated[Grant, Depends(_grant)]) -> Grant:
     name = request.path_params.get("name")
     request.app.state.rates.count(grant, name)
     return grant

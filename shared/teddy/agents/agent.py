@@ -41,8 +41,9 @@ class Agent(NamedAgent):
         """For reading alone. Raises `StoreUnavailable`, on opening or later."""
 
     def watched(self, home: Path) -> Iterable[Path]:
-        """The files of which one changes whenever something is said."""
-        return [self.store_in(home)]
+        """The files of which one changes whenever something is said. One may be missing."""
+        store = self.store_in(home)
+        return [store, store.with_name(f"{store.name}-wal")]
 
     def explain(self, trouble: Trouble) -> Wait:
         """The word and the sentences that status shows for a store that cannot be read."""

@@ -1,7 +1,7 @@
 """What status says of Ambient."""
 
 from collections.abc import Collection, Iterator
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Any
 
 from sqlalchemy import Row, Select, func, select
@@ -9,10 +9,9 @@ from sqlalchemy import Row, Select, func, select
 from teddy.ambient.batches import OPEN
 from teddy.ambient.tables import batches, scenes
 from teddy.contracts.runs import Reason, Waiting
-from teddy.contracts.status import AmbientStatus, Wait
+from teddy.contracts.status import AmbientStatus
 from teddy.conversations import sources
 from teddy.db.database import Transaction
-from teddy.profiles.rules.cadence import Cadence
 from teddy.profiles.tables import EXHAUSTED, profiles
 from teddy.runs.definition import Present, Stuck
 from teddy.runs.rules.records import BatchSummary, Records
@@ -31,7 +30,8 @@ _BATCH = select(
 def section(tx: Transaction, present: Present) -> AmbientStatus:
     profile = present.profile
     waiting, passed_over = sources.tally(tx, profile.id)
-    between_runs = of_ambient(profile.cadence, profile.settings.ambient.min_interval, present.now)
+    reason, until = profile.cadence.wait(profile.settings.ambient.min_interval, present.now)
+    between_runs = wait(reason, None if reason is Waiting.DUE else until)
     if waiting and present.spent_until:
         between_runs = wait(Reason.BUDGET_SPENT, present.spent_until)
     return AmbientStatus(
@@ -40,11 +40,6 @@ def section(tx: Transaction, present: Present) -> AmbientStatus:
         sources_waiting=waiting,
         sources_passed_over=passed_over,
     )
-
-
-def of_ambient(cadence: Cadence, min_interval: timedelta, now: datetime) -> Wait:
-    reason, until = cadence.wait(min_interval, now)
-    return wait(reason, None if reason is Waiting.DUE else until)
 
 
 def records(tx: Transaction, run_ids: Collection[str]) -> dict[str, Records]:

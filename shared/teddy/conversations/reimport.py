@@ -92,7 +92,9 @@ class Reimport:
             keys = [(ids[each.session], id) for id in each.message_ids]
             is_known = known.issuperset(keys) or ids[each.session] in exported
             candidates = (row for place in _places(each, is_known) for row in stored[place])
-            match = next((r for r in candidates if self._is(r, each, keys[0][0], is_known)), None)
+            match = next(
+                (r for r in candidates if self._is_same(r, each, keys[0][0], is_known)), None
+            )
             families = {each.session, tombstones.family(each.session), tombstones.ANY_SESSION}
             marked = [span for key in families for span in gone[key]]
             if match and _is_incomplete(match, each.exchange):
@@ -127,7 +129,7 @@ class Reimport:
             if session.unanswered or session.asked_for_secret or session.secret_traces:
                 self._open[key] = session, ids
 
-    def _is(self, row: AnyRow, came: _Came, session_id: int, is_known: bool) -> bool:
+    def _is_same(self, row: AnyRow, came: _Came, session_id: int, is_known: bool) -> bool:
         """With known ids one side is enough, since an export may show a later edit of the other."""
         exchange, is_regrouped = came.exchange, tombstones.family(came.session) != came.session
         in_session = row.session_id in (None, session_id) or is_regrouped

@@ -119,7 +119,7 @@ sources = Table(
     Column("consumed_by", Text),
     # No foreign key, so that deleting a session reads no sources. Null for one from before 0006.
     Column("session_id", BigInteger),
-    # It is shown to no one: the owner asked for that, under a release that erased nothing.
+    # It is shown to no one: the owner asked to forget it, or deleted it under the last release.
     required("hidden", Boolean, server_default=false()),
     # It is no news to Ambient or Dreaming, wherever its date puts it.
     required("passed_over", Boolean, server_default=false()),

@@ -238,7 +238,7 @@ class _Parts:
         id, row = self._profile.id, source_rows.c
         shown = (*self.new, *self.latest, *occasion.sources, *occasion.since, *occasion.later)
         query = select(row.id).where(
-            row.id.in_(queue.waiting(id).union(indexing.unindexed(self._tx, id))),
+            row.id.in_(queue.waiting(id).union(indexing.unindexed(id))),
             row.id.not_in(() if self._embedded else {int(source.id) for source in shown}),
             row.completed_at >= occasion.said_at,
             ~row.hidden,

@@ -73,11 +73,11 @@ def _conclude(outcomes: Outcomes, tx: Transaction, run_ids: Sequence[str]) -> li
     journal.write(tx, lines)
     ledger.note_faults(tx, {line.run_id: line.fault for line in lines if line.fault})
     profiles.save(tx, changed)
-    _make_up(tx, [runs[id] for id in ended if _blameless(outcomes[id])], now)
+    _queue_again(tx, [runs[id] for id in ended if _blameless(outcomes[id])], now)
     return unsent + [each.receipt for each in outgoing]
 
 
-def _make_up(tx: Transaction, interrupted: Sequence[Execution], now: datetime) -> None:
+def _queue_again(tx: Transaction, interrupted: Sequence[Execution], now: datetime) -> None:
     """A new execution gets what is left of the slot, since each permits only one call."""
     again = [
         ledger.new(run.profile_id, Job.DREAMING, run.queued_at, manual=run.manual)

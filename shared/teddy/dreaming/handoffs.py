@@ -89,3 +89,8 @@ def texts(tx: Transaction, profile_id: int, run_ids: Collection[str]) -> dict[st
     kept = (handoffs.c.profile_id == profile_id, handoffs.c.text.is_not(None))
     query = select(handoffs.c.run_id, handoffs.c.text).where(handoffs.c.run_id.in_(run_ids), *kept)
     return {row.run_id: row.text for row in tx.execute(query)} if run_ids else {}
+
+
+def waiting_tests(tx: Transaction, profile_id: int) -> list[str]:
+    own = {"profile_id": profile_id, "is_test": True, "delivery": Delivery.WAITING}
+    return tx.scalars(select(handoffs.c.run_id).filter_by(**own))

@@ -14,7 +14,7 @@ from teddy.contracts.reminders import NewReminder, ReminderChanges
 from teddy.contracts.runs import Reason, Waiting
 from teddy.contracts.scene import SceneKind
 from teddy.contracts.status import Explanation, Wait
-from teddy.contracts.values import FOREVER, inert, parse_duration
+from teddy.contracts.values import FOREVER, inert, lacks_unit, parse_duration
 from teddy.errors import TeddyError
 from teddy.language.text import fold
 from teddy.memory.rules import entry_text
@@ -195,10 +195,13 @@ class _Chat:
         return "\n".join(lines)
 
     def pause(self, length: str) -> str:
+        length = length.lower().removeprefix("for ")
         try:
-            duration = parse_duration(length.lower().removeprefix("for ")) if length else None
+            duration = parse_duration(length) if length else None
         except ValueError as error:
             raise TeddyError(str(error)) from None
+        if length and (lacks_unit(length) or not duration):
+            raise TeddyError("for how long? Give a number and a unit, such as 3d or 8h")
         until = control.pause(self.runtime, self.profile, duration)
         return f"Paused until {self._when(until)}. /teddy resume lifts it."
 

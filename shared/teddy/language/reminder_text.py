@@ -22,7 +22,11 @@ _LINKING = re.compile(r"^(?:\W|提醒我)*(?:(?:to|about|that|of|daran|an|de|que
 _BETWEEN = re.compile(
     r"(?:\W|提醒我|的|\b(?:on|at|in|the|for|this|am|um|den|a|el|la|le|por|de|du|ce|esta)\b)*"
 )
-_LEADS_A_TIME = re.compile(r"(?:\b(?:on|at|in|the|for|this|am|um|a|el|la|le|por|de|du|ce) )*\Z")
+_LEADS_A_TIME = re.compile(
+    r"(?:\b(?:on|at|in|for|am|um|a|por|de|du) )?(?:\b(?:the|this|el|la|le|ce) )?\Z"
+)
+_NEEDS_NO_LEAD = re.compile(r"(?:on|in|at) (?:in|at|on|today|tonight|tomorrow|this|next|every)\b")
+"""Then the word belongs to the task, as in "put the kettle on in 5 minutes"."""
 _SOON = re.compile(
     r"(?:\b(?:in|dans|en|dentro de) (\d{1,4}|an?|half an|einer?|una?|une) ?|(\d{1,4})个?(?=..后))"
     r"(?:(min(?:ut[eo][sn]?|s)?\b|分钟后)|h(?:ours?|rs?|oras?|eures?)?\b|stunden?\b|小时后)"
@@ -76,7 +80,9 @@ def task_of(text: str, times_in_it: Sequence[Span] = ()) -> str:
     folded, kept, done = fold(text), [], 0
     for start, end in sorted(times_in_it):
         lead = _LEADS_A_TIME.search(folded, 0, start)
-        kept.append(text[done : max(lead.start() if lead else start, done)])
+        if lead and not _NEEDS_NO_LEAD.match(folded, lead.start()):
+            start = lead.start()
+        kept.append(text[done : max(start, done)])
         done = max(done, end)
     rest = " ".join(" ".join([*kept, text[done:]]).split())
     rest = rest[_lead(fold(rest)) :]

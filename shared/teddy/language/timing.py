@@ -15,7 +15,7 @@ _LENGTHS = {
 }
 
 
-def of(text: str, asked: str | None, fields: Fields | None, said_at: datetime) -> Timing:
+def of(text: str, fields: Fields | None, said_at: datetime) -> Timing:
     """`said_at` is in the owner's zone. With no fields, the rules also tell event from fact."""
     if said_at.year not in dates.YEARS:
         return Timing()
@@ -26,7 +26,7 @@ def of(text: str, asked: str | None, fields: Fields | None, said_at: datetime) -
         is_birthday = when and when.yearly and fields.sort is None
         return given(when) if is_birthday else Timing(expires_on=_expiry(text, fields, said_at))
     when = when if when and when.yearly else _of_event(text, fields, said_at)
-    if fields.sort is Sort.BIRTHDAY and when.on and not when.until and "party" not in text:
+    if fields.sort is Sort.BIRTHDAY and when.on and not when.until and "party" not in text.lower():
         when = When(when.on, yearly=True)
     return given(when, text)
 

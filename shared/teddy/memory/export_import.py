@@ -91,7 +91,7 @@ def _add(tx: Transaction, profile: Profile, entry: ExportedEntry) -> None:
     first_at, asked = min(entry.first_at, last_at), entry.asked and secrets.mask(entry.asked)
     dates = timing.given(dates_of(entry), text).model_copy(update={"expires_on": entry.expires_on})
     fields = Fields(
-        topic=entry.topic, attribute=entry.attribute, about=entry.about, sort=entry.sort
+        **entry.model_dump(include={"topic", "attribute", "about", "sort", "event_name"})
     )
     given = fields if "topic" in entry.model_fields_set else None
     members = [Statement(text, entry.by, (), first_at, last_at, zone, asked, given, dates)]

@@ -38,7 +38,9 @@ def add(tx: Transaction, profile: Profile, new: NewEntry, now: datetime) -> int:
     values["corrected_from"] = None
     same = select(entries.c.id).filter_by(profile_id=profile.id, gist=values["gist"], asked=None)
     for entry_id in tx.scalars(same.filter_by(on=values["on"], forget_source_id=None).limit(1)):
-        tx.update_all(entries, {entry_id: values | ({"pinned": True} if new.pinned else {})})
+        (entry,) = entry_queries.get(tx, profile.id, [entry_id])
+        kept = _filing(entry, EntryChanges()) | {"pinned": new.pinned or entry.pinned}
+        tx.update_all(entries, {entry_id: values | kept})
         break
     else:
         fresh = {"profile_id": profile.id, "source_ids": "[]", "times_noted": 1}
@@ -167,6 +169,9 @@ def _correction(profile: Profile, entry: Entry, changes: EntryChanges) -> Statem
     if (text, when) == (entry.text, dates_of(entry)):
         return None
     fields = Fields(**entry.model_dump(include={"topic", "attribute", "about", "sort"}))
+    fields = fields.model_copy(
+        update={"event_name": entry.event_name} if text == entry.text else {}
+    )
     times, set_dates = (entry.first_at, entry.last_at), timing.given(when, text)
     return Statement(text, By.OWNER, (), *times, zone, entry.asked, fields, set_dates)
 

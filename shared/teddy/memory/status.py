@@ -22,7 +22,7 @@ from teddy.runs.rules.waits import wait
 def section(tx: Transaction, present: Present) -> MemoryStatus:
     settings, id = present.settings, present.profile.id
     reader, files = queue.reader_of(settings, present.profile), encoder_choice.of(tx, id)
-    left = queue.waiting(id).union(indexing.unindexed(tx, id)).subquery()
+    left = queue.waiting(id).union(indexing.unindexed(id)).subquery()
     unlinked = select(statements.c.id).where(statements.c.profile_id == id, link_statements.WAITING)
     count = _count(tx, select(left))
     if not count and reader != "off" and encoders.at_hand(settings, files):

@@ -27,9 +27,10 @@ FILING = ("topic", "attribute", "relation", "name", "filed_by_owner")
 _POINTERS = (lore.c.replaced_by, lore.c.questioned_by)
 
 
-def settle(tx: Transaction, profile: Profile, entry_ids: Collection[int]) -> int:
-    """Regroups and judges these entries, and those that they bear on. Says how many were merged."""
-    return _Update(tx, profile).run(entry_ids) if entry_ids else 0
+def settle(tx: Transaction, profile: Profile, entry_ids: Collection[int]) -> None:
+    """Regroups and judges these entries, and those that they bear on."""
+    if entry_ids:
+        _Update(tx, profile).run(entry_ids)
 
 
 class _Update:
@@ -37,7 +38,7 @@ class _Update:
         self._tx, self._profile = tx, profile
         self._book, self._rows = Loaded(tx, profile), dict[int, AnyRow]()
 
-    def run(self, entry_ids: Collection[int]) -> int:
+    def run(self, entry_ids: Collection[int]) -> None:
         book = self._book
         book.reach(entry_ids)
         pointing = or_(*(self._tx.among(each, book.entries) for each in _POINTERS))
@@ -47,16 +48,15 @@ class _Update:
         kept = {each for group in fixed for each in group.members}
         loose = (each for own in book.entries.values() for each in own if each not in kept)
         groups = grouping.groups(loose, fixed, book.links)
-        merged = self._store(groups)
+        self._store(groups)
         self._rows.clear()
         self._load({each.entry_id for later in book.links.values() for each in later})
         self._load({group.shown.entry_id for group in groups})
         for group in groups:
             self._judge(group)
-        return merged
 
     def _fixed(self, entry_id: int) -> Group | None:
-        """An entry keeps its id and words if the owner has touched it, or it predates 0007."""
+        """An entry keeps its id and words if the owner touched it, or it predates schema 0007."""
         row, members = self._rows.get(entry_id), self._book.entries[entry_id]
         if row and members and (row.held_at or row.dismissed_at):
             shown = [each for each in members if (each.text, each.by) == (row.text, row.by)]
@@ -65,7 +65,7 @@ class _Update:
         old = next((each for each in members if each.times_noted), None)
         return Group(old, [old], entry_id) if old else None
 
-    def _store(self, groups: Sequence[Group]) -> int:
+    def _store(self, groups: Sequence[Group]) -> None:
         """A group takes the oldest id that one of its statements had."""
         spare, heirs = self._rows.keys() - {group.entry_id for group in groups}, {}
         for group in groups:
@@ -82,7 +82,6 @@ class _Update:
                 pointing = update(lore).where(pointer == id)
                 self._tx.execute(pointing.values({pointer: heirs.get(id)}))
             self._tx.execute(delete(lore).where(lore.c.id == id))
-        return len(spare)
 
     def _write(self, group: Group, chosen: dict[str, Any]) -> int:
         values = _values(group) | chosen

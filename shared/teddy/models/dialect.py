@@ -37,20 +37,14 @@ class Dialect:
         is_recent = time.monotonic() - self._since < _REMEMBERED_SECONDS
         return self._format if is_recent else Format.SCHEMA
 
-    @property
-    def takes_schema(self) -> bool:
-        return self.format in (Format.SCHEMA, Format.BASIC_SCHEMA)
-
-    def adapt(
-        self, request: dict[str, Any], refusal: str, asked_for: Format = Format.SCHEMA
-    ) -> bool:
+    def adapt(self, limit_parameter: str, asked_for: Format, refusal: str) -> bool:
         """Says whether the request was refused for a parameter that can be put another way."""
-        if "max_tokens" in request and re.search(
+        if limit_parameter == "max_tokens" and re.search(
             r"use .?max_completion_tokens", refusal, re.IGNORECASE
         ):
             self.limit_parameter = "max_completion_tokens"
             return True
-        if "response_format" in request and _OF_THE_FORMAT.search(refusal):
+        if asked_for is not Format.NONE and _OF_THE_FORMAT.search(refusal):
             formats = list(Format)
             self._format, self._since = formats[formats.index(asked_for) + 1], time.monotonic()
             return True

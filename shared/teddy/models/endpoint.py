@@ -11,7 +11,7 @@ from teddy.contracts.runs import Downtime, Fault
 from teddy.logs import log
 from teddy.models import budget, replies, tokens
 from teddy.models.chat import Answer, CallFailed, Chat, Reply, Usage
-from teddy.models.dialect import Dialect, response_format
+from teddy.models.dialect import Dialect, Format, response_format
 from teddy.models.replies import Completion, Refusal
 from teddy.models.upstream import Upstream
 from teddy.settings import Settings
@@ -55,10 +55,6 @@ class Endpoint:
                 return await self._ask(chat)
         except TimeoutError:
             raise CallFailed(Fault.MODEL_TIMEOUT, usage=self._most_usage(chat)) from None
-
-    async def probe(self) -> bool:
-        """Whether the endpoint is up and takes the key. It sends no one's text."""
-        return await self.downtime() is None
 
     async def downtime(self, known: Downtime | None = None) -> CallFailed | None:
         """A provider that prices a call by its limit may afford a short one and no real one."""
@@ -141,19 +137,22 @@ class Endpoint:
     async def _complete(self, messages: list[Any], limit: int, chat: Chat | None) -> Completion:
         """Asks again only when a parameter was refused, which is before any model has run."""
         while True:
-            format = self._dialect.format
+            format, limit_parameter = self._dialect.format, self._dialect.limit_parameter
             request = {
                 **self._settings.model_body,
                 "model": self._settings.model,
                 "messages": messages,
-                self._dialect.limit_parameter: limit,
+                limit_parameter: limit,
                 **(response_format(chat, format) if chat else {}),
             }
             try:
                 return replies.read(await self._post(request))
             except Refusal as refusal:
-                is_bad = refusal.status in replies.BAD_REQUEST
-                if not (is_bad and self._dialect.adapt(request, refusal.words, format)):
+                is_bad, asked = (
+                    refusal.status in replies.BAD_REQUEST,
+                    format if chat else Format.NONE,
+                )
+                if not (is_bad and self._dialect.adapt(limit_parameter, asked, refusal.words)):
                     raise
                 log.info(
                     "the endpoint refused a parameter", extra={"format": self._dialect.format.name}

@@ -31,7 +31,7 @@ _PART_MESSAGES = 500
 _PART_CHARACTERS = 2_000_000
 _PART_ENTRIES = 20
 
-Statement = Callable[[datetime], Sequence[Message]]
+SaidAfter = Callable[[datetime], Sequence[Message]]
 """A part's messages after a time."""
 Reached = Callable[[int], None]
 Progress = Callable[[int], AbstractContextManager[Reached]]
@@ -157,12 +157,12 @@ def _import_store(
     return report
 
 
-def _take(runtime: Runtime, name: str, parts: Iterable[tuple[Statement, IntakeStep]]) -> Taken:
+def _take(runtime: Runtime, name: str, parts: Iterable[tuple[SaidAfter, IntakeStep]]) -> Taken:
     with runtime.db.read() as tx:
         reimport = Reimport(tx, profiles.get(tx, name).id)
 
     def compared(
-        said: Statement, taking: IntakeStep, tx: Transaction, profile: Profile, now: datetime
+        said: SaidAfter, taking: IntakeStep, tx: Transaction, profile: Profile, now: datetime
     ) -> tuple[Profile, Taken]:
         profile, restored = reimport.compare(said(profile.forgotten_by(now)), tx, profile, now)
         profile, taken = taking(tx, profile, now)
@@ -203,7 +203,7 @@ def _owners(
 
 def _store_parts(
     runtime: Runtime, store: Store, report: Report, reached: Reached
-) -> Iterator[tuple[Statement, IntakeStep]]:
+) -> Iterator[tuple[SaidAfter, IntakeStep]]:
     for part in store.parts(report.chats or (), LONG_AGO, None, runtime.db.now):
         for skipped in part.skipped:
             report.skip(skipped)

@@ -44,8 +44,11 @@ class Preview(Contract):
     """The draft that broke the rule which `fault` names."""
 
 
-def next_message(runtime: Runtime, name: str) -> tuple[datetime, Preview] | None:
-    """The first message that would be written, now or on the eve of a coming event, and when."""
+def next_message(runtime: Runtime, name: str) -> tuple[datetime, Preview]:
+    """The first message that would be written, now or on the eve of a coming event, and when.
+
+    If there is none, it is the last silence.
+    """
     with runtime.db.read() as tx:
         profile, now = profiles.get(tx, name), tx.now()
     days = sorted({item.on for item in agenda.items(runtime, name).items})
@@ -56,8 +59,8 @@ def next_message(runtime: Runtime, name: str) -> tuple[datetime, Preview] | None
         if found.draft and found.draft.message and profile.settings.dreaming.rehearse:
             _note(runtime, name, found.draft)
         if found.failure or (found.draft and found.draft.message):
-            return at, found
-    return None
+            break
+    return at, found
 
 
 def _note(runtime: Runtime, name: str, draft: Draft) -> None:

@@ -39,7 +39,7 @@ def caveat(runtime: Runtime, name: str) -> str | None:
     """Why recall may find less than it should just now, for a person to read."""
     with runtime.db.read() as tx:
         profile = profiles.get(tx, name)
-        if tx.scalars(indexing.unindexed(tx, profile.id).limit(1)):
+        if tx.scalars(indexing.unindexed(profile.id).limit(1)):
             return "Some conversations are not indexed yet. Teddy does that while it is up."
         files = encoder_choice.of(tx, profile.id)
         if indexing.words_alone(tx, profile.id) or not encoders.at_hand(runtime.settings, files):

@@ -47,6 +47,8 @@ def change(runtime: Runtime, name: str, reminder_id: int, changes: ReminderChang
         if new := _time(changes, profile, now):
             withdraw(tx, [reminder.run_id] if reminder.run_id else [], now)
             reminder = replace(reminder, at=new.at, due_at=new.at, repeats=new.repeats, run_id=None)
+        elif changes.text and reminder.run_id and withdraw(tx, [reminder.run_id], now):
+            reminder = replace(reminder, due_at=now, run_id=None)  # It waited in its old words.
         store.save(tx, {reminder.id: reminder})
         return _shown(tx, profile, [reminder], now)[0]
 

@@ -34,17 +34,11 @@ def run(runtime: Runtime, name: str, job: Job) -> str:
     return run_id
 
 
-def run_ambient(runtime: Runtime, name: str) -> str:
-    return run(runtime, name, Job.AMBIENT)
-
-
-def run_dreaming(runtime: Runtime, name: str) -> str:
-    """Every gate still applies."""
-    return run(runtime, name, Job.DREAMING)
-
-
 def test_channel(runtime: Runtime, name: str) -> str:
-    """Sends a fixed text the way a real message goes: handoff, send, mirror and all."""
+    """Sends a fixed text the way a real message goes: handoff, send, mirror and all.
+
+    It takes the place of an earlier test that could not leave.
+    """
     with runtime.db.write() as tx:
         profile, now = profiles.get(tx, name, lock=True), tx.now()
         if (channel := profile.settings.dreaming.channel) is None:
@@ -53,6 +47,8 @@ def test_channel(runtime: Runtime, name: str) -> str:
         ledger.enqueue(tx, [run], now)
         ledger.complete_unasked(tx, [run.id], now)
         reconcile(tx, [profile.id], now)
+        for earlier in evidence.gather(tx, handoffs.waiting_tests(tx, profile.id)).values():
+            _cancel(tx, earlier, now)
         standing = briefs.standings(tx, {profile.id: profile}, (), now, has_model=True)[profile.id]
         if gate := gates.first_gate_for_test(standing.situation, now):
             append_receipts(tx, [without_handoff(run, gate, now)], now)

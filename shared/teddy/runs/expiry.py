@@ -4,7 +4,7 @@ Each step walks an index from its oldest entry, and only open work is ever passe
 with nothing due costs the same however much is stored.
 """
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -100,15 +100,12 @@ def answers(tx: Transaction, now: datetime, *where: Where) -> None:
     changes.note(tx, tx.scalars(delete(outputs).where(*where).returning(outputs.c.run_id)), now)
 
 
-def runs(tx: Transaction, run_ids: Collection[str], now: datetime) -> None:
+def _remove(tx: Transaction, found: list[str]) -> int:
+    if not (run_ids := set(found)):
+        return 0
     for job in jobs.every():
         job.remove_runs(tx, run_ids)
     tx.execute(delete(receipts).where(receipts.c.run_id.in_(run_ids)))
     tx.execute(delete(executions).where(executions.c.id.in_(run_ids)))
-    changes.note(tx, run_ids, now)
-
-
-def _remove(tx: Transaction, run_ids: list[str]) -> int:
-    if run_ids:
-        runs(tx, set(run_ids), tx.now())
-    return len(run_ids)
+    changes.note(tx, run_ids, tx.now())
+    return len(found)

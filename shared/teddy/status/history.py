@@ -53,7 +53,9 @@ def ticks(
 ) -> list[Tick]:
     """Newest first."""
     query = _TICK.where(history.c.profile_id == profile_id, history.c.at.between(since, until))
-    return [_tick(row) for row in tx.execute(_newest(query.where(_in_foreground()), limit))]
+    return [
+        Tick(**row._asdict()) for row in tx.execute(_newest(query.where(_in_foreground()), limit))
+    ]
 
 
 def of_everyone(
@@ -80,11 +82,6 @@ def _in_foreground() -> ColumnElement[bool]:
 
 def _newest(query: Select[*tuple[Any, ...]], limit: int) -> Select[*tuple[Any, ...]]:
     return query.order_by(history.c.at.desc(), history.c.run_id.desc()).limit(limit)
-
-
-def _tick(row: Row[*tuple[Any, ...]]) -> Tick:
-    words = {"job": row.job, "category": row.category, "reason": row.reason}
-    return Tick(run_id=row.run_id, at=row.at, **words)
 
 
 def _item(row: Row[*tuple[Any, ...]]) -> RunItem:

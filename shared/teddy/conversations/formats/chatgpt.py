@@ -118,11 +118,7 @@ def messages(records: Iterable[Record | Skipped], now: datetime) -> Iterator[Mes
 
 
 def _conversation(record: Record, _: datetime) -> Iterator[Read]:
-    try:
-        conversation = _Conversation.model_validate(_without_nulls(record.value))
-    except ValidationError as error:
-        yield invalid(Skip.INVALID_CONVERSATION, record.where, error)
-        return
+    conversation = _Conversation.model_validate(_without_nulls(record.value))
     nodes = {key: node for key, node in conversation.mapping.items() if node}
     if conversation.is_do_not_remember or not nodes:
         yield Skipped(Skip.DO_NOT_REMEMBER if nodes else Skip.NO_TEXT, record.where)

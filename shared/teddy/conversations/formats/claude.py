@@ -71,11 +71,7 @@ def messages(records: Iterable[Record | Skipped], now: datetime) -> Iterator[Mes
 
 
 def _conversation(record: Record, _: datetime) -> Iterator[Read]:
-    try:
-        conversation = _Conversation.model_validate(record.value)
-    except ValidationError as error:
-        yield invalid(Skip.INVALID_CONVERSATION, record.where, error)
-        return
+    conversation = _Conversation.model_validate(record.value)
     if not conversation.chat_messages:
         yield Skipped(Skip.NO_TEXT, record.where)
         return

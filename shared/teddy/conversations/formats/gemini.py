@@ -9,12 +9,12 @@ from itertools import chain, islice
 from os.path import commonprefix
 from typing import Any
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field
 
 from teddy.contracts.messages import Message, Role
 from teddy.contracts.values import UNDATED, Instant, Text, digest
 from teddy.conversations.formats.records import Record
-from teddy.conversations.formats.turns import NO_WORDS, Read, each_conversation, invalid
+from teddy.conversations.formats.turns import NO_WORDS, Read, each_conversation
 from teddy.conversations.import_records import Skip, Skipped
 
 NAME = "gemini"
@@ -78,11 +78,7 @@ def _shared_lead(records: Iterable[Record | Skipped]) -> str:
 
 
 def _exchange(shared_lead: str, record: Record, _: datetime) -> Iterator[Read]:
-    try:
-        activity = _Activity.model_validate(record.value)
-    except ValidationError as error:
-        yield invalid(Skip.INVALID_CONVERSATION, record.where, error)
-        return
+    activity = _Activity.model_validate(record.value)
     if _PRODUCT.search(activity.header) and not activity.title:
         yield Skipped(Skip.INVALID_CONVERSATION, record.where, "it has no `title` with the prompt")
         return

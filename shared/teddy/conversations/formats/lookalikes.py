@@ -16,6 +16,9 @@ _BY_OPENING = {
     rb"(?:\xef\xbb\xbf)?\[?\d\d?[./]\d\d?[./]\d{2,4},? \d": (
         "a messenger's chat between people; Teddy reads only conversations with an assistant"
     ),
+    rb"(?:\xef\xbb\xbf)?\s*[A-Za-z#][^{\x00]*\Z": (
+        "plain text or a table; ask the service for its data export, which is JSON"
+    ),
 }
 
 

@@ -84,11 +84,7 @@ def messages(records: Iterable[Record | Skipped], now: datetime) -> Iterator[Mes
 
 def _conversation(record: Record, _: datetime) -> Iterator[Read]:
     is_wrapped = isinstance(record.value, dict) and "chat" in record.value
-    try:
-        export = _Export.model_validate(record.value if is_wrapped else {"chat": record.value})
-    except ValidationError as error:
-        yield invalid(Skip.INVALID_CONVERSATION, record.where, error)
-        return
+    export = _Export.model_validate(record.value if is_wrapped else {"chat": record.value})
     values, others = _showing(export.chat)
     yield from [Skipped(Skip.OTHER_BRANCH, record.where)] * others
     if not values:

@@ -87,12 +87,15 @@ def each_conversation(
     read: Callable[[Record, datetime], Iterable[Read]],
     now: datetime,
 ) -> Iterator[Message | Skipped]:
-    """For a format in which a record is one conversation."""
+    """For a format in which a record is one conversation. `read` starts by validating it."""
     for record in records:
         if isinstance(record, Skipped):
             yield record
-        else:
+            continue
+        try:
             yield from whole_turns(read(record, now), record.where, now)
+        except ValidationError as error:
+            yield invalid(Skip.INVALID_CONVERSATION, record.where, error)
 
 
 def whole_turns(

@@ -9,15 +9,13 @@ from typing import Literal, Self
 from zoneinfo import ZoneInfo
 
 from teddy.contracts.ambient import Source
-from teddy.contracts.dreaming import FARTHEST_FOLLOW_UP, MESSAGE_LENGTH, Brief, Draft, Phase
+from teddy.contracts.dreaming import MESSAGE_LENGTH, Brief, Draft, Phase
 from teddy.contracts.runs import Fault
 from teddy.contracts.values import FOREVER, LONG_AGO, Contract
 from teddy.dreaming.rules.instructions import EXAMPLE_SUBJECTS, INSTRUCTIONS
 from teddy.language import copied_text, dates, machine_text, spoken_times
 from teddy.language.text import fold
 from teddy.models.answers import parse
-
-REVISIT_WITHIN = FARTHEST_FOLLOW_UP
 
 _CUT_OFF = re.compile(r"[,;:(\[—–，、；：-](?<!:\()(?<!:-\()(?<!:'\()(?<!\(:)(?<!\(;)(?<!-_-)$")
 
@@ -83,19 +81,6 @@ def judge_answer(answer: str, shown: Shown, now: datetime) -> Draft | Refusal:
     draft = _draft(written, shown, now)
     fault = _broken_rule(draft, shown) or _misdated(draft, shown, now)
     return Refusal(fault, draft) if fault else draft
-
-
-def read_draft(
-    answer: str, run_id: str, source_ids: Collection[str], now: datetime
-) -> Draft | None:
-    """The draft, without a follow-up that cannot be booked; None if it is refused."""
-    draft = judge_answer(answer, Shown(run_id, source_ids), now)
-    if isinstance(draft, Refusal):
-        return None
-    bookable = (
-        draft.source_ids and draft.revisit_at and now < draft.revisit_at <= now + REVISIT_WITHIN
-    )
-    return draft if bookable else draft.model_copy(update={"revisit_at": None})
 
 
 def _draft(written: _Answer, shown: Shown, now: datetime) -> Draft:

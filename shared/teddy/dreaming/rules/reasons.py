@@ -113,7 +113,8 @@ ASKED_FOR_QUIET = "You asked to be left alone, so Dreaming is paused."
 WAITS = {
     Waiting.NEXT_SLOT: Description("Dreaming waits for its next chance to write."),
     Waiting.OFF: Description(
-        "Dreaming is off.", "Give the profile a channel and a time zone with `teddy profile`."
+        "Dreaming is off.",
+        "It needs both a channel and a time zone. Set what is missing with `teddy profile`.",
     ),
     Waiting.ALL_PAUSED: Description(
         "Dreaming is paused for all profiles, by an operator or by a restore.",

@@ -44,10 +44,6 @@ class Hermes(Connectable):
 
         return conversations.opened(store)
 
-    def watched(self, home: Path) -> list[Path]:
-        store = self.store_in(home)
-        return [store, store.with_name(f"{store.name}-wal")]
-
     def explain(self, trouble: Trouble) -> Wait:
         from teddy.contracts.runs import Waiting
 

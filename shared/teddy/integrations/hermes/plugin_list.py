@@ -17,6 +17,7 @@ NAME = "teddy"
 _LISTS = ("enabled", "disabled")
 _COMMENT = re.compile(r"#.*\S")
 _OWN_LINE = re.compile(rf"^ *- +{NAME} +#.*|# added by teddy connect", re.MULTILINE)
+"""Teddy's own comments, which may be lost. The first release wrote the second kind."""
 
 
 def enabled(text: str) -> str:

@@ -10,12 +10,9 @@ from typing import NamedTuple
 
 from pydantic import ValidationError
 
-from teddy.agents.store import StoreUnavailable
 from teddy.contracts.feeds import DirectChat
 from teddy.integrations import sqlite_store
 from teddy.integrations.hermes.plugin import surfaces
-
-Unavailable = StoreUnavailable
 
 # Hermes adds columns without a new version. These stand in where a store has none yet.
 _MESSAGE_COLUMNS = {"active": "1", "compacted": "0", "observed": "0", "display_kind": "NULL"}

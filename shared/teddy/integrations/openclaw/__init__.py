@@ -39,10 +39,6 @@ class OpenClaw(Connectable):
 
         return conversations.opened(store)
 
-    def watched(self, home: Path) -> list[Path]:
-        store = self.store_in(home)
-        return [store, store.with_name(f"{store.name}-wal")]
-
     def channel(self) -> type[AgentChannel]:
         from teddy.integrations.openclaw.channel import OpenClawChannel
 

@@ -75,9 +75,6 @@ class Period:
     def days(self) -> int:
         return (self.last - self.first).days + 1
 
-    def covers(self, other: Self) -> bool:
-        return self.first <= other.first and other.last <= self.last
-
 
 def one_day(day: date) -> Period:
     return Period(day, day)

@@ -44,7 +44,7 @@ def find(text: str) -> Repeat | None:
     folded, words = fold(text), gloss(text)
     if monthly := _MONTHLY.search(words.text):
         day = (monthly[1] or monthly[2]).removesuffix("th")
-        day = "L" if day.startswith("last") or day == "31" else day
+        day = "L" if day.startswith("last") or int(day) == 31 else str(int(day))
         is_in_every_month = day == "L" or 0 < int(day) <= 28
         return Repeat(words.source(*monthly.span()), f"{day} * *" if is_in_every_month else None)
     if weekly := _weekly().search(folded):

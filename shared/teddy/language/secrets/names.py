@@ -140,7 +140,7 @@ class _Around:
             if values.may_be_value(quoted[1]) and not vocabulary.is_remark(quoted[1]):
                 yield quoted.span(1)
             return
-        token = _TOKEN.match(self.text, self.tied)
+        token = _TOKEN.match(self.text, self.tied, self.high + _LONGEST_TOKEN)
         if not (token and self.is_stated) or self._is_expression(token):
             return
         if not values.may_be_value(value := token[0].rstrip(".:?!")) or not value.isascii():
@@ -193,7 +193,8 @@ class _Around:
                     yield begins, ends
 
     def _is_singular_and_known(self) -> bool:
-        """A verb may follow a plural, and the common words of some languages are not listed."""
+        """A verb may follow "passwords". And `is_uncommon` takes any word of Polish, Turkish,
+        Finnish, Indonesian or Vietnamese for a rare one, so their names for a password are left."""
         return self.folded[self.end - 2 : self.end] != "ds" and not self.folded.startswith(
             ("haslo", "sifre", "sala", "kata", "mat"), self.start
         )
@@ -263,7 +264,7 @@ def _tokens(text: str, low: int, high: int) -> Iterator[tuple[int, str]]:
         if setting := _SETTING.match(token) if "=" in token or ":" in token else None:
             begins, token = begins + setting.end(), token[setting.end() :]
             token = token.partition("&")[0] if "?" in setting[0] else token
-        elif begins == low > 0 and _TOKEN.match(text, low - 1):
+        elif begins == low > 0 and _TOKEN.match(text, low - 1, low):
             continue
         is_called = text.startswith(("(", "["), found.end()) and token[-1:].isalnum()
         if not is_called and len(token := token.rstrip(".:?")) >= 4 and not token.isdigit():

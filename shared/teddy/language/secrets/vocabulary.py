@@ -34,7 +34,7 @@ def _either(listed: str) -> str:
     return "|".join(fold(each.strip()) for each in re.split(r" \| |\n", listed) if each.strip())
 
 
-_OPENED = r"door|gate|garage|alarm|safe|\w*lock\w*|keypad|entry|access|unlock|building|key ?safe|master|phone|voicemail|screen time|security|sec|verification|card|sim|box|store|tablet|ipad|iphone|elevator|lift|cabinet|office|shed|entrance|fob"
+_OPENED = r"door|gate|garage|alarm|safe|[a-zß]{0,20}lock\w*|keypad|entry|access|unlock|building|key ?safe|master|phone|voicemail|screen time|security|sec|verification|card|sim|box|store|tablet|ipad|iphone|elevator|lift|cabinet|office|shed|entrance|fob"
 # The first kind that fits wins. Each is a whole word, or a part of a name such as `DB_PASSWORD`.
 _NAMES = {
     Name.PASSPHRASE: "pass ?phrases? | phrase de passe | frase de (?:paso|contraseña) | passsatz",
@@ -54,18 +54,18 @@ _NAMES = {
     Name.PIN: r"""
         pin(?:[ -]?(?:code|number|nummer))? | puk | nip | geheimzahl | digicode | code (?:secret|confidentiel) | пин(?:-?код)? | 暗証番号""",
     Name.CODE: rf"""
-        (?:{_OPENED})(?: \w+)?[ -]?(?:code|combination|combo)s? | (?<!winning )(?<!key )combination | combo | \w*kombination | (?:room|purchase|voice|door|house) code | code to (?:get|open|unlock|enter) | (?:security|secret) number | back of (?:the |my )?card | csv(?= on the back) | atrás de la tarjeta | combinación | combinaison | cv[vc]2? | ccv | verification value | (?:digits|code|number) on the back | passkey | код от домофона | signature strip | cid | host key
-        code (?:for|to|on|of|für|de|du|van) (?:\w+ ){{0,3}}(?:{_OPENED}|\w*tür|tor|alarmanlage|porte|portail|carte|immeuble|alarme|coffre)
+        (?:{_OPENED})(?: \w+)?[ -]?(?:code|combination|combo)s? | (?<!winning )(?<!key )combination | combo | [a-zß]{{0,20}}kombination | (?:room|purchase|voice|door|house) code | code to (?:get|open|unlock|enter) | (?:security|secret) number | back of (?:the |my )?card | csv(?= on the back) | atrás de la tarjeta | combinación | combinaison | cv[vc]2? | ccv | verification value | (?:digits|code|number) on the back | passkey | код от домофона | signature strip | cid | host key
+        code (?:for|to|on|of|für|de|du|van) (?:\w+ ){{0,3}}(?:{_OPENED}|[a-zß]{{0,20}}tür|tor|alarmanlage|porte|portail|carte|immeuble|alarme|coffre)
         (?:tür|tor|alarm|tresor|zugangs|sicherheits|port|deur)-?[ck]ode?n? | code lock | needs a code | (?:personal|a) code(?= for) | prüf(?:ziffer|nummer) | cryptogramme | code d'(?:entrée|accès)
         c[oó]di[gc][oe] (?:de|del|do|da|di|dell)[ ']?(?:la |mi )?(?:seguridad|segurança|sicurezza|acceso|puerta|porta\w*|all?arm\w) | 安全码 | セキュリティコード""",
     Name.LOCK: r"""
         (?:pad|un)?lock(?:box|ed|s)? | (?:the|room|key|fire|gun|my|our|wall|hotel|'s) safe | alarmanlage | lockers? | opens?(?= with| the| using) | to open | punch | key ?box | (?:front|back|side|yard|pool) gate | (?:front|back|side|office) door | (?:apartment|building) entry | keepass | desbloque\w+ | boîte à clés | alarme | keypad | keyless | disarm | alarm | get into the \w+
-        \w*schloss | \w*tresor | entsperr\w+ | candado | caja fuerte | alarma | portal | cadenas | coffre | \w*kluis\w* | 门禁 | 门锁 | 锁屏 | 保险[箱柜]""",
+        [a-zß]{0,20}schloss | [a-zß]{0,20}tresor | entsperr\w+ | candado | caja fuerte | alarma | portal | cadenas | coffre | [a-zß]{0,20}kluis\w* | 门禁 | 门锁 | 锁屏 | 保险[箱柜]""",
     Name.LOGIN: r"""
         (?:log|sign)(?:s|ged|ed|ging)?[ -]?(?:in|into|on)s? | creds | credentials | account | encrypted | protected | strong enough
         hotspot | (?:guest )?network | get (?:back )?into | postfach | net use | wi-?fi | wlan | zugang\w*  | me connecter | логин | 账号""",
     Name.KEY: r"""
-        (?<!public )(?!hot|public|(?:mon|tur|don|hoc|whis)key)[a-z]{0,12}(?:keys?|toke?ns?|secrets?) | bearer | auth\w* | session\w* | \w*schlüssel | llave | clave | clé | jeton | chiave | chave
+        (?<!public )(?!hot|public|(?:mon|tur|don|hoc|whis)key)[a-z]{0,12}(?:keys?|toke?ns?|secrets?) | bearer | auth\w* | session\w* | [a-zß]{0,20}schlüssel | llave | clave | clé | jeton | chiave | chave
         sleutel | токен | ключ | 密钥 | 私钥 | 秘钥 | 令牌 | キー | トークン | 키 | 토큰""",
 }
 _NAME = re.compile(

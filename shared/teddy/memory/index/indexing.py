@@ -45,7 +45,7 @@ def note_entries(tx: Transaction, owners: Mapping[int, int]) -> None:
         tx.update_all(entry_index, described)
 
 
-def unindexed(tx: Transaction, profile_id: int) -> Select[int]:
+def unindexed(profile_id: int) -> Select[int]:
     """The ids of the sources that wait."""
     return select(source_index.c.id).where(source_index.c.profile_id == profile_id, _WAITING)
 

@@ -98,7 +98,7 @@ def tones(tx: Transaction, profile: Profile, since: datetime, most: int) -> list
     """The latest exchanges, each with its vector and its tone."""
     row, whole = source_rows.c, func.substr(source_index.c.vectors, 1, vectors.SIZE)
     query = select(row.id, row.session_id, row.completed_at, whole).join(source_index)
-    query = query.where(row.profile_id == profile.id, row.completed_at >= since)
+    query = query.where(row.profile_id == profile.id, row.completed_at >= since, ~row.hidden)
     found = tx.execute(query.order_by(row.completed_at.desc()).limit(most))
     return [
         Toned(str(id), session, at, bytes(vector), tone.of(bytes(vector)))

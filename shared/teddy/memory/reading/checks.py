@@ -12,7 +12,7 @@ from teddy.memory.reading import queue
 from teddy.memory.reading.claims import OPEN
 from teddy.memory.reading.tables import reading_turns, readings, unread
 from teddy.profiles.tables import profiles
-from teddy.runs.tables import executions
+from teddy.runs.tables import executions, receipts
 
 
 def findings(tx: Transaction) -> Iterator[Finding]:
@@ -34,4 +34,7 @@ def findings(tx: Transaction) -> Iterator[Finding]:
         reading_turns.c.profile_id == profiles.c.id, reading_turns.c.due_at.is_not(None)
     )
     waits = exists(queue.waiting(profiles.c.id))
-    yield from wherever(tx, Problem.READING_STALLED, profiles, waits, ~has_turn)
+    is_asked = exists().where(
+        receipts.c.profile_id == profiles.c.id, receipts.c.body.contains(Reason.AWAITING_CONSENT)
+    )
+    yield from wherever(tx, Problem.READING_STALLED, profiles, waits, ~has_turn, ~is_asked)

@@ -26,7 +26,7 @@ def of_entry(entry: Entry, now: datetime) -> str:
         name = entry.about.name if entry.filed_by_owner else None
         notes.append(inert(f"of their {entry.about.relation} {name or ''}"))
     if entry.standing is Standing.TOLD_OF and (entry.on or now.date()) <= now.date():
-        notes.append("over")
+        notes.append("has happened")
     return f'- {", ".join(notes)}: "{inert(_dated(entry, now.date()))}"'
 
 

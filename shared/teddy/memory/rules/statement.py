@@ -38,7 +38,7 @@ class Statement:
         """No reader changes the dates of what the owner wrote."""
         fields = None if self.by is By.OWNER else self.fields
         local = self.said_at.astimezone(self.zone)
-        return self.set_dates or timing.of(self.text, self.asked, fields, local)
+        return self.set_dates or timing.of(self.text, fields, local)
 
     @cached_property
     def gist(self) -> str:
