@@ -25,7 +25,7 @@ _SLOWEST_SCENE = """
 
 
 def measure(servers: Servers, report: Report) -> None:
-    few, many = map(report.size, (5_000, 50_000))
+    few, many = map(report.size, (1_000, 10_000))
     figures = report.medians(lambda: _slot(servers, few) | _slot(servers, many))
     ratio = figures[f"{many:,} profiles, s"] / figures[f"{few:,} profiles, s"]
     report.at_most("ten times the profiles", ratio, 12)

@@ -62,8 +62,8 @@ def measure(servers: Servers, report: Report, *, memory: bool = False) -> None:
             }
         ).values()
     report.at_least("Teddy against DBOS", teddy / single, 15)
-    report.at_least("Teddy against DBOS in sets", teddy / batched, 1)
-    report.at_least("% of bare SQL", 100 * teddy / floor, 40)
+    report.at_least("Teddy against DBOS in sets", teddy / batched, 1.25)
+    report.at_least("% of bare SQL", 100 * teddy / floor, 45)
 
 
 def _teddy(servers: Servers, instant: Model, count: int, memory: bool) -> float:

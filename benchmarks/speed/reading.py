@@ -1,16 +1,16 @@
-"""Memory reads a backlog under `teddy up`, while another profile asks for scenes."""
+"""Memory reads ten years of one owner under `teddy up`, while another profile asks for scenes."""
 
 import statistics
 import tempfile
 import time
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from itertools import cycle, islice
 from pathlib import Path
 
 import psutil
 
 from benchmarks.memory import owners
+from benchmarks.memory.context import buried, other_turns
 from benchmarks.speed.report import Report
 from benchmarks.speed.stage import Servers
 from teddy.contracts.ambient import Source
@@ -21,6 +21,7 @@ from tests.support.world import exchanges
 
 _SCENES = 15
 _A_POST = 250
+_TEN_YEARS = timedelta(days=3_650)
 
 
 @dataclass(frozen=True)
@@ -36,9 +37,10 @@ class _Running:
 
 
 def measure(_: Servers, report: Report) -> None:
-    said = [turn.source for owner in owners.load("development") for turn in owner.turns]
-    backlog = list(islice(cycle(said), report.size(3_000)))
-    bare, memory, early, late, quiet, busy = report.medians(lambda: _sample(backlog)).values()
+    owner = next(each for each in owners.load("development") if each.slug == "english-1")
+    turns = buried(owner, other_turns(), report.size(2_000)).turns
+    backlog = sorted((turn.source for turn in turns), key=lambda each: each.completed_at)
+    bare, memory, early, late, *_, quiet, busy = report.medians(lambda: _sample(backlog)).values()
     report.at_least("% of the bare encoder's rate", 100 * memory / bare, 70)
     report.at_most("memory at the end, against after a tenth", late / early, 1.1)
     report.at_most("a new scene, in its quiet time", busy / quiet, 2)
@@ -77,27 +79,33 @@ def _bare(sources: list[Source]) -> float:
 
 def _read(running: _Running, backlog: list[Source]) -> dict[str, float]:
     """From the first post until all is in the field book and the index."""
-    began, early = time.perf_counter(), 0.0
+    began, early, portraits = time.perf_counter(), 0.0, {}
     _post(running.cluster, "default", backlog)
     while unread := running.unread("default"):
         if not early and unread <= 0.9 * len(backlog):
             early = running.megabytes()
-        time.sleep(0.25)
+        portraits[time.perf_counter() - began] = running.cluster.get("/portrait")
+        time.sleep(0.5)
+    seconds, last = time.perf_counter() - began, running.cluster.get("/portrait")
+    soon = portraits[max((at for at in portraits if at <= seconds / 10), default=min(portraits))]
+    kept = set(soon["lore_ids"]) & set(last["lore_ids"])
     return {
-        "Memory, read and indexed, sources/s": len(backlog) / (time.perf_counter() - began),
+        "Memory, read and indexed, sources/s": len(backlog) / seconds,
         "resident MB after a tenth": early,
         "resident MB at the end": running.megabytes(),
+        "the portrait after a tenth of the time, characters": len(soon["text"]),
+        "% of the last portrait's entries that it has": 100 * len(kept) / len(last["lore_ids"]),
     }
 
 
 def _post(cluster: Cluster, profile: str, backlog: list[Source]) -> None:
-    first = datetime.now(UTC) - timedelta(hours=len(backlog))
+    first, step = datetime.now(UTC) - _TEN_YEARS, _TEN_YEARS / len(backlog)
     posted = [
         message
         for n, source in enumerate(backlog)
         for message in exchanges(
             1,
-            first + timedelta(hours=n),
+            first + n * step,
             user=source.user,
             assistant=source.assistant,
             session=f"s{n // 4}",

@@ -31,4 +31,4 @@ configMapGenerator:
 
 images:
   - name: teddy
-    newTag: 0.1.0
+    newTag: 0.2.0

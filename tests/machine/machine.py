@@ -10,6 +10,7 @@ import sys
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import partial
 
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
@@ -156,9 +157,9 @@ class Machine(RuleBasedStateMachine):
         self.talk(name)
         with self.crashes.at(crash):
             run, work = (
-                (runs.run_ambient, ambient.WORK)
+                (partial(runs.run, job=Job.AMBIENT), ambient.WORK)
                 if job == "ambient"
-                else (runs.run_dreaming, dreaming.WORK)
+                else (partial(runs.run, job=Job.DREAMING), dreaming.WORK)
             )
             run(self.runtime, name)
             self._start_calls([work])

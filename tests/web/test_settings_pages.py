@@ -186,5 +186,5 @@ def test_a_city_is_enough_for_a_zone(world):
 def test_times_may_be_typed_with_am_and_pm(world):
     typed = {"dreaming.schedule": "9am and 6 PM", "dreaming.quiet_hours": "10.30pm to 12am"}
     browser(world).post("/profiles/default/settings", data={"form": "timing", **typed})
-    saved = world.profile().settings.dreaming
-    assert (saved.schedule, saved.quiet_hours) == ("0 9,18 * * *", "22:30-00:00")
+    saved = profiles.show(world.runtime, "default").model_dump()["dreaming"]
+    assert (saved["schedule"], saved["quiet_hours"]) == ("0 9,18 * * *", "22:30-00:00")

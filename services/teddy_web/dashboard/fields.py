@@ -130,8 +130,8 @@ _ZONE = Field(
 _WRITER = Field(
     "dreaming.writer",
     "Who writes",
-    "The embedded writer is built in: it sends a few plain words around an event, and nothing leaves the machine. "
-    "A chat model writes more freely, and is shown your conversations.",
+    "The embedded writer is built in: it sends a few plain words around an event, and nothing leaves "
+    "the machine. A chat model writes more freely, and is shown your conversations.",
     control="choice",
     choices={"embedded": "The embedded writer", "endpoint": "The chat model"},
 )
@@ -204,8 +204,8 @@ _KEEP = Field(
 _READER = Field(
     "memory.reader",
     "Who reads your conversations",
-    "The embedded reader is built in: it quotes you, and nothing leaves the machine. A capable chat model notes "
-    "more, is sent every conversation that is still to be read, and costs tokens.",
+    "The embedded reader is built in: it quotes you, and nothing leaves the machine. A capable "
+    "chat model notes more, is sent every conversation that is still to be read, and costs tokens.",
     control="choice",
     choices={
         "": "As this installation is set",
