@@ -18,7 +18,7 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 from teddy.ambient import claim_sources as ambient
 from teddy.ambient.tables import scenes
 from teddy.contracts.receipts import Decision
-from teddy.contracts.runs import Category, Fault
+from teddy.contracts.runs import Category, Fault, Job
 from teddy.conversations.tables import sources
 from teddy.dreaming import start_runs as dreaming
 from teddy.dreaming.tables import handoffs

@@ -130,8 +130,8 @@ _ZONE = Field(
 _WRITER = Field(
     "dreaming.writer",
     "Who writes",
-    "The embedded writer is built in: it sends a few plain words around an event, and nothing leaves "
-    "the machine. A chat model writes more freely, and is shown your conversations.",
+    "The embedded writer is built in: it sends a few plain words around an event, and nothing "
+    "leaves the machine. A chat model writes more freely, and is shown your conversations.",
     control="choice",
     choices={"embedded": "The embedded writer", "endpoint": "The chat model"},
 )
