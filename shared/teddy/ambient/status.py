@@ -23,8 +23,7 @@ _UNCERTAIN = OPEN & batches.c.uncertain_since.is_not(None)
 _BATCH = select(
     *(column for column in batches.c if column is not batches.c.packet),
     batches.c.packet.is_not(None).label("has_packet"),
-    scenes.c.run_id.is_not(None).label("has_scene"),
-).outerjoin_from(batches, scenes)
+)
 
 
 def section(tx: Transaction, present: Present) -> AmbientStatus:
@@ -43,9 +42,11 @@ def section(tx: Transaction, present: Present) -> AmbientStatus:
 
 
 def records(tx: Transaction, run_ids: Collection[str]) -> dict[str, Records]:
+    # Not joined: a plan that was made while there were few scenes would read all for each run.
+    drawn = set(tx.scalars(select(scenes.c.run_id).where(tx.among(scenes.c.run_id, run_ids))))
     return {
         row.run_id: Records(
-            _summary(row), row.profile_id, bool(row.has_packet), bool(row.has_scene)
+            _summary(row), row.profile_id, bool(row.has_packet), row.run_id in drawn
         )
         for row in tx.execute(_BATCH.where(tx.among(batches.c.run_id, run_ids)))
     }

@@ -107,7 +107,8 @@ class Transaction:
         """Gives each row, named by its primary key, its own new values."""
         (key,) = table.primary_key.columns
         if self._in_bulk(changes):
-            rows = [{key.name: id, **values} for id, values in changes.items()]
+            name = f"{key.name}"  # SQLAlchemy's own kind of string is slow to write as JSON.
+            rows = [{name: id, **values} for id, values in changes.items()]
             self.execute(bulk.update(table, tuple(rows[0])), bulk.parameters(rows))
         elif changes:
             self.execute(_update(table), [{"_key": id, **values} for id, values in changes.items()])

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import fields
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -30,7 +31,8 @@ def id_prefix(due_at: datetime) -> str:
 
 def enqueue(tx: Transaction, runs: Sequence[Execution], now: datetime) -> list[Execution]:
     """Those that were added: a slot that already has its execution gets no second."""
-    rows = [{each.name: getattr(run, each.name) for each in executions.c} for run in runs]
+    names = [each.name for each in fields(Execution)]
+    rows = [{name: getattr(run, name) for name in names} for run in runs]
     added = {row.id for row in tx.insert_all(executions, rows, _unless_taken)}
     changes.note(tx, added, now)
     return [run for run in runs if run.id in added]

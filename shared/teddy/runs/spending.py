@@ -69,10 +69,14 @@ def charge(
 def settle(tx: Transaction, usage: Mapping[str, Usage]) -> None:
     """By run. A run that is gone, with its profile, is left out."""
     if usage:
-        at = func.coalesce(executions.c.started_at, executions.c.queued_at).label("at")
-        known = select(executions.c.id.label("run_id"), *executions.c["profile_id", "job"], at)
+        at = func.coalesce(executions.c.started_at, executions.c.queued_at)
+        known = select(*executions.c["id", "profile_id", "job"], at)
         runs = tx.execute(known.where(tx.among(executions.c.id, usage)))
-        tx.upsert_all(model_calls, [run._asdict() | usage[run.run_id]._asdict() for run in runs])
+        rows = [
+            {"run_id": id, "profile_id": owner, "job": job, "at": at, **usage[id]._asdict()}
+            for id, owner, job, at in runs
+        ]
+        tx.upsert_all(model_calls, rows)
 
 
 def by_day(tx: Transaction, profile: Profile, days: int, now: datetime) -> list[Use]:
