@@ -1,4 +1,4 @@
-# Every service in a container of its own. The secrets go in .env: see docs/deploy.md.
+# Every service in a container of its own. The secrets go in .env: see docs/operator/deploy.md.
 name: teddy
 
 x-settings: &settings

@@ -1,4 +1,4 @@
-"""One profile of 200,000 sources: an upgrade, disk, recall, context, a backup and an export.
+"""One profile of 200,000 sources on SQLite: an upgrade, disk, recall, context, a backup and an export.
 
 The sources and their index rows are written as the last release's schema has them, and then
 migrated. Each is one of the texts of `recall`, which the encoder reads once.
@@ -24,28 +24,24 @@ _SALT = "large"
 _ENTRIES = 5_000
 
 
-def measure(servers: Servers, report: Report) -> None:
+def measure(_: Servers, report: Report) -> None:
     """One sample, since filling takes most of the time."""
-    encoder, size = (
-        recall.Remembering(encoders.for_memory(Settings(), fetch=True)),
-        report.size(200_000),
-    )
-    stages = {"SQLite": on_sqlite(migrated=False), "PostgreSQL": servers.stage(migrated=False)}
-    for database, staged in stages.items():
-        with staged as stage:
-            _fill(stage, size, encoder)
-            report.say(f"{database}: an upgrade, s", _command(stage, "migrate"))
-            report.say("disk for each source, KB", _disk(stage) / size / 1e3)
-            stage.sql("UPDATE indexes SET chosen = encoder")
-            recall.add_entries(stage, "default", report.size(_ENTRIES))
-            recall.index(stage, encoder, 100)
-            stage.cluster.serve("web")
-            for route in recall.ROUTES:
-                report.say(f"{route}, p95, ms", recall.p95(recall.asking(stage, route, "default")))
-            for command, name in (("backup", "teddy.backup"), ("export", "teddy.zip")):
-                file = stage.cluster.folder / name
-                report.say(f"{command}, s", _command(stage, command, str(file)))
-                report.say("its file, MB", file.stat().st_size / 1e6)
+    encoder = recall.Remembering(encoders.for_memory(Settings(), fetch=True))
+    size = report.size(200_000)
+    with on_sqlite(migrated=False) as stage:
+        _fill(stage, size, encoder)
+        report.say("an upgrade, s", _command(stage, "migrate"))
+        report.say("disk for each source, KB", stage.runtime.db.file.stat().st_size / size / 1e3)
+        stage.sql("UPDATE indexes SET chosen = encoder")
+        recall.add_entries(stage, "default", report.size(_ENTRIES))
+        recall.index(stage, encoder, 100)
+        stage.cluster.serve("web")
+        for route in recall.ROUTES:
+            report.say(f"{route}, p95, ms", recall.p95(recall.asking(stage, route, "default")))
+        for command, name in (("backup", "teddy.backup"), ("export", "teddy.zip")):
+            file = stage.cluster.folder / name
+            report.say(f"{command}, s", _command(stage, command, str(file)))
+            report.say("its file, MB", file.stat().st_size / 1e6)
 
 
 def _fill(stage: Stage, size: int, encoder) -> None:
@@ -73,13 +69,6 @@ def _fill(stage: Stage, size: int, encoder) -> None:
         with stage.runtime.db.write() as tx:
             tx.insert_all(sources, said)
             tx.insert_all(source_index, indexed)
-
-
-def _disk(stage: Stage) -> int:
-    if file := stage.runtime.db.file:
-        return file.stat().st_size
-    stage.settle()
-    return stage.sql("SELECT pg_database_size(current_database())")
 
 
 def _command(stage: Stage, *arguments: str) -> float:

@@ -37,7 +37,7 @@ class _Running:
 
 
 def measure(_: Servers, report: Report) -> None:
-    owner = next(each for each in owners.load("development") if each.slug == "english-1")
+    owner = next(each for each in owners.load("development") if each.slug == "english-1-0")
     turns = buried(owner, other_turns(), report.size(2_000)).turns
     backlog = sorted((turn.source for turn in turns), key=lambda each: each.completed_at)
     bare, memory, early, late, *_, quiet, busy = report.medians(lambda: _sample(backlog)).values()

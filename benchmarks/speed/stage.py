@@ -114,7 +114,7 @@ class Servers:
     redis: Redis
 
     @contextmanager
-    def stage(self, *, migrated: bool = True, **settings: object) -> Iterator[Stage]:
+    def stage(self, **settings: object) -> Iterator[Stage]:
         """An empty database. Settings are for the workers."""
         database = self.postgres.create()
         self.redis.client.flushall()
@@ -122,8 +122,7 @@ class Servers:
         with tempfile.TemporaryDirectory() as folder:
             with Cluster(Path(folder), **urls, **settings) as cluster:
                 runtime = Runtime.of(Settings(home=cluster.home, **urls, **settings))
-                if migrated:
-                    schema.migrate(runtime.db)
+                schema.migrate(runtime.db)
                 yield Stage(runtime, cluster, urls["database_url"])
             runtime.db.close()
         self.postgres.drop(database)

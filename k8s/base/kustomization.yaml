@@ -1,4 +1,4 @@
-# Teddy on your own PostgreSQL and Redis. It needs the Secret `teddy`: see docs/deploy.md.
+# Teddy on your own PostgreSQL and Redis. It needs the Secret `teddy`: see docs/operator/deploy.md.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 namespace: teddy

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tests.support.exports import chatgpt_conversation, chatgpt_message, write_zip
 
-TUTORIAL = (Path(__file__).parents[2] / "docs/tutorial.md").read_text()
+TUTORIAL = (Path(__file__).parents[2] / "docs/owner/start.md").read_text()
 
 
 def test_the_tutorial_leads_from_an_export_to_a_rehearsed_message(embedded, tmp_path):

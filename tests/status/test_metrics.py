@@ -31,7 +31,7 @@ def test_the_alert_rules_and_the_manual_name_the_metrics_that_exist(world):
 
     assert used
     assert used <= served
-    assert served <= set(NAMES.findall((ROOT / "docs/monitoring.md").read_text()))
+    assert served <= set(NAMES.findall((ROOT / "docs/operator/monitoring.md").read_text()))
 
 
 def test_profiles_add_no_series(world):

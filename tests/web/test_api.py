@@ -15,7 +15,7 @@ from tests.support.world import exchanges
 
 HERE = "/v1/profiles/default"
 JSON = {"Content-Type": "application/json"}
-MANUAL = (Path(__file__).parents[2] / "docs/api.md").read_text()
+MANUAL = (Path(__file__).parents[2] / "docs/developer/api.md").read_text()
 
 
 @pytest.fixture
