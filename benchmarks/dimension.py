@@ -1,16 +1,25 @@
-"""What it costs to leave Dimension open: Chromium's share of one core, with no GPU."""
+"""What it costs to leave Dimension open: Chromium's share of one core, with no GPU.
+
+A headless browser hides no tab, so this needs a display: `xvfb-run python -m benchmarks.dimension`.
+"""
 
 import base64
+import shutil
 import statistics
+import subprocess
+import tempfile
 import time
+from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 
 import psutil
+from playwright.sync_api import sync_playwright
 
 from teddy.contracts.scene import Metrics, Scene, SceneKind, SceneState, SceneView
 from teddy_web.dimension import draw
 from teddy_web.dimension.drawing import SPELL_STARTS
-from tests.support.browser import chromium
+from tests.support.browser import OFFLINE
+from tests.support.servers import free_port
 
 NOW = datetime.now(UTC)
 SECONDS = SPELL_STARTS[1]
@@ -31,7 +40,6 @@ def fresh(categories: str, level: int) -> SceneView:
 
 
 BUSY = fresh("library making leisure tender finished", 5)
-CASES = {"busy": BUSY, "asleep": SceneView()}
 
 
 def browser_seconds() -> float:
@@ -48,16 +56,35 @@ def share_of_a_core(page, svg: str) -> float:
     return (browser_seconds() - before) / SECONDS
 
 
+@contextmanager
+def window():
+    """Playwright's own pages always count as visible, so this one is only attached to."""
+    port = free_port()
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home, sync_playwright() as tool:
+        flags = [f"--remote-debugging-port={port}", f"--user-data-dir={home}", "--no-sandbox"]
+        command = [shutil.which("chromium"), *OFFLINE, *flags, "--disable-gpu", "about:blank"]
+        with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
+            try:
+                time.sleep(15)  # The browser's own start is over by then.
+                address = f"http://127.0.0.1:{port}"
+                yield tool.chromium.connect_over_cdp(address, no_defaults=True).contexts[0]
+            finally:
+                process.terminate()
+
+
 def main() -> None:
-    for name, view in CASES.items():
-        svg = draw(view, NOW)
-        with chromium() as browser:
-            page = browser.new_page(reduced_motion="null")
-            time.sleep(10)  # The browser's own start is over by then.
+    svg = draw(BUSY, NOW)
+    with window() as tabs:
+        (page,), other = tabs.pages, tabs.new_page()
+        for state, front in (("visible", page), ("hidden", other)):
+            front.bring_to_front()
+            time.sleep(1)
+            assert page.evaluate("document.visibilityState") == state
             # Each sample is another picture to the browser, which would go on with a cached one.
-            shares = [share_of_a_core(page, f"{svg}<!--{n}-->") for n in range(3)]
-        each = ", ".join(f"{share:.1%}" for share in shares)
-        print(f"{name}: {statistics.median(shares):.1%} of a core ({each}), {len(svg) // 1000} kB")
+            shares = [share_of_a_core(page, f"{svg}<!--{state} {n}-->") for n in range(3)]
+            each = ", ".join(f"{share:.1%}" for share in shares)
+            print(f"{state}: {statistics.median(shares):.1%} of a core ({each})", flush=True)
+        print(f"with no picture: {share_of_a_core(page, ''):.1%}")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""One profile of 200,000 sources on SQLite: an upgrade, disk, recall, context, a backup and an export.
+"""A profile of 200,000 sources on SQLite: an upgrade, disk, recall, a backup and an export.
 
 The sources and their index rows are written as the last release's schema has them, and then
 migrated. Each is one of the texts of `recall`, which the encoder reads once.

@@ -11,7 +11,7 @@ from tests.support.needs import need
 STILL = "--force-prefers-reduced-motion"
 """An emulated preference does not reach into an <img>; the browser's own does."""
 
-_OFFLINE = (
+OFFLINE = (
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
@@ -27,7 +27,7 @@ def chromium(*flags):
     program = need(shutil.which("chromium") or shutil.which("chromium-browser"), "Chromium")
     with (
         sync_playwright() as playwright,
-        playwright.chromium.launch(executable_path=program, args=[*_OFFLINE, *flags]) as browser,
+        playwright.chromium.launch(executable_path=program, args=[*OFFLINE, *flags]) as browser,
     ):
         yield browser
 

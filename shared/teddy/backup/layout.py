@@ -1,4 +1,4 @@
-"""The backup file: gzipped JSON Lines, as docs/operator/data.md describes it. It knows no database."""
+"""The backup file: gzipped JSON Lines, as in docs/operator/data.md. It knows no database."""
 
 import gzip
 import hashlib

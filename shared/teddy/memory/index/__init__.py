@@ -1,1 +1,1 @@
-"""The search index: `indexing` fills it and `search` reads it. docs/developer/recall.md describes it."""
+"""The search index: `indexing` fills it and `search` reads it. See docs/developer/recall.md."""
