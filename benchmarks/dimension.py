@@ -4,16 +4,14 @@ A headless browser hides no tab, so this needs a display: `xvfb-run python -m be
 """
 
 import base64
-import shutil
-import statistics
 import subprocess
 import tempfile
 import time
-from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 
+import httpx2
 import psutil
-from playwright.sync_api import sync_playwright
 
 from teddy.contracts.scene import Metrics, Scene, SceneKind, SceneState, SceneView
 from teddy_web.dimension import draw
@@ -24,6 +22,9 @@ from tests.support.servers import free_port
 NOW = datetime.now(UTC)
 SECONDS = SPELL_STARTS[1]
 """The first spell and the rest after it, which is the shortest."""
+_SAYS_ITS_STATE = """<script>
+(document.onvisibilitychange = () => (document.title = document.visibilityState))()
+</script>"""
 
 
 def fresh(categories: str, level: int) -> SceneView:
@@ -47,44 +48,47 @@ def browser_seconds() -> float:
     return sum(sum(child.cpu_times()[:2]) for child in children if "chrom" in child.name())
 
 
-def share_of_a_core(page, svg: str) -> float:
-    """From the moment that the picture is put on the page."""
+def share_of_a_core(browser: httpx2.Client, folder: Path, svg: str, state: str) -> float:
+    """From the moment that a new tab is opened with the picture."""
     source = f"data:image/svg+xml;base64,{base64.b64encode(svg.encode()).decode()}"
-    before = browser_seconds()
-    page.set_content(f'<img width="960" src="{source}">')
+    (page := folder / "page.html").write_text(f'{_SAYS_ITS_STATE}<img width="960" src="{source}">')
+    (blank,), before = tabs(browser), browser_seconds()
+    tab = browser.put(f"/json/new?{page.as_uri()}").json()["id"]
+    if state == "hidden":
+        time.sleep(1)
+        browser.get(f"/json/activate/{blank}")
+        time.sleep(1)
+        before = browser_seconds()
     time.sleep(SECONDS)
-    return (browser_seconds() - before) / SECONDS
+    share = (browser_seconds() - before) / SECONDS
+    assert tabs(browser)[tab] == state
+    browser.get(f"/json/close/{tab}")
+    time.sleep(2)
+    return share
 
 
-@contextmanager
-def window():
-    """Playwright's own pages always count as visible, so this one is only attached to."""
-    port = free_port()
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home, sync_playwright() as tool:
-        flags = [f"--remote-debugging-port={port}", f"--user-data-dir={home}", "--no-sandbox"]
-        command = [shutil.which("chromium"), *OFFLINE, *flags, "--disable-gpu", "about:blank"]
-        with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
-            try:
-                time.sleep(15)  # The browser's own start is over by then.
-                address = f"http://127.0.0.1:{port}"
-                yield tool.chromium.connect_over_cdp(address, no_defaults=True).contexts[0]
-            finally:
-                process.terminate()
+def tabs(browser: httpx2.Client) -> dict[str, str]:
+    """Each one's title, by its id."""
+    return {e["id"]: e["title"] for e in browser.get("/json/list").json() if e["type"] == "page"}
 
 
 def main() -> None:
-    svg = draw(BUSY, NOW)
-    with window() as tabs:
-        (page,), other = tabs.pages, tabs.new_page()
-        for state, front in (("visible", page), ("hidden", other)):
-            front.bring_to_front()
-            time.sleep(1)
-            assert page.evaluate("document.visibilityState") == state
-            # Each sample is another picture to the browser, which would go on with a cached one.
-            shares = [share_of_a_core(page, f"{svg}<!--{state} {n}-->") for n in range(3)]
-            each = ", ".join(f"{share:.1%}" for share in shares)
-            print(f"{state}: {statistics.median(shares):.1%} of a core ({each})", flush=True)
-        print(f"with no picture: {share_of_a_core(page, ''):.1%}")
+    """Without Playwright, whose pages always count as visible."""
+    svg, port = draw(BUSY, NOW), free_port()
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
+        flags = [f"--remote-debugging-port={port}", f"--user-data-dir={home}", "--disable-gpu"]
+        process = subprocess.Popen(
+            ["chromium", *OFFLINE, *flags, "--no-sandbox", "about:blank"], stderr=subprocess.DEVNULL
+        )
+        try:
+            time.sleep(15)  # The browser's own start is over by then.
+            browser = httpx2.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False)
+            for state, picture in (("hidden", svg), ("hidden", ""), ("visible", svg)):
+                shares = [share_of_a_core(browser, Path(home), picture, state) for _ in range(2)]
+                each = " and ".join(f"{share:.1%}" for share in shares)
+                print(f"{state}, {len(picture) // 1000} kB: {each} of a core", flush=True)
+        finally:
+            process.terminate()
 
 
 if __name__ == "__main__":
