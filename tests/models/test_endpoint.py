@@ -125,3 +125,16 @@ if REAL_URL := os.environ.get("TEDDY_TEST_MODEL_URL"):
         answer = ask(REAL_URL, **{name: value for name, value in named.items() if value})
 
         assert read_proposal(answer, PACKET), answer
+
+
+@pytest.mark.parametrize(
+    ("body", "complaint"),
+    [
+        ({"max_tokens": 9}, "Use 'max_completion_tokens' instead."),
+        ({"response_format": {"type": "text"}}, "This response_format type is unavailable"),
+    ],
+)
+def test_a_refused_parameter_of_the_operators_own_ends_the_call(model, body, complaint):
+    model.respond = lambda _: Reply(400, json.dumps({"error": {"message": complaint}}).encode())
+    assert fault_of(model, model_body=body) == "model_refused_request"
+    assert len(model.requests) <= 4
