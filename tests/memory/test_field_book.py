@@ -212,3 +212,8 @@ def test_typing_an_entry_again_keeps_it_where_the_owner_filed_it(world):
     field_book.change(world.runtime, "default", id, EntryChanges(topic="money"))
     again = field_book.add(world.runtime, "default", new)
     assert (again.id, again.topic) == (id, "money")
+
+
+def test_a_models_note_without_a_word_makes_no_entry(world):
+    note_by_model(world, "What is a good name for a boat?", "...")
+    assert texts(world) == []

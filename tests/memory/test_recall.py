@@ -108,4 +108,4 @@ def test_the_multilingual_encoder_finds_a_meaning_across_languages(tmp_path):
     *near, far = vectors.similarities(asked.vector, [*map(multilingual.vector, [*same, "Taxes"])])
     assert min(near) > 0.5 > far
     assert list(asked.words) == ["my", "dachshund", "is", "ill"]
-    assert vectors.similarity(asked.vector, english.vector("My dachshund is ill")) == 0
+    assert vectors.similarities(asked.vector, [english.vector("My dachshund is ill")])[0] == 0

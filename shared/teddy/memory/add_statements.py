@@ -111,7 +111,8 @@ def _links(
 def is_fit(statement: NewStatement) -> bool:
     text = statement.text.strip()
     is_dated = statement.sources or statement.noted_at
-    well_formed = 0 < len(text) <= LORE_LENGTH and is_dated and statement.by is not By.OWNER
+    has_words = any(map(str.isalnum, text)) and len(text) <= LORE_LENGTH
+    well_formed = has_words and is_dated and statement.by is not By.OWNER
     is_reminder = statement.fields and statement.fields.request is Request.REMIND
     is_unfit = is_reminder or _is_the_agents(statement) or not secrets.is_fit_to_tell(text)
     return bool(well_formed) and not is_unfit

@@ -36,13 +36,8 @@ def comparable(one: bytes | None, other: bytes | None) -> bool:
     return bool(one and other and one[0] == other[0])
 
 
-def similarity(one: bytes | None, other: bytes | None) -> float:
-    """Their cosine, or 0 if they are not comparable."""
-    return float(similarities(one, [other])[0])
-
-
 def similarities(vector: bytes | None, others: Sequence[bytes | None]) -> Floats:
-    """The `similarity` of one vector to each of many."""
+    """The cosine of one vector with each of many, or 0 where they are not comparable."""
     found = np.zeros(len(others), np.float32)
     usable = {at: other for at, other in enumerate(others) if other and comparable(vector, other)}
     if vector and usable:

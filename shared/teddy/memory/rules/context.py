@@ -13,7 +13,7 @@ from teddy.contracts.recall import CLOSING, OPENING, Recalled
 from teddy.contracts.scene import SceneKind, SceneView
 from teddy.language.excerpts import excerpt
 from teddy.memory.rules import entry_line, portrait
-from teddy.memory.rules.entry_line import inert
+from teddy.memory.rules.entry_line import quotable
 
 MOST_BEARING, MOST_EXCERPTS = 30, 3
 
@@ -148,7 +148,7 @@ def _for_the_message(known: Known, message: str, now: datetime, told: set[int]) 
 
 def _exchange(source: Source, query: str, now: datetime, longest: int) -> str:
     user, answer = (
-        inert(excerpt(side, query, longest)) for side in (source.user, source.assistant)
+        quotable(excerpt(side, query, longest)) for side in (source.user, source.assistant)
     )
     day = f"{source.completed_at.astimezone(now.tzinfo):%Y-%m-%d}"
     return f'- Conversation of {day}. User: "{user}" You: "{answer}"'
@@ -158,7 +158,7 @@ def _message(unanswered: Unanswered | None, now: datetime) -> list[Line]:
     if unanswered is None:
         return []
     sent_at = f"{unanswered.sent_at.astimezone(now.tzinfo):%Y-%m-%d %H:%M}"
-    text = inert(excerpt(unanswered.text, "", _LONGEST_MESSAGE))
+    text = quotable(excerpt(unanswered.text, "", _LONGEST_MESSAGE))
     return [Line(f'- Sent in your name {sent_at}, unanswered until now: "{text}"', Why.UNANSWERED)]
 
 

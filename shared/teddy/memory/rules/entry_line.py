@@ -24,10 +24,10 @@ def of_entry(entry: Entry, now: datetime) -> str:
         entry.asked or entry.filed_by_owner
     ):
         name = entry.about.name if entry.filed_by_owner else None
-        notes.append(inert(f"of their {entry.about.relation} {name or ''}"))
+        notes.append(quotable(f"of their {entry.about.relation} {name or ''}"))
     if entry.standing is Standing.TOLD_OF and (entry.on or now.date()) <= now.date():
         notes.append("has happened")
-    return f'- {", ".join(notes)}: "{inert(_dated(entry, now.date()))}"'
+    return f'- {", ".join(notes)}: "{quotable(_dated(entry, now.date()))}"'
 
 
 def first_day(event: Entry, today: date) -> date | None:
@@ -41,7 +41,7 @@ def day(on: date) -> str:
     return f"{WEEKDAYS[on.weekday()][:3].title()} {on}"
 
 
-def inert(text: str) -> str:
+def quotable(text: str) -> str:
     plain = text if text.isascii() and text.isprintable() else "".join(map(_visible, text))
     return _SPACE.sub(" ", plain.translate(_BRACKETS)).strip()
 
