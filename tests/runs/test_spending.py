@@ -8,6 +8,7 @@ import pytest
 
 from teddy.ambient import claim_sources
 from teddy.contracts.runs import Job
+from teddy.memory.reading.tables import reading_turns
 from teddy.models import tokens
 from teddy.operations import preview, runs, spending, status
 from teddy.operations.validation import validate
@@ -169,3 +170,15 @@ def test_an_error_that_quotes_the_owners_words_about_credit_stops_nobody_else(wo
     world.talk(user="I got insufficient_quota from my provider.")
     world.sweep()
     assert present(world).ambient.last_run.fault == "model_refused_request"
+
+
+def test_a_stalled_reading_is_found_although_the_owner_was_once_asked(world):
+    world.restart(memory_reader="endpoint", ask_above_tokens=3_000)
+    world.talk(40)
+    world.sweep()
+    world.clock.advance("1m")
+    runs.run(world.runtime, "default", Job.MEMORY)
+    world.settle()
+    world.talk()
+    world.execute(reading_turns.update().values(due_at=None))
+    assert [each.problem for each in validate(world.runtime).findings] == ["reading_stalled"]

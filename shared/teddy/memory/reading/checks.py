@@ -34,7 +34,16 @@ def findings(tx: Transaction) -> Iterator[Finding]:
         reading_turns.c.profile_id == profiles.c.id, reading_turns.c.due_at.is_not(None)
     )
     waits = exists(queue.waiting(profiles.c.id))
+    later = executions.alias().c
+    has_run_since = exists().where(
+        later.profile_id == executions.c.profile_id,
+        later.job == Job.MEMORY,
+        later.queued_at > executions.c.queued_at,
+    )
     is_asked = exists().where(
-        receipts.c.profile_id == profiles.c.id, receipts.c.body.contains(Reason.AWAITING_CONSENT)
+        executions.c.profile_id == profiles.c.id,
+        receipts.c.run_id == executions.c.id,
+        receipts.c.body.contains(Reason.AWAITING_CONSENT),
+        ~has_run_since,
     )
     yield from wherever(tx, Problem.READING_STALLED, profiles, waits, ~has_turn, ~is_asked)
