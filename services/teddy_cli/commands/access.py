@@ -112,7 +112,6 @@ def _whose(profile: str | None, everyone: bool) -> str | None:
 
 
 def _issue(name: str | None, request: dict[str, Any], printed: str, as_json: bool) -> None:
-
     from teddy.contracts.access import TokenRequest
     from teddy.operations import access
 

@@ -24,7 +24,6 @@ def recall(
     as_json: AsJson = False,
 ) -> None:
     """Search the field book and the conversations."""
-
     from teddy.contracts.memory import State
     from teddy.contracts.recall import Query
     from teddy.language.excerpts import excerpt

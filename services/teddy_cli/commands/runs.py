@@ -117,7 +117,7 @@ def rehearse(profile: Profile = DEFAULT_PROFILE) -> None:
     from teddy.operations.preview import next_message
 
     at, found = next_message(connect(), profile)
-    if found.failure or (found.draft and found.draft.message):
+    if not found.is_silent:
         say(f"At {when(at)}:")
         return _say_preview(found)
     why = found.draft and found.draft.reason

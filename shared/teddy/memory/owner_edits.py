@@ -44,8 +44,7 @@ def add(tx: Transaction, profile: Profile, new: NewEntry, now: datetime) -> int:
         break
     else:
         fresh = {"profile_id": profile.id, "source_ids": "[]", "times_noted": 1}
-        insert = entries.insert().returning(entries.c.id)
-        (entry_id,) = tx.scalars(insert, values | fresh | {"pinned": new.pinned})
+        (entry_id,) = tx.add_all(entries, [values | fresh | {"pinned": new.pinned}])
     _store(tx, profile, written, entry_id)
     settle(tx, profile, [entry_id])
     return int(entry_id)
@@ -168,10 +167,8 @@ def _correction(profile: Profile, entry: Entry, changes: EntryChanges) -> Statem
     when = redated(when, changes)
     if (text, when) == (entry.text, dates_of(entry)):
         return None
-    fields = Fields(**entry.model_dump(include={"topic", "attribute", "about", "sort"}))
-    fields = fields.model_copy(
-        update={"event_name": entry.event_name} if text == entry.text else {}
-    )
+    kept = entry.model_dump(include={"topic", "attribute", "about", "sort"})
+    fields = Fields(**kept, event_name=entry.event_name if text == entry.text else None)
     times, set_dates = (entry.first_at, entry.last_at), timing.given(when, text)
     return Statement(text, By.OWNER, (), *times, zone, entry.asked, fields, set_dates)
 

@@ -86,10 +86,9 @@ class _Update:
     def _write(self, group: Group, chosen: dict[str, Any]) -> int:
         values = _values(group) | chosen
         if group.entry_id is None:
-            insert = lore.insert().returning(lore.c.id)
-            (entry_id,) = self._tx.scalars(insert, values | {"profile_id": self._profile.id})
+            (entry_id,) = self._tx.add_all(lore, [values | {"profile_id": self._profile.id}])
             indexing.note_entries(self._tx, {entry_id: self._profile.id})
-            return int(entry_id)
+            return entry_id
         row = self._rows[group.entry_id]
         if row.held_at or row.dismissed_at:
             values = worded(group.shown) | chosen | ({"expires_on": None} if row.held_at else {})

@@ -137,7 +137,8 @@ class Endpoint:
     async def _complete(self, messages: list[Any], limit: int, chat: Chat | None) -> Completion:
         """Asks again only when a parameter was refused, which is before any model has run."""
         while True:
-            format, limit_parameter = self._dialect.format, self._dialect.limit_parameter
+            format = self._dialect.format if chat else Format.NONE
+            limit_parameter = self._dialect.limit_parameter
             request = {
                 **self._settings.model_body,
                 "model": self._settings.model,
@@ -148,11 +149,8 @@ class Endpoint:
             try:
                 return replies.read(await self._post(request))
             except Refusal as refusal:
-                is_bad, asked = (
-                    refusal.status in replies.BAD_REQUEST,
-                    format if chat else Format.NONE,
-                )
-                if not (is_bad and self._dialect.adapt(limit_parameter, asked, refusal.words)):
+                is_bad = refusal.status in replies.BAD_REQUEST
+                if not (is_bad and self._dialect.adapt(limit_parameter, format, refusal.words)):
                     raise
                 log.info(
                     "the endpoint refused a parameter", extra={"format": self._dialect.format.name}

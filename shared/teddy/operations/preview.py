@@ -43,6 +43,10 @@ class Preview(Contract):
     refused: Draft | None = None
     """The draft that broke the rule which `fault` names."""
 
+    @property
+    def is_silent(self) -> bool:
+        return not (self.failure or (self.draft and self.draft.message))
+
 
 def next_message(runtime: Runtime, name: str) -> tuple[datetime, Preview]:
     """The first message that would be written, now or on the eve of a coming event, and when.
@@ -58,7 +62,7 @@ def next_message(runtime: Runtime, name: str) -> tuple[datetime, Preview]:
         found = preview(runtime, name, at)
         if found.draft and found.draft.message and profile.settings.dreaming.rehearse:
             _note(runtime, name, found.draft)
-        if found.failure or (found.draft and found.draft.message):
+        if not found.is_silent:
             break
     return at, found
 

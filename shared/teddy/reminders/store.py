@@ -97,7 +97,7 @@ def add(
         0, profile_id, text, now, asked.at, asked.repeats, asked.at, None, source_id, is_reply
     )
     row = {name: value for name, value in asdict(new).items() if name != "id"}
-    (id,) = tx.scalars(reminders.insert().returning(reminders.c.id), row)
+    (id,) = tx.add_all(reminders, [row])
     return Stored(id, **row)
 
 
